@@ -34,6 +34,7 @@ var layers = [][]string{
 	{"abapsql", "dictionary"},
 	{"abap"},
 	{"config"},
+	{"panics"},
 }
 
 // reserved lists the packages and names that only some packages may use. Together they leave

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"sap-mcp/internal/admin"
+	"sap-mcp/internal/panics"
 	"sap-mcp/internal/server"
 )
 
@@ -68,11 +69,11 @@ func (b *backend) greet(out io.Writer, p page, open *bool) {
 		open = new(len(b.systems.Configured()) == 0 && doubleClickable(out))
 	}
 	if *open {
-		go func() { // the call lasts as long as some browsers do
+		panics.Go(func() { // the call lasts as long as some browsers do
 			if err := browser.OpenURL(p.token.LinkForOnce(p.base)); err != nil {
 				b.log.Warn("could not start a browser", "cause", err)
 			}
-		}()
+		})
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/panics"
 	"sap-mcp/internal/server"
 	"sap-mcp/internal/sim"
 	"sap-mcp/internal/sim/demo"
@@ -106,7 +107,7 @@ func serveSimulator(ctx context.Context, system *sim.System, port int, secure *t
 		scheme, listener = "https://", tls.NewListener(listener, secure)
 	}
 	web := &http.Server{Handler: system, ReadHeaderTimeout: 10 * time.Second}
-	go func() { _ = web.Serve(listener) }()
+	panics.Go(func() { _ = web.Serve(listener) })
 
 	options := system.Options()
 	entry = config.Defaults(options.SID)

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/zalando/go-keyring"
+
+	"sap-mcp/internal/panics"
 )
 
 const (
@@ -87,11 +89,14 @@ func askKeychain(ctx context.Context, call func() (string, error)) (Secret, erro
 		err      error
 	)
 	done := make(chan struct{})
-	go func() {
-		password, err = call()
+	panics.Go(func() {
+		err = panics.Catch(func() (err error) {
+			password, err = call()
+			return err
+		})
 		<-keychainTurn
 		close(done)
-	}()
+	})
 	select {
 	case <-done:
 		return Secret(password), keychainError(err)

@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/panics"
 )
 
 // claim is the right, among the processes of an installation, to debug a
@@ -41,7 +42,7 @@ func (d *Debugger) engage() (sap *adt.DebugClient, err error) {
 			if d.claim, err = d.newClaim(); err != nil {
 				return
 			}
-			d.expiry = time.AfterFunc(d.system.DebugTimeout, d.expire)
+			d.expiry = time.AfterFunc(d.system.DebugTimeout, panics.Logged(d.expire))
 		}
 		if !d.phase.HoldsCode() {
 			d.renewLocked()

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/panics"
 )
 
 const (
@@ -187,10 +188,10 @@ func (g *debuggee) move(step adt.Step) (halt adt.Halt, ended bool, err error) {
 	ctx, cancel := context.WithCancel(g.ctx)
 	defer cancel()
 	if g.run != nil && g.run.over.Err() == nil {
-		defer context.AfterFunc(g.run.over, func() {
+		defer context.AfterFunc(g.run.over, panics.Logged(func() {
 			pause(ctx, lastStepGrace)
 			cancel()
-		})()
+		}))()
 	}
 	halt, ended, err = g.session.Step(ctx, step)
 	if err != nil && ctx.Err() != nil && g.ctx.Err() == nil {

@@ -145,17 +145,6 @@ func (d *Debugger) notifyLocked(format string, args ...any) {
 	}
 }
 
-// contained turns a panic into an error: in the background it would end the
-// server, with code still stopped.
-func contained(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error in sap-mcp: %v", cause)
-		}
-	}()
-	return work()
-}
-
 // endsWithin waits for done, but no longer than limit and ctx allow.
 func endsWithin(ctx context.Context, done <-chan struct{}, limit time.Duration) bool {
 	select {

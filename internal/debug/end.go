@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/panics"
 )
 
 const (
@@ -58,11 +59,11 @@ func (d *Debugger) expire() {
 			released = "the stopped code was let go, and "
 		}
 		d.notifyLocked("debug_timeout (%s) has passed: %slistener and breakpoints were removed", d.system.DebugTimeout, released)
-		d.background.Go(func() {
+		d.background.Go(panics.Logged(func() {
 			if err := d.End(d.life); err != nil {
 				d.notify("clearing up after debug_timeout failed: %v", err)
 			}
-		})
+		}))
 	})
 }
 

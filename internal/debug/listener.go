@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/panics"
 )
 
 const (
@@ -110,11 +111,14 @@ func (w *watch) poll(wait time.Duration) ([]adt.Debuggee, error) {
 	defer end()
 	returned := make(chan struct{})
 	w.update(func() { w.registered = true })
-	go func() {
+	panics.Go(func() {
 		defer close(returned)
 		defer end()
-		waiting, err = w.sap.Listen(polling, wait)
-	}()
+		err = panics.Catch(func() (err error) {
+			waiting, err = w.sap.Listen(polling, wait)
+			return err
+		})
+	})
 
 	if w.awaitRegistration(polling); polling.Err() == nil && w.advance(Listening) {
 		w.update(func() { w.hasListened = true })

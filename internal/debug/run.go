@@ -11,6 +11,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/panics"
 )
 
 // gapMargin keeps a run from starting just before one poll gives way to the next.
@@ -95,7 +96,7 @@ func (d *Debugger) Start(ctx context.Context, run Run) (*Execution, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := contained(func() error { return d.launch(ctx, x) }); err != nil {
+	if err := panics.Catch(func() error { return d.launch(ctx, x) }); err != nil {
 		err = errors.Join(err, x.cleanUp(ctx))
 		d.update(func() { d.run = nil })
 		close(x.done)
@@ -135,7 +136,7 @@ func (d *Debugger) launch(caller context.Context, x *Execution) error {
 		}
 		x.underWay, d.last = true, nil
 		d.renewLocked()
-		go d.execute(context.WithoutCancel(caller), x)
+		panics.Go(func() { d.execute(context.WithoutCancel(caller), x) })
 		return nil
 	})
 }
@@ -154,18 +155,18 @@ func (d *Debugger) execute(ctx context.Context, x *Execution) {
 
 	runner := adt.NewRunner(d.conn)
 	returned, timedOut := make(chan struct{}), make(chan bool)
-	go func() {
+	panics.Go(func() {
 		overdue := false
+		defer func() { timedOut <- overdue }()
 		select {
 		case <-x.overdue:
 			overdue = true
 		case <-returned:
 		}
 		_ = runner.Close(ctx) // logging off ends what this could not
-		timedOut <- overdue
-	}()
+	})
 	var text string
-	err := contained(func() (err error) {
+	err := panics.Catch(func() (err error) {
 		text, err = x.plan.Do(ctx, runner)
 		return err
 	})
@@ -193,12 +194,12 @@ func (d *Debugger) execute(ctx context.Context, x *Execution) {
 func (x *Execution) setClock(ticking bool) {
 	switch {
 	case ticking && x.underWay && x.clock == nil:
-		x.clock = time.AfterFunc(x.limit, func() {
+		x.clock = time.AfterFunc(x.limit, panics.Logged(func() {
 			select {
 			case x.overdue <- struct{}{}:
 			default:
 			}
-		})
+		}))
 	case !ticking && x.clock != nil:
 		x.clock.Stop()
 		x.clock = nil
@@ -215,7 +216,7 @@ func (x *Execution) stopped() {
 
 func (x *Execution) cleanUp(ctx context.Context) error {
 	x.firstStop.Do(func() {}) // waits for OnStop, or rules it out
-	return contained(func() error {
+	return panics.Catch(func() error {
 		if x.plan.Cleanup == nil {
 			return nil
 		}

@@ -7,6 +7,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/panics"
 )
 
 // sourcesAtOnce bounds the reads for one stop, which go outside max_parallel.
@@ -48,13 +49,13 @@ func (g *debuggee) readSources(ctx context.Context, parts []adt.Part) {
 	var reads sync.WaitGroup
 	var mu sync.Mutex
 	for _, part := range parts {
-		reads.Go(func() {
+		reads.Go(panics.Logged(func() {
 			if active, hasDraft, err := g.sap.ActiveSource(ctx, part); err == nil {
 				mu.Lock()
 				defer mu.Unlock()
 				g.sources[part] = Source{Lines: abap.Lines(active.Text), HasDraft: hasDraft}
 			}
-		})
+		}))
 	}
 	reads.Wait()
 }

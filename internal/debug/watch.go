@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/panics"
 )
 
 // watch is one goroutine's work, from registering a listener until the code
@@ -87,13 +88,13 @@ func (d *Debugger) startWatch(ctx context.Context, window time.Duration) (*watch
 		w.until = time.Now().Add(window)
 		d.watch, d.last = w, nil
 		d.enterLocked(Registering)
-		d.background.Go(w.work)
+		d.background.Go(panics.Logged(w.work))
 		return nil
 	})
 }
 
 func (w *watch) work() {
-	err := contained(func() error {
+	err := panics.Catch(func() error {
 		caught, err := w.listen()
 		if caught != nil {
 			caught.serve()

@@ -8,13 +8,15 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/panics"
 )
 
 func (e *exam) checkFamilies(ctx context.Context) {
 	findings := make([]Finding, len(families))
 	var probing sync.WaitGroup
 	for i, f := range families {
-		probing.Go(func() { findings[i] = e.checkFamily(ctx, f) })
+		findings[i] = found(f.name, Failed, "internal error in sap-mcp; its log has the details") // stands if the check panics
+		probing.Go(panics.Logged(func() { findings[i] = e.checkFamily(ctx, f) }))
 	}
 	if probing.Wait(); ctx.Err() != nil {
 		return

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/panics"
 )
 
 // LockIdleLimit is how long a held lock outlives its last use.
@@ -49,11 +50,11 @@ func (h *heldLocks) add(lock *adt.Lock) *heldLock {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	held := &heldLock{Held: Held{Object: lock.Object, Handle: lock.Handle, Since: time.Now()}, lock: lock, inUse: true}
-	held.idle = time.AfterFunc(LockIdleLimit, func() {
+	held.idle = time.AfterFunc(LockIdleLimit, panics.Logged(func() {
 		for _, idle := range h.remove(func(other *heldLock) bool { return other == held }) {
 			_ = idle.free(context.Background()) // nobody is there to tell; logging off frees it at the latest
 		}
-	})
+	}))
 	h.locks = append(h.locks, held)
 	return held
 }

@@ -7,6 +7,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/panics"
 	"sap-mcp/internal/store"
 )
 
@@ -185,10 +186,10 @@ func (l *Lock) Release(ctx context.Context) error {
 		return stillLocked(l.sap, err, l.sap.Close(ctx))
 	}
 	l.ended = make(chan struct{})
-	go func() {
+	panics.Go(func() {
 		defer close(l.ended)
 		_ = l.sap.Close(ctx) // holds no lock any more; logging off ends it at the latest
-	}()
+	})
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/panics"
 	"sap-mcp/internal/policy"
 )
 
@@ -34,14 +35,16 @@ func (g *Gate) admitEntries(ctx context.Context, u unit, entries []adt.RequestEn
 	lookups.SetLimit(entriesAtOnce)
 	for i, entry := range entries {
 		lookups.Go(func() error {
-			found, exists, err := g.locateEntry(ctx, entry)
-			if err != nil {
-				return fmt.Errorf("%s is not released, because %s could not be checked: %w", u, entry, err)
-			}
-			if err := g.judgeEntry(entry, found, exists); err != nil {
-				refusals[i] = fmt.Errorf("%s: %w", entry, err)
-			}
-			return nil
+			return panics.Catch(func() error {
+				found, exists, err := g.locateEntry(ctx, entry)
+				if err != nil {
+					return fmt.Errorf("%s is not released, because %s could not be checked: %w", u, entry, err)
+				}
+				if err := g.judgeEntry(entry, found, exists); err != nil {
+					refusals[i] = fmt.Errorf("%s: %w", entry, err)
+				}
+				return nil
+			})
 		})
 	}
 	err := lookups.Wait()

@@ -17,6 +17,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"sap-mcp/internal/panics"
 )
 
 const (
@@ -185,11 +187,11 @@ func (c *Client) shutDown(ctx context.Context) error {
 	errs := make([]error, len(sessions))
 	var ending sync.WaitGroup
 	for i, s := range sessions {
-		ending.Go(func() {
+		ending.Go(panics.Logged(func() {
 			if freedByLogoff, err := s.shut(ctx); !freedByLogoff {
 				errs[i] = err
 			}
-		})
+		}))
 	}
 	ending.Wait()
 	if t != nil {

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"sap-mcp/internal/panics"
 )
 
 // logon is one security session in SAP. Client.mu guards its fields.
@@ -131,12 +133,15 @@ func (c *Client) runTrial(ctx context.Context, t *trial, send task) (*Response, 
 			// A connection keeps the certificate that it was opened with.
 			c.wire.transport.CloseIdleConnections()
 		}
-		if err = c.credentials.prepare(ctx); err == nil {
-			err = c.examine(ctx, t.logon)
-		}
-		if err == nil {
-			resp, err = send(ctx)
-		}
+		err = panics.Catch(func() (err error) { // the other requests wait for the trial to end
+			if err = c.credentials.prepare(ctx); err == nil {
+				err = c.examine(ctx, t.logon)
+			}
+			if err == nil {
+				resp, err = send(ctx)
+			}
+			return err
+		})
 		// Without this, each waiting request would sit out its own time-out in turn.
 		if isA[*NetworkError](err) || isA[*LogonError](err) {
 			t.err = notSent(err)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"sap-mcp/internal/panics"
 )
 
 // openingGrace is how long a cancelled request may still take to bring the
@@ -62,7 +64,7 @@ func (c *Client) NewSession() *Session {
 func (s *Session) Do(ctx context.Context, req Request) (*Response, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(s.closing, func() { cancel(ErrClosed) })()
+	defer context.AfterFunc(s.closing, panics.Logged(func() { cancel(ErrClosed) }))()
 
 	if err := take(ctx, s.turn); err != nil {
 		return nil, err
@@ -212,10 +214,10 @@ func replyLost(err error) bool {
 // outlast returns a context that ends a grace period after ctx.
 func outlast(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
 	longer, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() {
+	stop := context.AfterFunc(ctx, panics.Logged(func() {
 		_ = sleep(longer, grace) // cut short when the work is done
 		cancel(context.Cause(ctx))
-	})
+	}))
 	return longer, func() {
 		stop()
 		cancel(nil)

@@ -1,6 +1,10 @@
 package icf
 
-import "context"
+import (
+	"context"
+
+	"sap-mcp/internal/panics"
+)
 
 // take waits for room in a semaphore.
 func take(ctx context.Context, semaphore chan<- struct{}) error {
@@ -22,10 +26,13 @@ func detach(ctx context.Context, work task) (*Response, error) {
 		err  error
 	)
 	done := make(chan struct{})
-	go func() {
+	panics.Go(func() {
 		defer close(done)
-		resp, err = work(context.WithoutCancel(ctx))
-	}()
+		err = panics.Catch(func() (err error) {
+			resp, err = work(context.WithoutCancel(ctx))
+			return err
+		})
+	})
 	select {
 	case <-done:
 		return resp, err

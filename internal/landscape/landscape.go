@@ -15,6 +15,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/panics"
 	"sap-mcp/internal/store"
 )
 
@@ -146,7 +147,7 @@ func (l *Landscape) Close(ctx context.Context) error {
 	errs := make([]error, len(systems))
 	var closing sync.WaitGroup
 	for i, system := range systems {
-		closing.Go(func() { errs[i] = system.close(ctx) })
+		closing.Go(func() { errs[i] = panics.Catch(func() error { return system.close(ctx) }) })
 	}
 	closing.Wait()
 	await(ctx, &l.retiring)
@@ -156,10 +157,10 @@ func (l *Landscape) Close(ctx context.Context) error {
 // await waits for a group, but no longer than ctx lasts.
 func await(ctx context.Context, group *sync.WaitGroup) {
 	done := make(chan struct{})
-	go func() {
+	panics.Go(func() {
 		group.Wait()
 		close(done)
-	}()
+	})
 	select {
 	case <-done:
 	case <-ctx.Done():

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/panics"
 )
 
 // Live is a system that has been used since it was configured.
@@ -34,7 +35,7 @@ func (l *Landscape) Live() []Live {
 // request itself is never abandoned.
 func (c *Connection) Unlock(ctx context.Context, object adt.Object) error {
 	done := make(chan error, 1)
-	go func() { done <- c.Bench.Unlock(ctx, object) }()
+	panics.Go(func() { done <- panics.Catch(func() error { return c.Bench.Unlock(ctx, object) }) })
 	select {
 	case err := <-done:
 		return err

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/panics"
 )
 
 // follow takes in an edit of the file. It runs before each use, which costs
@@ -59,10 +60,10 @@ func (l *Landscape) apply(configured []config.System) {
 		if slices.Contains(l.systems, system) {
 			continue
 		}
-		l.retiring.Go(func() {
+		l.retiring.Go(panics.Logged(func() {
 			if err := system.close(context.Background()); err != nil {
 				l.options.Logger.Warn("could not log off", "system", system.Config.Name, "cause", err)
 			}
-		})
+		}))
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sap-mcp/internal/panics"
 )
 
 const (
@@ -89,13 +91,14 @@ func (s *Server) Serve(ctx context.Context, tools *mcp.Server, page http.Handler
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() {
-		if s.tls != nil {
-			failed <- web.ServeTLS(s.listener, "", "")
-		} else {
-			failed <- web.Serve(s.listener)
-		}
-	}()
+	panics.Go(func() {
+		failed <- panics.Catch(func() error {
+			if s.tls != nil {
+				return web.ServeTLS(s.listener, "", "")
+			}
+			return web.Serve(s.listener)
+		})
+	})
 	select {
 	case err := <-failed:
 		return err

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sap-mcp/internal/panics"
 )
 
 // shutdownGrace is how long cancelled calls get to back out and answer.
@@ -35,12 +37,12 @@ func endingWith(ctx, stop context.Context) (context.Context, context.CancelFunc)
 // closeSessions waits for the sessions and their calls to end, as long as ctx lasts.
 func closeSessions(ctx context.Context, tools *mcp.Server) {
 	closed := make(chan struct{})
-	go func() {
+	panics.Go(func() {
 		defer close(closed)
 		for session := range tools.Sessions() {
 			_ = session.Close()
 		}
-	}()
+	})
 	select {
 	case <-closed:
 	case <-ctx.Done():

@@ -14,6 +14,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sap-mcp/internal/panics"
 )
 
 // lastAnswers is how long calls may go on once the input has ended, as it does
@@ -35,12 +37,12 @@ func Stdio(ctx context.Context, tools *mcp.Server, in io.Reader, out io.Writer) 
 	}
 
 	ended := make(chan error, 2)
-	go func() { ended <- session.Wait() }()
-	go func() {
-		err := forward(in, feed, replies)
+	panics.Go(func() { ended <- panics.Catch(session.Wait) })
+	panics.Go(func() {
+		err := panics.Catch(func() error { return forward(in, feed, replies) })
 		replies.await(lastAnswers)
 		ended <- err
-	}()
+	})
 	select {
 	case err = <-ended:
 	case <-ctx.Done():

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"sap-mcp/internal/panics"
 )
 
 const defaultAttachWindow = 30 * time.Second
@@ -178,10 +180,10 @@ func (d *debuggee) offerPostMortem(raised *raisedError, dumpID string) {
 	corpse := s.newDebuggee(d.x)
 	corpse.dumpID = dumpID
 	halted := corpse.halt(raised.frames, nil)
-	go func() {
+	panics.Go(func() {
 		_ = corpse.wait(halted) // every way to go on ends it
 		corpse.finish()
-	}()
+	})
 }
 
 func (s *System) countDebugging(stats *Stats) {

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"sap-mcp/internal/panics"
 )
 
 // listener is an open poll. It stays registered when its client has left.
@@ -108,8 +110,8 @@ func (s *System) listen(c *call) (reply, error) {
 		return reply{}, err
 	}
 	expire := func() { s.debugging.withdraw(l) }
-	defer time.AfterFunc(time.Duration(seconds)*time.Second, expire).Stop()
-	defer context.AfterFunc(s.running, expire)()
+	defer time.AfterFunc(time.Duration(seconds)*time.Second, panics.Logged(expire)).Stop()
+	defer context.AfterFunc(s.running, panics.Logged(expire))()
 
 	news := <-l.heard
 	if news.debuggee == nil {

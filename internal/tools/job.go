@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sap-mcp/internal/panics"
 )
 
 const (
@@ -54,11 +56,11 @@ func (h *host) answer(ctx context.Context, tool Tool, request *mcp.CallToolReque
 func (h *host) start(ctx context.Context, tool Tool, raw rawArguments) *job {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	j := &job{cancel: cancel, updates: make(chan mcp.ProgressNotificationParams, 1), done: make(chan struct{})}
-	go func() {
+	panics.Go(func() {
 		defer close(j.done)
 		defer cancel()
 		j.result = h.execute(ctx, tool, raw, j.report)
-	}()
+	})
 	return j
 }
 
@@ -110,10 +112,10 @@ func (o *overdueJobs) park(key string, j *job) {
 		o.jobs = map[string]*job{}
 	}
 	o.jobs[key] = j
-	go func() {
+	panics.Go(func() {
 		<-j.done
-		time.AfterFunc(keepResult, func() { o.forget(key, j) })
-	}()
+		time.AfterFunc(keepResult, panics.Logged(func() { o.forget(key, j) }))
+	})
 }
 
 func (o *overdueJobs) take(key string) *job {

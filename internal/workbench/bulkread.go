@@ -9,6 +9,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/panics"
 )
 
 const (
@@ -45,7 +46,7 @@ func (w *Workbench) BulkReader(ctx context.Context, objects []adt.Object, versio
 		var stamp adt.Stamp
 		if i, found := batchOf[object]; found {
 			for _, next := range batches[i+1 : min(i+queriesAhead, len(batches))] {
-				next.started.Do(func() { go next.stamps() })
+				next.started.Do(func() { panics.Go(func() { next.stamps() }) })
 			}
 			stamp = batches[i].stamps()[object]
 		}

@@ -3,9 +3,10 @@ package workbench
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
 	"sync"
+
+	"sap-mcp/internal/panics"
 )
 
 // together runs independent steps concurrently and waits for all. It returns
@@ -21,21 +22,15 @@ func inParallel[In, Out any](items []In, work func(In) (Out, error)) ([]Out, err
 	results, errs := make([]Out, len(items)), make([]error, len(items))
 	var running sync.WaitGroup
 	for i, item := range items {
-		running.Go(func() { results[i], errs[i] = contained(work, item) })
+		running.Go(func() {
+			errs[i] = panics.Catch(func() (err error) {
+				results[i], err = work(item)
+				return err
+			})
+		})
 	}
 	running.Wait()
 	return results, cmp.Or(errs...)
-}
-
-// contained turns a panic into an error: on a goroutine of its own it would
-// end the server instead of one tool call.
-func contained[In, Out any](work func(In) (Out, error), item In) (result Out, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error in sap-mcp: %v", cause)
-		}
-	}()
-	return work(item)
 }
 
 // readAhead yields the result for each item in order, while it works on up to
@@ -56,10 +51,14 @@ func readAhead[In, Out any](ctx context.Context, items []In, window int, work fu
 			for ; next < len(items) && len(queue) < window; next++ {
 				done, item := make(chan outcome, 1), items[next]
 				queue = append(queue, done)
-				running.Go(func() {
-					result, err := contained(func(item In) (Out, error) { return work(ctx, item) }, item)
+				running.Go(panics.Logged(func() {
+					var result Out
+					err := panics.Catch(func() (err error) {
+						result, err = work(ctx, item)
+						return err
+					})
 					done <- outcome{result, err}
-				})
+				}))
 			}
 			if first := <-queue[0]; !yield(first.result, first.err) {
 				return

@@ -129,6 +129,7 @@ type Held struct {
 type Lock struct {
 	Object string    `json:"object"` // such as "CLAS ZCL_X"; escaped, it names the lock in a path
 	Since  time.Time `json:"since"`
+	Stuck  bool      `json:"stuck,omitempty"` // freeing it has failed, and is being tried again
 }
 
 // Debugger is the state of a debugger that is in use.
@@ -138,6 +139,7 @@ type Debugger struct {
 	StoppedAt   string    `json:"stopped_at,omitempty"`
 	Running     string    `json:"running,omitempty"` // a release lets it go on, and does not end it
 	Deadline    time.Time `json:"deadline,omitzero"` // when debug_timeout releases it
+	Stuck       string    `json:"stuck,omitempty"`   // why letting the code go has failed so far
 }
 
 // CallList is the latest tool calls of all processes, newest first.

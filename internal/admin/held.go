@@ -16,7 +16,7 @@ func (a *Admin) listHeld(*http.Request) (any, error) {
 	for _, live := range a.systems.Live() {
 		held := Held{
 			System:   live.Config.Name,
-			Locks:    each(live.Bench.Locks(), func(lock gate.Held) Lock { return Lock{Object: lock.Object.String(), Since: lock.Since} }),
+			Locks:    each(live.Bench.Locks(), lockOf),
 			Debugger: debuggerOf(live.Debugger.Status()),
 		}
 		if len(held.Locks) > 0 || held.Debugger != nil {
@@ -24,6 +24,10 @@ func (a *Admin) listHeld(*http.Request) (any, error) {
 		}
 	}
 	return list, nil
+}
+
+func lockOf(lock gate.Held) Lock {
+	return Lock{Object: lock.Object.String(), Since: lock.Since, Stuck: lock.Stuck}
 }
 
 // debuggerOf is nil for a debugger that is not in use.
@@ -35,6 +39,9 @@ func debuggerOf(status debug.Status) *Debugger {
 	if status.Stop != nil && len(status.Stop.Frames) > 0 {
 		top := status.Stop.Frames[0]
 		state.StoppedAt = cmp.Or(place(top.Location), top.Program)
+	}
+	if status.Stuck != nil {
+		state.Stuck = status.Stuck.Error()
 	}
 	if status.Run != nil {
 		state.Running = status.Run.What

@@ -28,17 +28,15 @@ type LockTerms struct {
 	Request string
 }
 
-// Lock locks an object; a class with all its includes.
+// Lock locks an object; a class with all its includes. The Lock must be closed
+// after an error too, since SAP may have locked and the reply been lost.
 func (w *Writer) Lock(ctx context.Context, object Object) (*Lock, error) {
 	session := w.conn.NewSession()
 	terms, err := exchange(ctx, session, icf.Request{
 		Method: http.MethodPost, Path: object.URI(), Query: url.Values{"_action": {"LOCK"}, "accessMode": {"MODIFY"}}, Changes: true,
 		Accept: "application/vnd.sap.as+xml;charset=UTF-8;dataname=com.sap.adt.lock.result, application/*;q=0.8",
 	}, parseLockTerms)
-	if err != nil {
-		return nil, errors.Join(err, session.Close(ctx))
-	}
-	return &Lock{Object: object, LockTerms: terms, session: session}, nil
+	return &Lock{Object: object, LockTerms: terms, session: session}, err
 }
 
 func parseLockTerms(body []byte) (LockTerms, error) {
@@ -101,5 +99,6 @@ func (l *Lock) Unlock(ctx context.Context) error {
 	return err
 }
 
-// Close ends the context, which frees the lock too. It works even if ctx is done.
+// Close ends the context, which frees the lock too. It works even if ctx is done,
+// and tries again if it is called after a failure.
 func (l *Lock) Close(ctx context.Context) error { return l.session.Close(ctx) }

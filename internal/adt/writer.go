@@ -44,6 +44,12 @@ func MayStillHappen(err error) bool {
 	return hasStatus(err, http.StatusBadGateway) || hasStatus(err, http.StatusGatewayTimeout)
 }
 
+// IsUnanswered reports whether a request got no reply.
+func IsUnanswered(err error) bool {
+	_, unanswered := errors.AsType[*icf.NetworkError](err)
+	return unanswered
+}
+
 // IsContextGone reports whether a stateful context has died with its locks.
 func IsContextGone(err error) bool { return errors.Is(err, icf.ErrContextGone) }
 

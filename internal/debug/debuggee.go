@@ -17,8 +17,6 @@ const (
 	// lastStepGrace is how long a step may stay unanswered once the run is over.
 	// On 7.50 the step that ends the program may get no reply at all.
 	lastStepGrace = 2 * time.Second
-	// maxContinues bounds the stops that a release goes through.
-	maxContinues = 100
 )
 
 // Stop is where code stands. It does not change.
@@ -98,9 +96,7 @@ func (g *debuggee) serve() {
 			_, err := g.session.Stack(g.wanted)
 			g.noticeLoss(err)
 		case <-g.wanted.Done():
-			if err := g.release(); err != nil {
-				g.notify("the code may still be stopped in SAP, where SM50 can end it: %v", err)
-			}
+			g.releaseUntilDone()
 			return
 		}
 	}
@@ -198,31 +194,4 @@ func (g *debuggee) move(step adt.Step) (halt adt.Halt, ended bool, err error) {
 		return adt.Halt{}, true, nil
 	}
 	return halt, ended, err
-}
-
-// release lets the code run on. Merely closing the session would leave it stopped.
-func (g *debuggee) release() error {
-	_, err := g.session.SetBreakpoints(g.ctx, nil)
-	if err == nil { // else one of them would stop the code again, with nobody there
-		err = g.session.Detach(g.ctx)
-	}
-	if err == nil || adt.IsDebuggeeGone(err) {
-		return nil
-	}
-	failures := 0
-	for range maxContinues {
-		halt, ended, err := g.move(adt.Step{Kind: adt.StepContinue})
-		if ended || adt.IsDebuggeeGone(err) || g.ctx.Err() != nil && adt.MayStillHappen(err) {
-			return nil
-		}
-		if err != nil {
-			if failures++; failures == maxTries {
-				return err
-			}
-		}
-		for _, reached := range halt.Reached {
-			_ = g.session.DeleteBreakpoint(g.ctx, reached.ID) // else it is passed once more
-		}
-	}
-	return fmt.Errorf("it stopped again %d times", maxContinues)
 }

@@ -32,9 +32,8 @@ func (d *Debugger) End(ctx context.Context) error {
 		if err != nil {
 			err = fmt.Errorf("the breakpoints could not be removed: %w", err)
 		}
-		if w != nil && !endsWithin(ctx, w.done, releaseLimit) {
-			w.abort()
-			<-w.done
+		if w != nil {
+			err = errors.Join(err, w.awaitEnd(ctx))
 		}
 		return errors.Join(err, d.removeStrayListener(ctx))
 	})

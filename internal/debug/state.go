@@ -70,6 +70,8 @@ type Status struct {
 	ListenUntil time.Time
 	// Stop is set while the phase is Stopped.
 	Stop *Stop
+	// Stuck is set while the phase is Ending and the code could not be let go yet.
+	Stuck error
 	// Deadline is when debug_timeout ends whatever is left by then.
 	Deadline time.Time
 	// Run is the run under way, and Last the one before it, until debugging starts anew.
@@ -81,7 +83,9 @@ type Status struct {
 }
 
 // AtRest reports whether nothing more will happen without a command.
-func (s Status) AtRest() bool { return s.Phase == Stopped || s.Phase == Idle && s.Run == nil }
+func (s Status) AtRest() bool {
+	return s.Phase == Stopped || s.Stuck != nil || s.Phase == Idle && s.Run == nil
+}
 
 // Status answers at once, whatever SAP is doing.
 func (d *Debugger) Status() Status {
@@ -95,6 +99,9 @@ func (d *Debugger) statusLocked() Status {
 	}
 	if d.phase.Listens() {
 		s.ListenUntil, s.pollEnds = d.watch.until, d.watch.pollEnds
+	}
+	if d.watch != nil {
+		s.Stuck = d.watch.stuck
 	}
 	if d.phase == Stopped {
 		s.Stop = d.stop

@@ -19,6 +19,7 @@ type watch struct {
 	ctx, wanted    context.Context
 	abort, dismiss context.CancelFunc
 	steps          chan adt.Step
+	retryRelease   chan struct{} // cuts short the pause after a failed release
 	done           chan struct{}
 
 	// verifiable says that SAP's answer on listeners will change once ours is there.
@@ -29,6 +30,8 @@ type watch struct {
 	hasListened     bool
 	failure         error // why it never listened
 	debuggee        *debuggee
+	continuing      bool  // the code runs on in a step, for want of a detach
+	stuck           error // why the latest try to let the code go has failed
 }
 
 // Listen starts to listen for the logon user's code, or prolongs that, and
@@ -75,7 +78,7 @@ func (d *Debugger) startWatch(ctx context.Context, window time.Duration) (*watch
 	if err != nil {
 		return nil, err
 	}
-	w := &watch{Debugger: d, sap: sap, steps: make(chan adt.Step, 1), done: make(chan struct{})}
+	w := &watch{Debugger: d, sap: sap, steps: make(chan adt.Step, 1), retryRelease: make(chan struct{}, 1), done: make(chan struct{})}
 	if err := w.prepare(ctx); err != nil {
 		return nil, err
 	}
@@ -116,13 +119,23 @@ func (w *watch) work() {
 	close(w.done)
 }
 
-// dismissLocked asks the watch, if there is one, to clear up and end.
+// dismissLocked asks the watch, if there is one, to clear up and end. After a
+// failed release it has the watch try again at once.
 func (d *Debugger) dismissLocked() *watch {
-	if d.watch != nil {
-		d.enterLocked(Ending)
-		d.watch.dismiss()
+	w := d.watch
+	if w == nil {
+		return nil
 	}
-	return d.watch
+	d.enterLocked(Ending)
+	w.dismiss()
+	if w.stuck != nil {
+		w.stuck = nil
+		select {
+		case w.retryRelease <- struct{}{}:
+		default:
+		}
+	}
+	return w
 }
 
 // StopListening removes the listener, and reports whether there was one. The breakpoints stay.

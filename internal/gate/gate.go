@@ -24,6 +24,7 @@ type Gate struct {
 	writer  *adt.Writer
 	journal *store.Journal
 	held    heldLocks
+	stuck   stuckLocks
 	changed func(adt.Object)
 }
 

@@ -20,6 +20,8 @@ type Held struct {
 	Object adt.Object
 	Handle string
 	Since  time.Time
+	// Stuck marks a lock that nobody wants any more, but that SAP has not yet confirmed to be free.
+	Stuck bool
 }
 
 type heldLock struct {
@@ -38,7 +40,7 @@ type heldLocks struct {
 // Hold keeps the lock after the pass is closed, until it is freed or idle too long.
 func (l *Lock) Hold() Held {
 	if l.held == nil {
-		l.held = l.pass.gate.held.add(l.sap)
+		l.held = l.pass.gate.hold(l.sap)
 	}
 	return l.held.Held
 }
@@ -46,13 +48,14 @@ func (l *Lock) Hold() Held {
 // WasHeld reports whether the lock was taken by an earlier call.
 func (l *Lock) WasHeld() bool { return l.held != nil }
 
-func (h *heldLocks) add(lock *adt.Lock) *heldLock {
+func (g *Gate) hold(lock *adt.Lock) *heldLock {
+	h := &g.held
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	held := &heldLock{Held: Held{Object: lock.Object, Handle: lock.Handle, Since: time.Now()}, lock: lock, inUse: true}
 	held.idle = time.AfterFunc(LockIdleLimit, panics.Logged(func() {
 		for _, idle := range h.remove(func(other *heldLock) bool { return other == held }) {
-			_ = idle.free(context.Background()) // nobody is there to tell; logging off frees it at the latest
+			_ = g.free(context.Background(), idle) // nobody is there to tell, and a stuck lock is tried again
 		}
 	}))
 	h.locks = append(h.locks, held)
@@ -99,9 +102,9 @@ func (h *heldLocks) remove(chosen func(*heldLock) bool) (removed []*heldLock) {
 	return removed
 }
 
-func (held *heldLock) free(ctx context.Context) error {
+func (g *Gate) free(ctx context.Context, held *heldLock) error {
 	ctx = context.WithoutCancel(ctx)
-	return stillLocked(held.lock, held.lock.Unlock(ctx), held.lock.Close(ctx))
+	return g.stuck.endContext(ctx, held.lock, held.lock.Unlock(ctx))
 }
 
 // Locks lists the locks that this server holds between calls.
@@ -111,6 +114,9 @@ func (g *Gate) Locks() []Held {
 	locks := make([]Held, len(g.held.locks))
 	for i, held := range g.held.locks {
 		locks[i] = held.Held
+	}
+	for _, stuck := range g.stuck.list(anyObject) {
+		locks = append(locks, stuck.Held)
 	}
 	return locks
 }
@@ -134,14 +140,16 @@ func (p *Pass) unlockMembers(ctx context.Context) error {
 }
 
 func (g *Gate) freeLocks(ctx context.Context, chosen func(adt.Object) bool) (freed []adt.Object, err error) {
+	err = g.stuck.free(ctx, chosen)
 	for _, held := range g.held.remove(func(held *heldLock) bool { return chosen(held.Object) }) {
-		freed, err = append(freed, held.Object), cmp.Or(held.free(ctx), err)
+		freed, err = append(freed, held.Object), cmp.Or(g.free(ctx, held), err)
 	}
 	return freed, err
 }
 
 // Close frees all held locks.
 func (g *Gate) Close(ctx context.Context) error {
-	_, err := g.freeLocks(ctx, func(adt.Object) bool { return true })
+	g.stuck.stop()
+	_, err := g.freeLocks(ctx, anyObject)
 	return err
 }

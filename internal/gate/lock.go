@@ -57,17 +57,37 @@ func (p *Pass) Lock(ctx context.Context) (*Lock, error) {
 	if lock.held != nil {
 		lock.sap = lock.held.lock
 	} else {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
 		var err error
-		// Not cancellable: only the reply names the context that holds the lock.
-		if lock.sap, err = p.gate.writer.Lock(context.WithoutCancel(ctx), p.Object); err != nil {
-			return nil, p.gate.explainConflict(p.Object, err)
+		if lock.sap, err = p.takeLock(ctx, p.Object); err != nil {
+			return nil, err
 		}
 	}
 	p.locks = append(p.locks, lock)
 	return lock, nil
+}
+
+// takeLock asks SAP for the lock on the pass's object or on its text pool.
+func (p *Pass) takeLock(ctx context.Context, object adt.Object) (*adt.Lock, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	g := p.gate
+	ctx = context.WithoutCancel(ctx) // only the reply names the context that holds the lock
+	stuck := g.stuck.free(ctx, relatedTo(object))
+	lock, err := g.writer.Lock(ctx, object)
+	holder, _ := adt.LockHolder(err)
+	switch {
+	case err == nil:
+		g.stuck.forget(g.stuck.list(func(other adt.Object) bool { return other == object })...) // SAP has dropped them
+		return lock, nil
+	case adt.MayHaveHappened(err):
+		return nil, errors.Join(err, g.stuck.endContext(ctx, lock, nil))
+	}
+	_ = lock.Close(ctx) // holds no lock; logging off ends it at the latest
+	if stuck != nil && holder == g.User() {
+		return nil, stuck
+	}
+	return nil, g.explainConflict(p.Object, err)
 }
 
 // Read returns the text that a save would replace, or nil for a test include
@@ -179,16 +199,17 @@ func (l *Lock) Release(ctx context.Context) error {
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
+	stuck := &l.pass.gate.stuck
 	if l.dead {
-		return stillLocked(l.sap, nil, l.sap.Close(ctx))
+		return stuck.endContext(ctx, l.sap, nil)
 	}
 	if err := l.sap.Unlock(ctx); err != nil {
-		return stillLocked(l.sap, err, l.sap.Close(ctx))
+		return stuck.endContext(ctx, l.sap, err)
 	}
 	l.ended = make(chan struct{})
 	panics.Go(func() {
 		defer close(l.ended)
-		_ = l.sap.Close(ctx) // holds no lock any more; logging off ends it at the latest
+		_ = stuck.endContext(ctx, l.sap, nil) // unlocked, but some systems keep a lock until its context has ended
 	})
 	return nil
 }
@@ -197,13 +218,4 @@ func (l *Lock) awaitContextEnd() {
 	if l.ended != nil {
 		<-l.ended
 	}
-}
-
-// stillLocked is the error of a lock that neither unlocking nor ending its
-// context has freed. Either is enough.
-func stillLocked(lock *adt.Lock, unlockErr, closeErr error) error {
-	if closeErr == nil {
-		return nil
-	}
-	return fmt.Errorf("%s may still be locked: %w", lock.Object, errors.Join(unlockErr, closeErr))
 }

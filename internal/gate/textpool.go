@@ -31,13 +31,9 @@ func (p *Pass) LockPool(ctx context.Context) (PoolLock, error) {
 	if err := p.RequireOriginalLanguage(); err != nil {
 		return PoolLock{}, err
 	}
-	if ctx.Err() != nil {
-		return PoolLock{}, context.Cause(ctx)
-	}
-	// Not cancellable: only the reply names the context that holds the lock.
-	held, err := p.gate.writer.Lock(context.WithoutCancel(ctx), p.Pool())
+	held, err := p.takeLock(ctx, p.Pool())
 	if err != nil {
-		return PoolLock{}, p.gate.explainConflict(p.Object, err)
+		return PoolLock{}, err
 	}
 	lock := &Lock{pass: p, sap: held}
 	p.locks = append(p.locks, lock)

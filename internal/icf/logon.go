@@ -212,6 +212,17 @@ func (c *Client) retire(l *logon) {
 	}
 }
 
+// rejoin joins a logon that was left. It returns nil for none, and for one that has been logged off since.
+func (c *Client) rejoin(l *logon) *logon {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, listed := c.logons[l]; l == nil || !listed && l.ownsSession() {
+		return nil
+	}
+	l.users++
+	return l
+}
+
 // leave undoes join, and reports whether that ended a security session.
 func (c *Client) leave(ctx context.Context, l *logon) (loggedOff bool) {
 	c.mu.Lock()

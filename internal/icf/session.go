@@ -14,6 +14,8 @@ import (
 // name of the context that it opened.
 const openingGrace = 3 * time.Second
 
+var errUnnamedContext = errors.New("the reply that names it was lost, so it ends only with its logon")
+
 // sapContext is a stateful context: an ABAP session that outlives a request.
 // Locks belong to it.
 type sapContext struct {
@@ -43,7 +45,8 @@ type Session struct {
 
 	turn    chan struct{} // guards the fields below
 	context sapContext
-	logon   *logon // joined for as long as the context may exist in SAP
+	logon   *logon // joined for as long as the context is in use
+	unended *logon // under which SAP may hold a context that Close has yet to end
 }
 
 // NewSession returns a Session. Its first request opens the context.
@@ -125,6 +128,7 @@ func (s *Session) open(ctx context.Context, req Request) (*Response, error) {
 		// SAP may hold a context, and a lock, that nobody can name. Only logging
 		// off frees it, which has to wait for the logon's other contexts.
 		c.retire(l)
+		s.unended = l
 	}
 	return resp, err
 }
@@ -145,7 +149,7 @@ func (s *Session) resume(ctx context.Context, req Request) (resp *Response, err 
 
 // Close ends the context, which frees its locks, and cuts short a request that
 // is under way. It does so even if ctx is done. It sends nothing if no context
-// is open, and may be called again.
+// is open. After a failure, calling it again tries again.
 func (s *Session) Close(ctx context.Context) error {
 	_, err := s.shut(ctx)
 	return err
@@ -165,25 +169,33 @@ func (s *Session) shut(ctx context.Context) (freedByLogoff bool, err error) {
 		delete(c.sessions, s)
 	}()
 	if s.logon == nil {
+		s.logon, s.unended = c.rejoin(s.unended), nil
+	}
+	l := s.logon
+	if l == nil {
 		return false, nil
 	}
 	c.mu.Lock()
-	freedByLogoff = s.logon.ownsSession()
+	freedByLogoff = l.ownsSession()
 	c.mu.Unlock()
 
 	ctx = context.WithoutCancel(ctx)
 	if err = s.end(ctx); err != nil {
-		c.retire(s.logon)
+		c.retire(l)
 	}
 	if loggedOff := s.release(ctx); err == nil || loggedOff {
 		return freedByLogoff, nil
 	}
-	return freedByLogoff, fmt.Errorf("could not end the stateful session, so its locks may stay until it is logged off; SM12 shows them: %w", err)
+	s.unended = l
+	return freedByLogoff, fmt.Errorf("could not end the stateful session, whose locks SM12 shows: %w", err)
 }
 
 // end sends a stateless request with the context's cookie, which ends it on
 // every release, even where the resource is missing.
 func (s *Session) end(ctx context.Context) error {
+	if !s.context.isOpen() {
+		return errUnnamedContext
+	}
 	s.context.ending = true
 	req := Request{Path: coreDiscoveryPath, Timeout: cleanupTimeout}
 	_, err := s.client.repeat(ctx, req, func(ctx context.Context, req Request) (*Response, error) {

@@ -190,14 +190,18 @@ func debuggerDetach(ctx context.Context, c *call, _ struct{}) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return c.reportMove(ctx, c.awaitMove(ctx, before.Run), before.Run, "Detached.")
+	status := c.awaitMove(ctx, before.Run)
+	if status.Stuck != nil {
+		return "", status.Stuck
+	}
+	return c.reportMove(ctx, status, before.Run, "Detached.")
 }
 
 // awaitMove waits until code has stopped again or ended, whatever another caller has begun since.
 func (c *call) awaitMove(ctx context.Context, run *debug.Execution) debug.Status {
 	return c.awaitDebugger(ctx, func(s debug.Status) bool {
 		letGo := s.Phase == debug.Idle || s.Phase.Listens()
-		return s.Phase == debug.Stopped || letGo && (s.Run == nil || s.Run != run)
+		return s.Phase == debug.Stopped || s.Stuck != nil || letGo && (s.Run == nil || s.Run != run)
 	})
 }
 

@@ -132,12 +132,24 @@ func TestCodeThatHangsAfterADetachGetsTheOrdinaryTimeout(t *testing.T) {
 	(<-answered).wantError("timed out after 1s")
 }
 
-func TestReleaseThatFailsIsReported(t *testing.T) {
+func TestReleaseThatFailsIsReportedAndTriedAgain(t *testing.T) {
 	t.Parallel()
-	h := startDebugging(t, setup{})
-	h.stopInPricingLoop()
-	h.dev.Inject(sim.Fault{Match: onDebugSession, Status: http.StatusInternalServerError})
-	h.call("DebuggerDetach", nil).wantText("may still be stopped in SAP", "SM50")
+	for name, fault := range map[string]sim.Fault{
+		"refused": {Match: onDebugSession, Status: http.StatusServiceUnavailable}, "no network": {Cut: sim.CutBefore},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := startDebugging(t, setup{})
+			h.stopInPricingLoop()
+			outage := h.dev.Inject(fault)
+			h.call("DebuggerDetach", nil).wantError("still stopped in SAP")
+			h.call("DebuggerDetach", nil).wantError("still stopped in SAP")
+			h.call("DebuggerPoll", nil).wantText("still stopped in SAP")
+			outage.Release()
+			h.awaitStats("the code let go", func(s sim.Stats) bool { return s.StoppedDebuggees == 0 })
+			h.call("DebuggerDetach", nil).wantText(quoteResult)
+		})
+	}
 }
 
 func TestReleasePassesBreakpointsThatStayed(t *testing.T) {

@@ -20,6 +20,8 @@ func describeState(s debug.Status) string {
 		if s.Stop.Problem != nil {
 			next = "But " + s.Stop.Problem.Error() + ". " + next
 		}
+	case s.Stuck != nil:
+		state, next = s.Stuck.Error(), "DebuggerDetach tries again at once."
 	case s.Run != nil:
 		state = fmt.Sprintf("still running %s after %s", s.Run.What, seconds(time.Since(s.Run.Started)))
 		state, next = state+when(s.Phase != debug.Idle, ", and the debugger is "+s.Phase.String()), poll

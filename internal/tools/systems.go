@@ -65,7 +65,7 @@ func getConnectionInfo(_ context.Context, c *call, _ noArgs) (string, error) {
 	}
 	r.field("deny_tables", when(system.AllowData, patterns(system.DenyTables)))
 	for _, lock := range c.Bench.Locks() {
-		r.add("lock: %s since %s", lock.Object, lock.Since.Format(time.TimeOnly))
+		r.add("lock: %s since %s%s", lock.Object, lock.Since.Format(time.TimeOnly), when(lock.Stuck, ", to be freed as soon as SAP answers"))
 	}
 	r.field("mode", c.mode.String())
 	return r.String(), nil

@@ -38,7 +38,7 @@ func (w *Workbench) HeldLock(ref Ref, handle string) (gate.Held, bool, error) {
 	switch {
 	case i < 0:
 		return gate.Held{}, false, nil
-	case handle != "" && handle != locks[i].Handle:
+	case handle != "" && !locks[i].Stuck && handle != locks[i].Handle:
 		return gate.Held{}, false, fmt.Errorf("that lock_handle is not the one of the lock on %s; leave it out to use the held lock", ref)
 	default:
 		return locks[i], true, nil

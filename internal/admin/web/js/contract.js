@@ -21,8 +21,8 @@
  *   detail: string, remedy?: string}} Finding
  * @typedef {{ok: boolean, findings: Finding[]}} TestReport
  *
- * @typedef {{object: string, since: string}} Lock
- * @typedef {{phase: string, breakpoints: number, stopped_at?: string, running?: string, deadline?: string}} Debugger
+ * @typedef {{object: string, since: string, stuck?: boolean}} Lock
+ * @typedef {{phase: string, breakpoints: number, stopped_at?: string, running?: string, deadline?: string, stuck?: string}} Debugger
  * @typedef {{system: string, locks: Lock[], debugger?: Debugger}} Held
  *
  * @typedef {{time: string, system: string, user: string, tool: string, object: string, query: string,

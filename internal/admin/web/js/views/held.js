@@ -26,7 +26,7 @@ export function heldView({ signal }) {
 }
 
 /** @type {(system: string, lock: Lock, reload: () => Promise<void>) => HTMLElement} */
-function lockRow(system, { object, since }, reload) {
+function lockRow(system, { object, since, stuck }, reload) {
   async function release() {
     if (!(await confirm(`Release ${object}?`, 'Others can then edit it. What the agent has saved stays.', 'Release'))) return;
     toast(`${object} is released`, (await api.releaseLock(system, object)).notes);
@@ -34,12 +34,13 @@ function lockRow(system, { object, since }, reload) {
   }
   return h('li', {},
     icon('lock'),
-    h('div', {}, h('strong', {}, object), h('p', 'muted small', 'Locked since ', time(since))),
+    h('div', {}, h('strong', {}, object), h('p', 'muted small', 'Locked since ', time(since)),
+      stuck && h('p', 'muted small', 'SAP has not confirmed the unlock. It is sent again until SAP answers.')),
     button('Release', release, { name: `Release ${object} in ${system}` }));
 }
 
 /** @type {(system: string, state: Debugger, reload: () => Promise<void>) => HTMLElement} */
-function debuggerRow(system, { phase, breakpoints, stopped_at, running, deadline }, reload) {
+function debuggerRow(system, { phase, breakpoints, stopped_at, running, deadline, stuck }, reload) {
   async function release() {
     const consequence = 'The listener and the breakpoints are removed. Code that is stopped or running goes on to its end.';
     if (!(await confirm(`Release the debugger in ${system}?`, consequence, 'Release'))) return;
@@ -51,6 +52,7 @@ function debuggerRow(system, { phase, breakpoints, stopped_at, running, deadline
     h('div', {},
       h('strong', {}, 'Debugger'), ' ', badge(sentence(phase), stopped_at ? 'warning' : 'info'),
       stopped_at && h('p', 'mono', stopped_at),
+      stuck && h('p', 'muted small', sentence(stuck)),
       h('p', 'meta muted small',
         h('span', {}, count(breakpoints, 'breakpoint')),
         running && h('span', {}, `Running ${running}`),

@@ -25,14 +25,29 @@ type Target struct {
 }
 
 // Activation is SAP's answer, which comes with status 200 whatever it says.
-// With neither errors nor Confirmed, the objects were active already or SAP
-// passed over them in silence: only the list of inactive objects tells.
 type Activation struct {
+	// Confirmed means that SAP says it has activated, and names no error.
 	Confirmed bool
 	Messages  []Message
 
 	// preaudit lists inactive parts. SAP has then activated nothing yet.
 	preaudit []Draft
+}
+
+// InDictionary reports whether the classic dictionary activates this type, which CDS is no part of.
+func (t Type) InDictionary() bool {
+	return t == Domain || t == DataElement || t == Structure || t == Table || t == TableType
+}
+
+// goesWith leaves out a program's includes: each has a package of its own, which nobody has judged.
+func (d Draft) goesWith(object Object) bool {
+	return d.BelongsTo(object) && (d.Type != ProgramInclude || d.Object == object)
+}
+
+// KeepsInactive reports whether the entry shows that an activation of the object
+// did not happen. Its text pool is activated on its own.
+func (d Draft) KeepsInactive(object Object) bool {
+	return d.goesWith(object) && d.Object != object.Pool()
 }
 
 // Activate activates objects together. None of them may be locked.
@@ -47,10 +62,9 @@ func (w *Writer) Activate(ctx context.Context, targets []Target) (Activation, er
 	}
 	// The list can hold unrelated drafts of the user, which must stay drafts.
 	for _, draft := range first.preaudit {
-		i := slices.IndexFunc(targets, func(t Target) bool { return draft.BelongsTo(t.Object) })
+		i := slices.IndexFunc(targets, func(t Target) bool { return draft.goesWith(t.Object) })
 		switch {
 		case i < 0 || draft.Deleted:
-		case draft.Type == ProgramInclude && draft.Object != targets[i].Object: // has a package of its own, which nobody has judged
 		case !strings.EqualFold(draft.ref.URI, targets[i].URI()):
 			references = append(references, draft.reference())
 		case targets[i].MainProgram.Name == "":
@@ -70,8 +84,8 @@ func (w *Writer) activate(ctx context.Context, references []element, preaudit bo
 }
 
 func parseActivation(body []byte) (Activation, error) {
-	if len(bytes.TrimSpace(body)) == 0 { // how releases up to 7.54 report success
-		return Activation{Confirmed: true}, nil
+	if len(bytes.TrimSpace(body)) == 0 { // how releases up to 7.54 report success, and 7.50 some failures
+		return Activation{}, nil
 	}
 	reply, err := parseXML[struct {
 		XMLName    xml.Name

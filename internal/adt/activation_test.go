@@ -3,6 +3,7 @@ package adt
 import (
 	"encoding/xml"
 	"errors"
+	"strings"
 	"testing"
 )
 
@@ -24,7 +25,8 @@ func TestRecordedActivations(t *testing.T) {
 	t.Parallel()
 	program, table := Object{Type: Program, Name: "Z_ADTPY_FIXTURE"}, Object{Type: Table, Name: "ZADTPY_ACT1"}
 	for name, want := range map[string]Activation{
-		"success.xml": {Confirmed: true},
+		"success.xml":                 {Confirmed: true},
+		"not-executed-no-message.xml": {},
 		"syntax-error.xml": {Messages: []Message{
 			{"W", "Activation was cancelled.", Location{}},
 			{"E", `Field "UNDEFINED_VAR" is unknown.`, Location{Part: program.Main(), Line: 2, Column: 6, EndLine: 2}},
@@ -76,8 +78,7 @@ func TestUnrelatedDraftsOfAPreauditStayDrafts(t *testing.T) {
 func TestActivationRepliesWithoutARecording(t *testing.T) {
 	t.Parallel()
 	for body, want := range map[string]Activation{
-		"": {Confirmed: true},
-		`<messages><properties activationExecuted="false"/></messages>`: {},
+		"": {},
 		`<messages><msg type="W" objDescr="Domain ZD"><shortText><txt>One</txt><txt>two</txt></shortText></msg></messages>`: {
 			Messages: []Message{{Severity: "W", Text: "Domain ZD: One two"}},
 		},
@@ -127,6 +128,19 @@ func TestUnreadableActivationRepliesAreErrors(t *testing.T) {
 		_, list := system.Drafts(t.Context())
 		if !errors.As(activation, new(*ReplyError)) || !MayHaveHappened(activation) || !errors.As(list, new(*ReplyError)) {
 			t.Errorf("%q gives %v and %v", body, activation, list)
+		}
+	}
+}
+
+func TestOnlyItsOwnDraftsKeepAnObjectInactive(t *testing.T) {
+	t.Parallel()
+	for path, want := range map[string]bool{
+		`programs/programs/zlist" type="PROG/P`: true, `programs/includes/zlist_f01" type="PROG/I`: false, `textelements/programs/zlist" type="PROG/PX`: false,
+	} {
+		drafts, err := parseDrafts([]byte(`<objectReferences xmlns:a="` + coreNamespace + `"><objectReference name="ZLIST" uri="` + root +
+			strings.Replace(path, "type", "a:type", 1) + `" parentUri="/sap/bc/adt/programs/programs/zlist"/></objectReferences>`))
+		if err != nil || drafts[0].KeepsInactive(Object{Type: Program, Name: "ZLIST"}) != want {
+			t.Errorf("%s: %+v, %v", path, drafts, err)
 		}
 	}
 }

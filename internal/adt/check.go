@@ -24,6 +24,11 @@ func (m Message) IsError() bool {
 	return m.Severity == "E" || m.Severity == "A" || m.Severity == "X"
 }
 
+// IsAbout reports whether the finding lies in the object, or in a member of that group.
+func (m Message) IsAbout(object Object) bool {
+	return m.Location.Object == object || m.Location.Owner() == object
+}
+
 // HasErrors reports whether any message is an error.
 func HasErrors(messages []Message) bool { return slices.ContainsFunc(messages, Message.IsError) }
 

@@ -20,12 +20,29 @@ type Activation struct {
 	Messages []adt.Message
 	// Inactive are the objects that are drafts still. With none, all are active.
 	Inactive []adt.Object
+	// Untried counts those of them that were not sent, because others had failed.
+	Untried int
 	// Unlocked are the held locks that had to be freed first.
 	Unlocked []adt.Object
 }
 
 // Failed reports whether anything was not activated.
-func (a Activation) Failed() bool { return len(a.Inactive) > 0 || adt.HasErrors(a.Messages) }
+func (a Activation) Failed() bool { return len(a.Inactive) > 0 }
+
+// Blames reports whether SAP found an error in the object.
+func (a Activation) Blames(object adt.Object) bool {
+	return slices.ContainsFunc(a.Messages, func(m adt.Message) bool { return m.IsError() && m.IsAbout(object) })
+}
+
+// Add takes in what another request achieved. A message that both have counts once.
+func (a *Activation) Add(other Activation) {
+	a.Inactive, a.Unlocked = append(a.Inactive, other.Inactive...), append(a.Unlocked, other.Unlocked...)
+	for _, m := range other.Messages {
+		if !slices.Contains(a.Messages, m) {
+			a.Messages = append(a.Messages, m)
+		}
+	}
+}
 
 // Activate activates objects in one request, and finds out what became of them.
 func (g *Gate) Activate(ctx context.Context, candidates []Candidate) (Activation, error) {
@@ -33,6 +50,11 @@ func (g *Gate) Activate(ctx context.Context, candidates []Candidate) (Activation
 	targets := make([]adt.Target, len(candidates))
 	for i, c := range candidates {
 		targets[i] = adt.Target{Object: c.Object, MainProgram: c.MainProgram}
+	}
+	inDictionary := slices.ContainsFunc(targets, func(t adt.Target) bool { return t.Type.InDictionary() })
+	if inDictionary {
+		g.dictionary.Lock()
+		defer g.dictionary.Unlock()
 	}
 	var result Activation
 	var err error
@@ -45,17 +67,19 @@ func (g *Gate) Activate(ctx context.Context, candidates []Candidate) (Activation
 		reply, err = g.writer.Activate(ctx, targets)
 	}
 	result.Messages = reply.Messages
+	// One verdict does not speak for several objects, and the dictionary's has been wrong both ways.
+	reliable := err == nil && len(targets) == 1 && !inDictionary
 	switch {
-	case err == nil && reply.Confirmed:
+	case reliable && reply.Confirmed:
 		return result, nil
-	case err == nil && adt.HasErrors(reply.Messages) && len(targets) == 1:
+	case reliable && adt.HasErrors(reply.Messages):
 		result.Inactive = []adt.Object{targets[0].Object}
 		return result, nil
 	case err != nil && !adt.MayHaveHappened(err):
 		return result, g.explainConflict(targets[0].Object, err)
 	}
 
-	inactive, lookErr := g.stillInactive(ctx, candidates)
+	inactive, lookErr := g.stillInactive(ctx, candidates, result)
 	switch {
 	case lookErr != nil || len(inactive) > 0 && adt.MayStillHappen(err):
 		return result, &UnknownOutcomeError{What: "the activation", Cause: errors.Join(err, lookErr)}
@@ -92,15 +116,15 @@ func awaitContexts(candidates []Candidate) (waited bool) {
 }
 
 // stillInactive reads the user's list of drafts. A colleague's draft is not in
-// it, so such an object is asked itself.
-func (g *Gate) stillInactive(ctx context.Context, candidates []Candidate) ([]adt.Object, error) {
+// it, so such an object is asked itself. Code with an error has failed even if it had no draft.
+func (g *Gate) stillInactive(ctx context.Context, candidates []Candidate, reply Activation) ([]adt.Object, error) {
 	drafts, err := g.sap.Drafts(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("the list of inactive objects could not be read: %w", err)
 	}
 	var inactive []adt.Object
 	for _, c := range candidates {
-		isDraft := slices.ContainsFunc(drafts, func(d adt.Draft) bool { return d.BelongsTo(c.Object) })
+		isDraft := slices.ContainsFunc(drafts, func(d adt.Draft) bool { return d.KeepsInactive(c.Object) })
 		if !isDraft && c.ForeignAuthor() != "" {
 			now, err := g.sap.Metadata(ctx, c.Object)
 			if err != nil {
@@ -108,7 +132,7 @@ func (g *Gate) stillInactive(ctx context.Context, candidates []Candidate) ([]adt
 			}
 			isDraft = len(now.Drafts()) > 0
 		}
-		if isDraft {
+		if isDraft || !c.Type.InDictionary() && reply.Blames(c.Object) {
 			inactive = append(inactive, c.Object)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/config"
@@ -26,6 +27,9 @@ type Gate struct {
 	held    heldLocks
 	stuck   stuckLocks
 	changed func(adt.Object)
+
+	// dictionary is held while dictionary objects are activated, each of which takes a work process.
+	dictionary sync.Mutex
 }
 
 // New returns the gate of a system. It tells changed of each object that it may have changed.

@@ -50,7 +50,13 @@ func (s *System) activate(c *call) (reply, error) {
 		return reply{}, err
 	}
 	if s.options.SilentActivation {
-		return c.xml(checklist().add(activationProperties(false, false, false)))
+		return s.activationVerdict(c, false, false)
+	}
+	switch inDictionary := countDictionaryObjects(batch); {
+	case s.options.WorkProcesses > 0 && inDictionary > s.options.WorkProcesses:
+		return reply{status: http.StatusServiceUnavailable, body: "No free work process"}, nil
+	case s.options.FailsDictionaryBatches && inDictionary > 1:
+		return c.xml(checklist().add(activationMessage("E", "", 0, "", "No next/previous object found").set("code", "ED(064)")))
 	}
 	if messages := s.referenceErrors(batch); len(messages) > 0 {
 		return s.cancelActivation(c, false, messages)
@@ -77,10 +83,27 @@ func (s *System) activate(c *call) (reply, error) {
 	if done {
 		s.meter.change()
 	}
+	if s.options.FalseDictionaryErrors && countDictionaryObjects(batch) > 0 {
+		return c.xml(checklist().add(activationMessage("E", batch[0].object.title(), 1, batch[0].uri, batch[0].name+" was not activated")))
+	}
+	return s.activationVerdict(c, done, true)
+}
+
+// activationVerdict is empty on the older release, whatever happened.
+func (s *System) activationVerdict(c *call, activated, generated bool) (reply, error) {
 	if s.is750() {
 		return reply{}, nil
 	}
-	return c.xml(checklist().add(activationProperties(done, done, true)))
+	return c.xml(checklist().add(activationProperties(activated, activated, generated)))
+}
+
+func countDictionaryObjects(batch []activand) (n int) {
+	for _, a := range batch {
+		if slices.Contains([]*kind{domainKind, dataElementKind, structureKind, tableKind, tableTypeKind}, a.kind) {
+			n++
+		}
+	}
+	return n
 }
 
 func (s *System) readBatch(c *call) ([]activand, error) {

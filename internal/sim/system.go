@@ -69,6 +69,13 @@ type Options struct {
 	KeepsDeleted bool
 	// SilentActivation answers an activation with 200 and does nothing.
 	SilentActivation bool
+	// WorkProcesses is how many dictionary objects one activation may name before
+	// the system has no process left to answer. Zero means any number.
+	WorkProcesses int
+	// FailsDictionaryBatches activates dictionary objects only one at a time.
+	FailsDictionaryBatches bool
+	// FalseDictionaryErrors reports an error for a dictionary object that did become active.
+	FalseDictionaryErrors bool
 	// ListsOnlyReleased leaves open requests out of the transport list.
 	ListsOnlyReleased bool
 

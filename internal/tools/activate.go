@@ -15,11 +15,12 @@ func activationTools() []Tool {
 		define(activate, Tool{
 			Name: "Activate", Effect: Overwrites,
 			Description: "Activate one object, or several together.",
-			Details:     "Judged by SAP's reply and, where that leaves doubt, by the list of inactive objects. Frees this server's locks on them first.",
+			Details: "Sends at most 50 objects, 5 of them from the dictionary, in a request, dependencies first, and stops at a request that fails. " +
+				"Where SAP's reply is no proof, the list of inactive objects decides. Frees this server's locks on them first.",
 		}),
 		define(activatePackage, Tool{
 			Name: "ActivatePackage", Effect: Overwrites,
-			Description: "Activate the user's inactive objects in a package together.",
+			Description: "Activate the user's inactive objects in a package.",
 			Details:     "Leaves out a draft that was saved on top of a colleague's; Activate takes that.",
 		}),
 		define(getInactiveObjects, Tool{
@@ -77,6 +78,9 @@ func (c *call) reportActivation(done workbench.Activated, err error) (string, er
 	c.noteAll(done.Notes)
 	if len(done.Unlocked) > 0 {
 		c.note("the lock on %s was freed, since SAP activates nothing that is locked.", names(done.Unlocked, listed))
+	}
+	if done.Untried > 0 {
+		c.note("the activation stopped at the failure and left %s untried; call again once it is mended.", count(done.Untried, "object"))
 	}
 	var r report
 	if _, refused := errors.AsType[*workbench.ActivationError](err); refused || err == nil {

@@ -37,7 +37,7 @@ type Activated struct {
 	Notes []string
 }
 
-// Activate activates objects in one request, after all have passed the gate.
+// Activate activates objects, after all have passed the gate.
 func (w *Workbench) Activate(ctx context.Context, refs []Ref, intent gate.Intent) (Activated, error) {
 	candidates, err := inParallel(refs, func(ref Ref) (c gate.Candidate, err error) {
 		if err := requireSource(ref); err != nil {
@@ -97,7 +97,7 @@ func (w *Workbench) activate(ctx context.Context, candidates []gate.Candidate) (
 	if len(candidates) == 0 {
 		return gate.Activation{}, nil
 	}
-	activation, err := w.gate.Activate(ctx, candidates)
+	activation, err := w.activateInOrder(ctx, candidates)
 	if err != nil {
 		return activation, err
 	}
@@ -140,7 +140,7 @@ func (w *Workbench) InactiveObjects(ctx context.Context) ([]adt.Draft, error) {
 	}), err
 }
 
-// ActivatePackage activates the logon user's drafts in a package together.
+// ActivatePackage activates the logon user's drafts in a package.
 func (w *Workbench) ActivatePackage(ctx context.Context, name string, recursive bool, intent gate.Intent) (Activated, error) {
 	if err := policy.Write(w.system); err != nil {
 		return Activated{}, err

@@ -1,0 +1,93 @@
+package workbench
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/gate"
+)
+
+// activateInOrder sends one batch at a time. It stops at the first that fails,
+// since what follows may be built on it, and counts the rest as inactive.
+func (w *Workbench) activateInOrder(ctx context.Context, all batch) (gate.Activation, error) {
+	batches, err := w.inBatches(ctx, all)
+	if err != nil {
+		return gate.Activation{}, err
+	}
+	var total gate.Activation
+	done := 0
+	for i, b := range batches {
+		activation, err := w.activateBatch(ctx, b)
+		total.Add(activation)
+		switch {
+		case err != nil && done > 0:
+			return total, fmt.Errorf("%w. Before that, %d of %d objects were activated; GetInactiveObjects lists the rest", err, done, len(all))
+		case err != nil:
+			return total, err
+		case activation.Failed():
+			untried := slices.Concat(batches[i+1:]...).objects()
+			total.Inactive, total.Untried = append(total.Inactive, untried...), len(untried)
+			return total, nil
+		}
+		done += len(b)
+	}
+	return total, nil
+}
+
+func (w *Workbench) activateBatch(ctx context.Context, b batch) (gate.Activation, error) {
+	if !b.fits() {
+		return w.activateCycle(ctx, b)
+	}
+	activation, err := w.gate.Activate(ctx, b)
+	if err != nil || len(b) == 1 {
+		return activation, err
+	}
+	// SAP fails some requests for several dictionary objects that are each sound.
+	blameless := slices.DeleteFunc(b.only(activation.Inactive), func(c gate.Candidate) bool {
+		return !c.Type.InDictionary() || activation.Blames(c.Object)
+	})
+	ordered, err := w.inOrder(context.WithoutCancel(ctx), blameless)
+	if err != nil {
+		return activation, err
+	}
+	for single := range slices.Chunk(slices.Concat(ordered...), 1) {
+		if err := w.activateAgain(ctx, single, &activation); err != nil {
+			return activation, err
+		}
+	}
+	return activation, nil
+}
+
+// activateCycle takes more objects that use each other than fit into a request.
+// New ones can only become active together, so what the pieces leave is sent as one.
+func (w *Workbench) activateCycle(ctx context.Context, cycle batch) (gate.Activation, error) {
+	var total gate.Activation
+	for _, piece := range cycle.split() {
+		activation, err := w.activateBatch(ctx, piece)
+		if total.Add(activation); err != nil {
+			return total, err
+		}
+	}
+	if rest := cycle.only(total.Inactive); len(rest) > 0 && rest.sparesTheSystem() {
+		err := w.activateAgain(ctx, rest, &total)
+		return total, err
+	}
+	return total, nil
+}
+
+// activateAgain replaces what an earlier attempt said of these objects.
+func (w *Workbench) activateAgain(ctx context.Context, b batch, earlier *gate.Activation) error {
+	again, err := w.gate.Activate(ctx, b)
+	if err != nil {
+		return err
+	}
+	retried := b.objects()
+	earlier.Inactive = slices.DeleteFunc(earlier.Inactive, func(o adt.Object) bool { return slices.Contains(retried, o) })
+	earlier.Messages = slices.DeleteFunc(earlier.Messages, func(m adt.Message) bool {
+		return !earlier.Failed() && !m.Location.Known() || slices.ContainsFunc(retried, m.IsAbout)
+	})
+	earlier.Add(again)
+	return nil
+}

@@ -21,7 +21,7 @@ const (
 	Event               BlockKind = "event"
 )
 
-// Block is a named range of lines, from its opening statement to its closing one.
+// Block is a named piece of a source, from its opening statement to its closing one.
 type Block struct {
 	Kind BlockKind
 	// Name is in upper case: ZIF_X~RUN, AT SELECTION-SCREEN OUTPUT.
@@ -30,6 +30,34 @@ type Block struct {
 	Owner    string
 	FromLine int
 	ToLine   int
+	// From and To bound it in bytes, since blocks can share a line. Body is where its opening statement ends.
+	From, Body, To int
+	// Closed marks a block that has its closing statement.
+	Closed bool
+}
+
+// Extent is the block's range of bytes with its indentation and the rest of its
+// last line, as far as these hold no other code.
+func (b Block) Extent(source string) (from, to int) {
+	from, to = b.From, b.To
+	if start := lineStart(source, from); strings.TrimSpace(source[start:from]) == "" {
+		from = start
+	}
+	rest, _, _ := strings.Cut(source[to:], "\n")
+	if code := strings.TrimSpace(rest); code == "" || code[0] == '"' {
+		to = min(to+len(rest)+1, len(source))
+	}
+	return from, to
+}
+
+// Text is what the block's Extent holds.
+func (b Block) Text(source string) string {
+	from, to := b.Extent(source)
+	return source[from:to]
+}
+
+func lineStart(source string, offset int) int {
+	return strings.LastIndexByte(source[:offset], '\n') + 1
 }
 
 var (
@@ -68,17 +96,19 @@ func (o *outline) add(s Statement) {
 	inMacro := len(o.open) > 0 && o.blocks[o.open[len(o.open)-1]].Kind == Macro
 	if kind, ok := openedBy[keyword]; ok && !inMacro {
 		if block, ok := opening(kind, s); ok {
+			block.From, block.Body = s.Tokens[0].Offset, s.End
 			o.begin(block)
 		}
 	}
 	for _, i := range o.open {
-		o.blocks[i].ToLine = s.EndLine
+		o.blocks[i].ToLine, o.blocks[i].To = s.EndLine, s.End
 	}
 	depth := slices.IndexFunc(o.open, func(i int) bool {
 		kind := o.blocks[i].Kind
 		return kind != Event && closedBy[kind] == keyword && (kind == Macro || !inMacro)
 	})
 	if depth >= 0 {
+		o.blocks[o.open[depth]].Closed = true
 		o.open = o.open[:depth]
 	}
 }

@@ -35,7 +35,12 @@ FUNCTION /abc/f. ENDFUNCTION.
 `
 
 func TestBlocks(t *testing.T) {
-	want := []Block{
+	type lines struct {
+		kind        BlockKind
+		name, owner string
+		from, to    int
+	}
+	want := []lines{
 		{Interface, "LIF_X", "", 3, 3},
 		{ClassDefinition, "LCL_A", "", 4, 5},
 		{ClassImplementation, "LCL_A", "", 6, 15},
@@ -50,7 +55,11 @@ func TestBlocks(t *testing.T) {
 		{Module, "PBO", "", 25, 25},
 		{Function, "/ABC/F", "", 26, 26},
 	}
-	if got := Blocks(program); !slices.Equal(got, want) {
+	var got []lines
+	for _, b := range Blocks(program) {
+		got = append(got, lines{b.Kind, b.Name, b.Owner, b.FromLine, b.ToLine})
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("got  %v\nwant %v", got, want)
 	}
 }

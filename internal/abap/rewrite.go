@@ -7,78 +7,64 @@ import (
 	"strings"
 )
 
-// MethodSpan returns the byte range of a method's implementation, from METHOD
-// to the period of ENDMETHOD, and the offset at which its body begins.
-func MethodSpan(source, name string) (from, body, to int, err error) {
-	block, err := FindMethod(source, name)
-	if err != nil {
-		return 0, 0, 0, err
+// closedMethod is FindMethod for a method whose end is certain.
+func closedMethod(source, name string) (Block, error) {
+	method, err := FindMethod(source, name)
+	if err == nil && !method.Closed {
+		err = fmt.Errorf("method %s has no ENDMETHOD", method.Name)
 	}
-	from = -1
-	for s := range statements(source) {
-
-		switch {
-		case s.Line < block.FromLine:
-		case from < 0 && s.Keyword() == "METHOD" && slices.Index(s.Words()[1:], block.Name) == 0:
-			from, body = s.Tokens[0].Offset, endOf(source, s)
-		case from >= 0 && s.Keyword() == "ENDMETHOD" && s.EndLine == block.ToLine:
-			return from, body, endOf(source, s), nil
-		}
-	}
-	return 0, 0, 0, fmt.Errorf("method %s has no ENDMETHOD", block.Name)
-}
-
-// endOf is the offset after the period that closes a statement.
-func endOf(source string, s Statement) int {
-	end := s.Tokens[len(s.Tokens)-1].End()
-	for t := range newScanner(source[end-1:], ABAP).tokens {
-		if t.Offset > 0 && t.Kind == Punctuation && t.Text == "." {
-			return end - 1 + t.End()
-		}
-	}
-	return len(source)
+	return method, err
 }
 
 // ReplaceMethod gives a method a new implementation. The text is either all of
 // it, from METHOD to ENDMETHOD, or the body alone.
 func ReplaceMethod(source, name, text string) (string, error) {
-	from, body, to, err := MethodSpan(source, name)
+	old, err := closedMethod(source, name)
 	if err != nil {
 		return "", err
 	}
 	text = strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n")
 	given := slices.DeleteFunc(Blocks(text), func(b Block) bool { return b.Kind == Macro || b.Kind == Event })
-	if len(given) == 0 {
-		if slices.ContainsFunc(Statements(text), func(s Statement) bool { return s.Keyword() == "ENDMETHOD" }) {
-			return "", errors.New("the source has ENDMETHOD without METHOD; pass both, or the body alone")
-		}
-		indent := source[strings.LastIndexByte(source[:from], '\n')+1 : from]
-		return source[:body] + "\n" + text + "\n" + strings.Repeat(" ", len(indent)) + "ENDMETHOD." + source[to:], nil
-	}
-
-	old, _ := FindMethod(source, name) // found above
-	if len(given) > 1 || given[0].Kind != Method || given[0].Name != old.Name {
+	switch {
+	case len(given) == 0 && slices.ContainsFunc(Statements(text), func(s Statement) bool { return s.Keyword() == "ENDMETHOD" }):
+		return "", errors.New("the source has ENDMETHOD without METHOD; pass both, or the body alone")
+	case len(given) == 0:
+		from, _ := old.Extent(source)
+		return source[:old.Body] + "\n" + text + "\n" + source[from:old.From] + "ENDMETHOD." + source[old.To:], nil
+	case len(given) > 1 || given[0].Kind != Method || given[0].Name != old.Name:
 		last := given[len(given)-1]
 		return "", fmt.Errorf("the source must hold method %s alone, but it holds %s %s", old.Name, last.Kind, last.Name)
 	}
-	start, _, end, err := MethodSpan(text, old.Name)
+	method, err := closedMethod(text, old.Name)
 	if err != nil {
 		return "", err
 	}
-	// A text copied with the comments around it and its indentation replaces those too.
-	if above := strings.TrimSpace(text[:start]); above != "" && endsWithLines(source[:from], above) {
+	return replaceBlock(source, old, text, method), nil
+}
+
+// replaceBlock puts text, which holds the block given, in the place of old. A text
+// copied with the comments around it and its indentation replaces those too.
+func replaceBlock(source string, old Block, text string, given Block) string {
+	from, to, endsInComment := old.From, old.To, given.To < len(text)
+	if above := strings.TrimSpace(text[:given.From]); above != "" && endsWithLines(source[:from], above) {
 		from = strings.LastIndex(source[:from], above)
 	}
-	if lineStart := strings.LastIndexByte(source[:from], '\n') + 1; strings.TrimSpace(source[lineStart:from]) == "" && !strings.HasPrefix(strings.ToUpper(text), "METHOD") {
-		from = lineStart
+	switch start := lineStart(source, from); {
+	case given.From == 0:
+	case strings.TrimSpace(source[start:from]) == "":
+		from = start
+	default: // a * begins a comment only in the first column
+		text = "\n" + text
 	}
 	rest, _, _ := strings.Cut(source[to:], "\n")
-	if end < len(text) && strings.HasPrefix(strings.TrimSpace(rest), `"`) {
+	switch code := strings.TrimSpace(rest); {
+	case !endsInComment || code == "":
+	case code[0] == '"':
 		to += len(rest)
-	} else if end < len(text) && strings.TrimSpace(rest) != "" {
+	default: // a comment must not swallow the code that follows
 		text += "\n"
 	}
-	return source[:from] + text + source[to:], nil
+	return source[:from] + text + source[to:]
 }
 
 // endsWithLines ignores the blanks around lines, which must begin a line of text.

@@ -17,6 +17,8 @@ func TestReplaceMethod(t *testing.T) {
 		{"whole", run, "METHOD zif_x~run.\n  new( ).\nENDMETHOD.", "  METHOD zif_x~run.\n  new( ).\nENDMETHOD. \" run"},
 		{"as read", run, run + "\n", run},
 		{"keywords in literals", run, "x = 'ENDMETHOD.'.", "  METHOD zif_x~run.\nx = 'ENDMETHOD.'.\n  ENDMETHOD. \" run"},
+		{"comment on a shared line", "METHOD b. ENDMETHOD. METHOD run. ENDMETHOD.", "* c\nMETHOD run. ENDMETHOD.", "METHOD b. ENDMETHOD. \n* c\nMETHOD run. ENDMETHOD."},
+		{"body on a shared line", "METHOD b. ENDMETHOD. METHOD run. ENDMETHOD.", "a( ).", "METHOD b. ENDMETHOD. METHOD run.\na( ).\nENDMETHOD."},
 		{"shared line", "METHOD run. a( ). ENDMETHOD. METHOD b. ENDMETHOD.", "METHOD run. ENDMETHOD. \" c", "METHOD run. ENDMETHOD. \" c\n METHOD b. ENDMETHOD."},
 	} {
 		if got, err := abap.ReplaceMethod(head+c.old+tail, "run", c.text); err != nil || got != head+c.want+tail {

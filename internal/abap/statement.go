@@ -16,6 +16,8 @@ type Statement struct {
 	Line int
 	// EndLine holds the closing period or comma.
 	EndLine int
+	// End is the offset of the first byte after it.
+	End int
 	// Unterminated marks a last statement that lacks its period.
 	Unterminated bool
 }
@@ -120,17 +122,17 @@ func statements(source string) iter.Seq[Statement] {
 	return func(yield func(Statement) bool) {
 		scanner := newScanner(source, ABAP)
 		c := chain{allowance: len(source) + 1<<16}
-		line := 0
+		var last Token
 		for t := range scanner.tokens {
 			if !t.isCode() || scanner.inNativeSQL() {
 				continue
 			}
-			line = t.Line
+			last = t
 			if s, ok := c.add(t); ok && !yield(s) {
 				return
 			}
 		}
-		if s, ok := c.finish(line, true); ok {
+		if s, ok := c.finish(last, true); ok {
 			s.Unterminated = true
 			yield(s)
 		}
@@ -151,10 +153,10 @@ type chain struct {
 func (c *chain) add(t Token) (Statement, bool) {
 	switch t.Text {
 	case ".":
-		return c.finish(t.Line, true)
+		return c.finish(t, true)
 	case ",":
 		if c.chained && c.depth <= 0 {
-			return c.finish(t.Line, false)
+			return c.finish(t, false)
 		}
 	case ":":
 		if !c.chained {
@@ -171,8 +173,8 @@ func (c *chain) add(t Token) (Statement, bool) {
 	return Statement{}, false
 }
 
-func (c *chain) finish(endLine int, last bool) (Statement, bool) {
-	s := Statement{Tokens: slices.Concat(c.prefix, c.part), Line: endLine, EndLine: endLine}
+func (c *chain) finish(end Token, last bool) (Statement, bool) {
+	s := Statement{Tokens: slices.Concat(c.prefix, c.part), Line: end.Line, EndLine: end.Line, End: end.End()}
 	switch {
 	case c.continued && len(c.part) > 0:
 		s.Line = c.part[0].Line

@@ -55,6 +55,16 @@ func (g *Gate) LastChange(ctx context.Context, object adt.Object) (store.Change,
 	return change, err
 }
 
+// ChangeBefore is this installation's latest change below an id that touched a source or
+// created its object, or the zero Change.
+func (g *Gate) ChangeBefore(ctx context.Context, part adt.Part, id int64) (store.Change, error) {
+	change, err := g.journal.Before(ctx, id, g.Origin(), Key(part.Owner()), Key(part.Object), string(part.Include))
+	if errors.Is(err, store.ErrNoChange) {
+		return store.Change{}, nil
+	}
+	return change, err
+}
+
 // journaled records a change, then makes it, then records how it ended. A
 // change that has begun is finished even if the caller has gone.
 func (p *Pass) journaled(ctx context.Context, action store.Action, parts []store.Part, change func(context.Context) error) error {

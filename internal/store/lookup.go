@@ -28,6 +28,15 @@ func (j *Journal) Last(ctx context.Context, origin string, o Object) (Change, er
 		"origin = ? AND object_type = ? AND object_name = ? AND outcome <> ?", origin, o.Type, o.Name, Failed)
 }
 
+// Before returns the newest change below an id that did not fail and that created o or has a
+// record of one of its sources, with its texts, or ErrNoChange. Owner is o's function group, or o.
+func (j *Journal) Before(ctx context.Context, id int64, origin string, owner, o Object, include string) (Change, error) {
+	const where = `origin = ?1 AND object_type IN (?2, ?4) AND object_name IN (?3, ?5) AND id < ?7 AND outcome <> ?8
+		AND (action = ?9 AND object_type = ?4 AND object_name = ?5 OR EXISTS (SELECT 1 FROM parts p
+			WHERE p.change_id = changes.id AND p.object_type = ?4 AND p.object_name = ?5 AND p.include = ?6))`
+	return j.newest(ctx, o.Type+" "+o.Name, where, origin, owner.Type, owner.Name, o.Type, o.Name, include, id, Failed, Created)
+}
+
 // List returns changes, newest first. A text that exists is given as "".
 func (j *Journal) List(ctx context.Context, f Filter) ([]Change, error) {
 	const where = `(?1 = '' OR origin = ?1)

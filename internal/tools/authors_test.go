@@ -19,7 +19,7 @@ func TestColleaguesShareInADraftIsRememberedAcrossRestarts(t *testing.T) {
 
 	h.call("Activate", about("PROG ZLIST")).wantText("COLLEAGUE")
 	h.draftBy("DEVELOPER", "PROG ZLIST", listSource)
-	h.call("EditSource", about("PROG ZLIST", replacing("two", "2"))).wantText("saved, activated").without("COLLEAGUE")
+	h.call("EditSource", about("PROG ZLIST", replacing("two", "2"))).wantText("another editor").without("COLLEAGUE")
 }
 
 func TestGroupDoesNotActivateAColleaguesShareInItsModule(t *testing.T) {

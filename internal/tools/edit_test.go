@@ -114,7 +114,7 @@ func TestOtherWorkGoesOnDuringAnEdit(t *testing.T) {
 	wait()[0].wantText("saved, activated")
 }
 
-func TestAnEditIsAppliedAgainOnlyAfterASuccess(t *testing.T) {
+func TestRepeatedEditFinishesTheFirst(t *testing.T) {
 	t.Parallel()
 	h := toChangeIn(t, setup{Empty: true})
 	insertion := about("PROG ZLIST", replacing("REPORT zlist.", "REPORT zlist.\nSKIP."))
@@ -122,8 +122,7 @@ func TestAnEditIsAppliedAgainOnlyAfterASuccess(t *testing.T) {
 	h.call("EditSource", insertion).wantError("saved, not activated", "what is active has not changed", "hash: ")
 	h = h.restart()
 	h.call("EditSource", insertion).wantText("unchanged, activated", "not applied again")
-	h.call("EditSource", insertion).wantText("saved, activated")
-	h.wantStored("PROG ZLIST", sim.Active, "REPORT zlist.\nSKIP.\nSKIP.\nWRITE 'one'.\nWRITE 'two'.")
+	h.wantStored("PROG ZLIST", sim.Active, "REPORT zlist.\nSKIP.\nWRITE 'one'.\nWRITE 'two'.")
 }
 
 func TestRefusedSaveLeavesNoLock(t *testing.T) {
@@ -165,4 +164,24 @@ func TestIncludeIsEditedWithinAMainProgram(t *testing.T) {
 	h.add(object("PROG", "ZTWO", "REPORT ztwo.\nINCLUDE zshared.\n"))
 	h.wantNoEffect("EditSource", about("INCL ZSHARED", replacing("FORM b.", "FORM c.")), "ZONE, ZTWO", "parent")
 	h.call("EditSource", about("INCL ZSHARED", replacing("FORM b.", "FORM c."), args{"parent": "ZTWO"})).wantText("saved, activated")
+}
+
+func TestErrorsThatTheActiveTextHasTooAreLeftToTheActivation(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	falseAlarm := sim.Fault{Match: sim.On("POST", "/checkruns"), Status: 200, Body: `<checkRunReports><checkReport status="processed">
+		<checkMessageList><checkMessage type="E" shortText="REPORT is missing"/></checkMessageList></checkReport></checkRunReports>`}
+	always := h.dev.Inject(falseAlarm)
+	h.call("EditSource", about("PROG ZLIST", replacing("one", "1"))).wantText("saved, activated").without("REPORT is missing")
+	sound := h.stored("PROG ZLIST", sim.Active)
+	h.call("EditSource", about("PROG ZLIST", replacing("WRITE 'two'.", "IF 1 = 1."))).wantError("saved, not activated", "error PROG ZLIST line 3")
+	h.wantStored("PROG ZLIST", sim.Active, sound)
+	always.Release()
+
+	falseAlarm.Times = 1
+	h.dev.Inject(falseAlarm)
+	mend := replacing("IF 1 = 1.", "SKIP.")
+	h.wantNoEffect("EditSource", about("PROG ZLIST", mend), "REPORT is missing", "activate=false", "Activate then")
+	h.call("EditSource", about("PROG ZLIST", mend, args{"activate": false})).wantText("saved")
+	h.call("Activate", about("PROG ZLIST")).wantText("activated")
 }

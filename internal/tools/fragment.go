@@ -15,11 +15,18 @@ type fragment struct {
 	source   adt.Source
 	lines    []string
 	from, to int
+	method   string // the text of the method that it was narrowed to
 }
 
 func newFragment(source adt.Source) *fragment {
 	lines := abap.Lines(source.Text)
 	return &fragment{source: source, lines: lines, from: 1, to: len(lines)}
+}
+
+// keepMethod narrows the fragment to a method, without other code that shares its lines.
+func (f *fragment) keepMethod(method abap.Block) {
+	f.from, f.to, f.method = method.FromLine, method.ToLine, method.Text(f.source.Text)
+	copy(f.lines[f.from-1:], abap.Lines(f.method))
 }
 
 // keepRange narrows the fragment. An end that is 0 stays as it is.
@@ -51,8 +58,8 @@ func (f *fragment) keepAround(text string, contextLines int) error {
 	return nil
 }
 
-// render writes the marker line and as many lines as fit the limit.
-func (f *fragment) render(limit int) string {
+// render writes the marker line and as many lines as fit the limit. It reports whether they are a whole method.
+func (f *fragment) render(limit int) (text string, isMethod bool) {
 	const markerRoom = 250
 	last, size := f.from, markerRoom+utf8.RuneCountInString(f.lines[f.from-1])+1
 	for ; last < f.to; last++ {
@@ -68,5 +75,5 @@ func (f *fragment) render(limit int) string {
 	if last < f.to {
 		marker += fmt.Sprintf("; cut at the output limit, go on with GetSource from_line=%d", last+1)
 	}
-	return marker + "\n" + strings.Join(f.lines[f.from-1:last], "\n") + "\n"
+	return marker + "\n" + strings.Join(f.lines[f.from-1:last], "\n") + "\n", last-f.from+1 == len(abap.Lines(f.method))
 }

@@ -3,7 +3,6 @@ package tools
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
@@ -108,16 +107,10 @@ func howToActivate(err error) string {
 	}
 }
 
-// shortDiff shows an edit with one line around it and without file headers.
+// shortDiff shows an edit that was saved.
 func shortDiff(o workbench.Outcome) string {
-	const maxLines = 40
 	if !o.Saved {
 		return ""
 	}
-	lines := strings.Split(strings.TrimSuffix(workbench.Diff("a", "b", o.Before, o.Text, 1), "\n"), "\n")
-	lines = lines[min(2, len(lines)):]
-	if len(lines) > maxLines {
-		lines = append(lines[:maxLines], fmt.Sprintf("… and %d more lines of diff", len(lines)-maxLines))
-	}
-	return strings.Join(lines, "\n")
+	return workbench.ShortDiff(o.Before, o.Text)
 }

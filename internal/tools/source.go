@@ -14,8 +14,8 @@ func sourceTools() []Tool {
 	return []Tool{
 		define(getSource, Tool{
 			Name: "GetSource", Effect: ReadsOnly,
-			Description: "Read ABAP, CDS or dictionary source. A whole source comes with its hash; method, around or a line range give a fragment.",
-			Details: "The hash is a second text block, `hash: <hex>`. A fragment has no hash and starts with one comment line that holds " +
+			Description: "Read ABAP, CDS or dictionary source. Method, around or a line range give a fragment. A whole source or method comes with its hash.",
+			Details: "The hash is a second text block, `hash: <hex>`. That of a method serves only to replace that method. A fragment starts with one comment line that holds " +
 				"the word `FRAGMENT`, its range and the total. A source past the output limit comes as a fragment too.",
 		}),
 		shortForm("GetProgram", "PROG", "a program"),
@@ -80,7 +80,11 @@ func getSource(ctx context.Context, c *call, in getSourceArgs) (string, error) {
 	if err := in.narrow(excerpt); err != nil {
 		return "", err
 	}
-	return excerpt.render(c.MaxOutput), nil
+	text, isMethod := excerpt.render(c.MaxOutput)
+	if isMethod && !version.IsRevision() {
+		c.blocks = append(c.blocks, "hash: "+workbench.Hash(excerpt.method))
+	}
+	return text, nil
 }
 
 var whereMethodsAre = map[adt.Type]string{
@@ -101,7 +105,7 @@ func (in getSourceArgs) narrow(f *fragment) error {
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", f.source.Part, err)
 		}
-		f.from, f.to = method.FromLine, method.ToLine
+		f.keepMethod(method)
 	}
 	if in.FromLine > 0 || in.ToLine > 0 {
 		if err := f.keepRange(in.FromLine, in.ToLine); err != nil {

@@ -81,8 +81,8 @@ func TestMethodIsReadAsAFragment(t *testing.T) {
 			return h.call("GetSource", args{"object_type": "CLAS", "name": pricing, "method": method, "include": include})
 		}
 		read("UNIT_COST", "").wantLines("* FRAGMENT lines 66-68 of 70, CLAS ZCL_SALES_PRICING",
-			"  METHOD unit_cost.", "    rv_cost = iv_net / iv_quantity.", "  ENDMETHOD.")
-		read("price_item", "").wantText("lines 46-59 of 70", "METHOD zif_sales_pricing~price_item.").without("hash:")
+			"  METHOD unit_cost.", "    rv_cost = iv_net / iv_quantity.", "  ENDMETHOD.", "hash: "+read("unit_cost", "").givenHash())
+		read("price_item", "").wantText("lines 46-59 of 70", "METHOD zif_sales_pricing~price_item.")
 		read("lcl_volume_scale->percent_for", "implementations").wantText("lines 2-5 of 6")
 		read("percent_for", "").wantError("need their include")
 		h.call("GetSource", args{"object_type": "CLAS", "name": pricing, "method": "price_item", "around": "lv_percent", "context_lines": 0}).

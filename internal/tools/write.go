@@ -12,15 +12,17 @@ func writeTools() []Tool {
 	return []Tool{
 		define(writeSource, Tool{
 			Name: "WriteSource", Effect: Overwrites,
-			Description: "Create an object (pass package), replace a whole source (pass hash) or one method; then check, save and activate.",
+			Description: "Create an object (pass package), or replace a whole source or one method (pass hash); then check, save and activate.",
 			Details: "Syntax errors stop the save of an existing object, unless `activate=false`, which saves a draft. A new object is saved in any case. " +
+				"Errors that the check finds in the active text too are left to the activation. A method takes its own hash or that of the whole source. " +
 				"An unused class include and an empty object that this installation created need no hash. Text with a fragment marker is refused even with `force`.",
 		}),
 		define(editSource, Tool{
 			Name: "EditSource", Effect: Overwrites,
 			Description: "Replace one exact, unique piece of a source; then check, save and activate. Needs no hash or lock.",
 			Details: "Applies to the text that SAP holds under the lock, whatever the line ends, and returns a short diff. " +
-				"An edit on top of a colleague's draft is saved but not activated. Repeating a call that failed half-way does not apply it twice.",
+				"If the object has a draft that this installation did not write, the edit is saved but not activated, and the result shows that draft's diff. " +
+				"A repeated call is not applied twice, unless it passes the `hash` of the present text.",
 		}),
 		define(updateSource, Tool{
 			Name: "UpdateSource", Effect: Overwrites, Mode: Expert,
@@ -34,11 +36,16 @@ type transportArg struct {
 }
 
 type activateArg struct {
-	Activate *bool `arg:"activate?" help:"default true"`
+	Activate *bool `arg:"activate?" help:"default: yes, unless others' drafts go along" doc:"default: yes, unless that takes along a draft from another editor; true activates even then"`
 }
 
+func (a activateArg) activates() bool { return valueOr(a.Activate, true) }
+
+// takesAlong tells an explicit true from the default.
+func (a activateArg) takesAlong() bool { return valueOr(a.Activate, false) }
+
 type guardArgs struct {
-	Hash  string `arg:"hash?" help:"from the last whole read or write"`
+	Hash  string `arg:"hash?" help:"from the last read or write"`
 	Force bool   `arg:"force?" doc:"overwrite whatever SAP holds; the journal keeps the old text"`
 }
 
@@ -69,7 +76,8 @@ func writeSource(ctx context.Context, c *call, in writeSourceArgs) (string, erro
 	}
 	outcome, err := c.Bench.Write(ctx, workbench.Write{
 		Intent: c.intent(in.Transport), Ref: ref, Include: include, Method: c.methodOf(ref, in.Method), Source: in.Source,
-		Hash: in.Hash, Force: in.Force, Package: in.Package, Description: in.Description, Activate: valueOr(in.Activate, true),
+		Hash: in.Hash, Force: in.Force, Package: in.Package, Description: in.Description,
+		Activate: in.activates(), TakeAlong: in.takesAlong(),
 	})
 	inText := strings.Contains(in.Source, in.Description) // as the dictionary has it
 	if outcome.HasText() && !outcome.Created && in.Description != "" && in.Description != outcome.Description && !inText {
@@ -84,6 +92,7 @@ type editSourceArgs struct {
 	NewString  *string `arg:"new_string" doc:"may be empty"`
 	Method     string  `arg:"method?" help:"look only inside it"`
 	ReplaceAll bool    `arg:"replace_all?"`
+	Hash       string  `arg:"hash?" doc:"of the present text; needed only to make the same insertion a second time"`
 	transportArg
 	activateArg
 }
@@ -95,7 +104,8 @@ func editSource(ctx context.Context, c *call, in editSourceArgs) (string, error)
 	}
 	outcome, err := c.Bench.Replace(ctx, workbench.Replacement{
 		Intent: c.intent(in.Transport), Ref: ref, Include: include, Method: c.methodOf(ref, in.Method),
-		Old: in.OldString, New: *in.NewString, All: in.ReplaceAll, Activate: valueOr(in.Activate, true),
+		Old: in.OldString, New: *in.NewString, All: in.ReplaceAll, Hash: in.Hash,
+		Activate: in.activates(), TakeAlong: in.takesAlong(),
 	})
 	return c.reportOutcome(outcome, err, shortDiff(outcome))
 }

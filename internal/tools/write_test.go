@@ -81,15 +81,6 @@ func TestTextThatIsNoWholeSourceIsRefused(t *testing.T) {
 	}
 }
 
-func TestOneMethodIsWrittenWithoutAHash(t *testing.T) {
-	t.Parallel()
-	h := toChangeIn(t, setup{Empty: true})
-	h.call("WriteSource", about("CLAS ZCL_PRICE", args{"method": "net", "source": "    gross( )."})).wantText("saved, activated")
-	h.wantStored("CLAS ZCL_PRICE", sim.Active, strings.Replace(priceSource, "RETURN.", "gross( ).", 1))
-	h.wantNoEffect("WriteSource", about("CLAS ZCL_PRICE", args{"method": "net", "source": priceSource}), "method NET alone")
-	h.wantNoEffect("WriteSource", about("CLAS ZCL_NONE", args{"method": "net", "source": "RETURN.", "package": "$TMP"}), "does not exist")
-}
-
 func TestUnusedClassIncludesNeedNoHash(t *testing.T) {
 	t.Parallel()
 	h := toChangeIn(t, setup{Empty: true})
@@ -189,7 +180,7 @@ func TestMethodKeepsOneCopyOfTheCommentAboveIt(t *testing.T) {
 	t.Parallel()
 	h := toChangeIn(t, setup{Empty: true})
 	for _, body := range []string{"SKIP.", "ULINE.", "RETURN."} {
-		h.call("WriteSource", about("CLAS ZCL_PRICE", args{"method": "net", "source": "* Net price\n  METHOD net.\n    " + body + "\n  ENDMETHOD."})).wantText()
+		h.call("WriteSource", about("CLAS ZCL_PRICE", args{"method": "net", "source": "* Net price\n  METHOD net.\n    " + body + "\n  ENDMETHOD.", "force": true})).wantText()
 	}
 	h.wantStored("CLAS ZCL_PRICE", sim.Active, strings.Replace(priceSource, "  METHOD net.", "* Net price\n  METHOD net.", 1))
 }

@@ -61,6 +61,7 @@ func (w *Workbench) FindSite(ctx context.Context, spot Spot) (Site, error) {
 
 func (s Spot) find(source string) (line int, err error) {
 	from, to := 1, len(abap.Lines(source))
+	statements := abap.ExecutableStatements(source)
 	if s.Line > to {
 		return 0, fmt.Errorf("line %d is past the end, which is line %d", s.Line, to)
 	}
@@ -72,11 +73,11 @@ func (s Spot) find(source string) (line int, err error) {
 		if from, to = method.FromLine, method.ToLine; s.Line != 0 && (s.Line < from || s.Line > to) {
 			return 0, fmt.Errorf("line %d is outside the method, which has lines %d-%d of the source", s.Line, from, to)
 		}
+		statements = slices.DeleteFunc(statements, func(statement abap.Statement) bool { return statement.End <= method.From || statement.End > method.To })
 	}
 	from = max(from, s.Line)
 
-	statements := abap.ExecutableStatements(source)
-	statements = slices.DeleteFunc(statements, func(statement abap.Statement) bool { return statement.EndLine < from || statement.Line > to })
+	statements = slices.DeleteFunc(statements, func(statement abap.Statement) bool { return statement.EndLine < from })
 	at := slices.IndexFunc(statements, func(statement abap.Statement) bool { return s.Statement == "" || statement.StartsWith(s.Statement) })
 	if at < 0 { // a keyword goes before a variable of its name
 		at = slices.IndexFunc(statements, func(statement abap.Statement) bool { return statement.StartsWithText(s.Statement) })

@@ -12,20 +12,13 @@ import (
 	"sap-mcp/internal/gate"
 )
 
-// SyntaxError is a save that was not made because of SAP's check. The findings
-// are in the Outcome.
-type SyntaxError struct{}
-
-func (*SyntaxError) Error() string {
-	return "the syntax check found errors. Mend them, or pass activate=false to save a draft"
-}
-
 // edit is a change of one source, whichever way its new text comes about.
 type edit struct {
 	gate.Intent
 	ref                 Ref
 	include             adt.Include
 	activate, unchecked bool
+	takeAlong           bool // activates even with a ForeignDraft
 	// rewrite makes the new text of the current one, which is empty for a
 	// missing include. It runs again if the text differs under the lock.
 	rewrite func(current adt.Source) (string, error)
@@ -42,6 +35,15 @@ type editor struct {
 	// preview is the source as read without the lock, so that the check can
 	// run while the lock is being taken.
 	preview adt.Source
+	// current is the preview, and then the source as read under the lock.
+	current adt.Source
+	// active is nil if there is no active text. See readActive.
+	active      *string
+	knowsActive bool
+	// See foreignDrafts.
+	mustLook   bool
+	foreign    []ForeignDraft
+	foreignErr error
 	// mainProgram is the context of an include, unless noContext says why there is none.
 	mainProgram adt.Object
 	noContext   error
@@ -85,12 +87,14 @@ func (e *editor) readPreview(ctx context.Context, object adt.Object) (err error)
 	if e.preview, err = e.w.sap.Source(ctx, part, adt.Inactive); adt.IsNotFound(err) && e.include != adt.Main {
 		e.preview, err = adt.Source{Part: part}, nil
 	}
+	e.current = e.preview
 	return err
 }
 
 func (e *editor) run(ctx context.Context, outcome *Outcome) error {
 	e.outcome, outcome.Part = outcome, e.preview.Part
 	outcome.Draft = outcome.Created && e.pass.Type.HasDrafts() || e.preview.IsDraft() || len(e.pass.Drafts()) > 0
+	e.mustLook = !outcome.Created && !e.unchecked && e.pass.Type.HasDrafts()
 	if err := e.save(ctx); adt.IsParameterBlock(err) {
 		return fmt.Errorf(`%w. Remove the lines that begin with *"; the signature belongs inside the FUNCTION statement, as in FUNCTION z_f IMPORTING iv_a TYPE i`, err)
 	} else if err != nil {
@@ -99,17 +103,43 @@ func (e *editor) run(ctx context.Context, outcome *Outcome) error {
 	if !outcome.Draft {
 		return nil
 	}
-	switch author, err := e.w.otherAuthor(ctx, e.pass); {
-	case err != nil:
+	foreign, err := e.foreignDrafts(ctx)
+	if err != nil {
 		return err
-	case author != "":
-		outcome.note("the draft also holds changes by %s, so it was not activated. Once %[1]s agrees, call Activate.", author)
-		return nil
-	case !e.activate:
-		return nil
-	default:
-		return e.w.activateInto(ctx, outcome, gate.Candidate{Pass: e.pass, MainProgram: e.mainProgram})
 	}
+	if !e.activate || len(foreign) > 0 && !e.takeAlong {
+		outcome.noteHeldBack(foreign)
+		return nil
+	}
+	for _, draft := range foreign {
+		outcome.note("%s, which activate=true takes along.", draft)
+	}
+	return e.w.activateInto(ctx, outcome, gate.Candidate{Pass: e.pass, MainProgram: e.mainProgram})
+}
+
+// foreignDrafts looks, once, for what an activation would take along beside this installation's work.
+func (e *editor) foreignDrafts(ctx context.Context) ([]ForeignDraft, error) {
+	if !e.mustLook {
+		return e.foreign, e.foreignErr
+	}
+	ctx, e.mustLook = context.WithoutCancel(ctx), false
+	var here, elsewhere []ForeignDraft
+	e.foreignErr = together(
+		func() (err error) {
+			if err = e.readActive(ctx); err == nil && e.current.IsDraft() {
+				here, err = e.w.foreignAmong(ctx, trace{Part: e.current.Part, active: e.active, draft: &e.current.Text})
+			}
+			return err
+		},
+		func() (err error) {
+			if e.pass.Type == adt.Class || e.pass.Type == adt.FunctionGroup {
+				elsewhere, err = e.w.foreignDraftsOf(ctx, e.pass.Object, e.current.Part)
+			}
+			return err
+		},
+	)
+	e.foreign = slices.Concat(here, elsewhere)
+	return e.foreign, e.foreignErr
 }
 
 func (e *editor) save(ctx context.Context) error {
@@ -120,11 +150,10 @@ func (e *editor) save(ctx context.Context) error {
 	var lock *gate.Lock
 	var locked *adt.Source
 	var report adt.CheckReport
-	var active *string
 	err = together(
 		func() (err error) { lock, locked, err = lockAndRead(ctx, e.pass, e.include, e.outcome); return err },
 		func() (err error) { report, err = e.check(ctx, text); return err },
-		func() (err error) { active, err = e.beneathDraft(ctx); return err },
+		func() error { return e.readActive(ctx) },
 	)
 	if err != nil {
 		return err
@@ -134,6 +163,7 @@ func (e *editor) save(ctx context.Context) error {
 	if locked != nil {
 		current = *locked
 	}
+	e.current = current
 	if err := e.refreshAuthors(ctx, current); err != nil {
 		return err
 	}
@@ -145,7 +175,7 @@ func (e *editor) save(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := e.judge(report); err != nil {
+	if err := e.judge(ctx, report); err != nil {
 		return err
 	}
 
@@ -153,9 +183,13 @@ func (e *editor) save(ctx context.Context) error {
 		return err
 	}
 	if current.IsDraft() {
-		lock.Active = active
+		lock.Active = e.active
 	}
-	stored, err := lock.Save(ctx, e.include, locked, text)
+	var stored string
+	err = together(
+		func() (err error) { stored, err = lock.Save(ctx, e.include, locked, text); return err },
+		func() error { _, _ = e.foreignDrafts(ctx); return nil }, // under the lock, and in no round trip of its own
+	)
 	if err != nil {
 		e.outcome.EmptyInclude = lock.CreatedInclude
 		return err
@@ -179,16 +213,17 @@ func (e *editor) newText(current adt.Source) (string, error) {
 	return asStored(current, text)
 }
 
-// beneathDraft reads the active text under a draft, which an undo needs once the edit is activated.
-func (e *editor) beneathDraft(ctx context.Context) (*string, error) {
-	if !e.preview.IsDraft() || e.outcome.Created {
-		return nil, nil
+// readActive finds the active text, which an undo needs once an edit of a draft is activated.
+func (e *editor) readActive(ctx context.Context) (err error) {
+	switch {
+	case e.knowsActive || e.outcome.Created:
+	case e.preview.IsDraft():
+		e.active, err = e.w.activeText(ctx, e.preview.Part)
+	case e.preview.Text != "":
+		e.active = &e.preview.Text
 	}
-	active, err := e.w.sap.Source(ctx, e.preview.Part, adt.Active)
-	if adt.IsNotFound(err) || err == nil && active.IsDraft() { // never activated
-		return nil, nil
-	}
-	return &active.Text, err
+	e.knowsActive = err == nil
+	return err
 }
 
 func (e *editor) isUnchanged(current adt.Source, text string) bool {
@@ -209,33 +244,6 @@ func (e *editor) refreshAuthors(ctx context.Context, current adt.Source) error {
 		e.pass.State, e.pass.Includes, e.outcome.Draft = now.State, now.Includes, true
 	}
 	return err
-}
-
-func (e *editor) check(ctx context.Context, text string) (adt.CheckReport, error) {
-	if e.unchecked || e.pass.Type.IsForm() { // asStored has checked the text of a form, and the activation checks the rest
-		return adt.CheckReport{Processed: true}, nil
-	}
-	if e.noContext != nil {
-		return adt.CheckReport{Status: fmt.Sprint(e.noContext)}, nil //nolint:nilerr // a draft can be saved unchecked
-	}
-	version := adt.Active
-	if e.outcome.Draft {
-		version = adt.Inactive
-	}
-	return e.w.sap.Check(ctx, adt.Check{Part: e.preview.Part, Version: version, Unsaved: &text, MainProgram: e.mainProgram})
-}
-
-// judge lets errors stop a save only where they would spoil an existing object
-// that the caller wants active.
-func (e *editor) judge(report adt.CheckReport) error {
-	e.outcome.addMessages(report.Messages)
-	if !report.Processed && !e.activate {
-		e.outcome.note("the syntax was not checked: %s", report.Status)
-	}
-	if adt.HasErrors(report.Messages) && e.activate && !e.outcome.Created {
-		return &SyntaxError{}
-	}
-	return nil
 }
 
 // noteLosses points out what a save took away that is easy to overlook.

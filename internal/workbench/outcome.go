@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
@@ -58,4 +59,15 @@ func (o *Outcome) finish(ctx context.Context, pass *gate.Pass) {
 	pass.Close(ctx)
 	o.Package, o.Description, o.Request, o.ChangeID = pass.Package, pass.Description, pass.Request, pass.ChangeID()
 	o.Notes = append(o.Notes, pass.Notes...)
+}
+
+// ShortDiff shows the start of a difference, with one line around it and without file headers.
+func ShortDiff(from, to string) string {
+	const maxLines = 40
+	lines := strings.Split(strings.TrimSuffix(Diff("a", "b", from, to, 1), "\n"), "\n")
+	lines = lines[min(2, len(lines)):]
+	if len(lines) > maxLines {
+		lines = append(lines[:maxLines], fmt.Sprintf("… and %d more lines of diff", len(lines)-maxLines))
+	}
+	return strings.Join(lines, "\n")
 }

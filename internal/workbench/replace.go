@@ -22,7 +22,11 @@ type Replacement struct {
 	Method   string // limits the search
 	Old, New string
 	All      bool
+	// Hash, if given, must be that of the present text. It shows that a repeated edit is meant.
+	Hash     string
 	Activate bool
+	// TakeAlong activates even with a ForeignDraft.
+	TakeAlong bool
 }
 
 // Replace applies a replacement to the text that SAP holds under the lock.
@@ -35,42 +39,25 @@ func (w *Workbench) Replace(ctx context.Context, r Replacement) (Outcome, error)
 		return Outcome{}, errors.New("old_string and new_string are the same")
 	}
 	var repeated bool
-	outcome, err := w.apply(ctx, edit{Intent: r.Intent, ref: r.Ref, include: r.Include, activate: r.Activate,
-		rewrite: func(current adt.Source) (string, error) {
-			text, err := r.applyTo(current)
-			_, interrupted := w.interrupted.Load(current.Part)
-			mayRepeat := err != nil || interrupted || current.IsDraft() && (r.Activate || w.isInDoubt(ctx, current.Object))
-			if repeated = mayRepeat && w.wasLastChange(ctx, r, current); repeated {
-				return current.Text, nil
-			}
-			return text, err
-		}})
-	if repeated {
-		outcome.note("the last change of this source was this very edit, so it was not applied again.")
+	change := edit{Intent: r.Intent, ref: r.Ref, include: r.Include, activate: r.Activate, takeAlong: r.TakeAlong}
+	change.rewrite = func(current adt.Source) (text string, err error) {
+		if repeated = false; r.Hash != "" && isHashOf(r.Hash, current.Text, r.Method) {
+			return r.applyTo(current)
+		}
+		switch repeated, err = w.holdsEdit(ctx, r, current); {
+		case repeated || err != nil:
+			return current.Text, err
+		case r.Hash != "":
+			return "", fmt.Errorf("%s has changed in SAP since that hash was given out; read it again", placeOf(current.Part, r.Method))
+		default:
+			return r.applyTo(current)
+		}
 	}
-	if err != nil || ctx.Err() != nil {
-		w.interrupted.Store(outcome.Part, true)
-	} else {
-		w.interrupted.Delete(outcome.Part)
+	outcome, err := w.apply(ctx, change)
+	if repeated {
+		outcome.note("the source has this very edit from an earlier call, so it was not applied again. To apply it twice, pass this result's hash.")
 	}
 	return outcome, err
-}
-
-// isInDoubt reports whether nobody learned how the last change of an object ended.
-func (w *Workbench) isInDoubt(ctx context.Context, object adt.Object) bool {
-	last, err := w.gate.LastChange(ctx, object)
-	return err == nil && (last.Outcome == store.Unknown || last.Outcome == store.Pending)
-}
-
-// wasLastChange reports whether current is what an earlier call made with r.
-// That makes it safe to repeat a call that failed half-way.
-func (w *Workbench) wasLastChange(ctx context.Context, r Replacement, current adt.Source) bool {
-	parts := w.lastRecords(ctx, current.Part, store.Saved)
-	if len(parts) == 0 || parts[0].Before == nil || !sameText(parts[len(parts)-1].After, current.Text) {
-		return false
-	}
-	text, err := r.applyTo(adt.Source{Part: current.Part, Text: *parts[0].Before})
-	return err == nil && sameText(parts[0].After, text)
 }
 
 // lastRecords is what the journal has on a source, if the latest change of its
@@ -101,12 +88,12 @@ func (r Replacement) applyTo(source adt.Source) (string, error) {
 		if err != nil {
 			return "", inMethod(source.Part, err)
 		}
-		from, to = lineOffset(text, method.FromLine), lineOffset(text, method.ToLine+1)
+		from, to = method.Extent(text)
 		where += " method " + method.Name
 	}
 	switch lines := linesOf(text[:to], from, r.Old); {
 	case len(lines) == 0:
-		return "", fmt.Errorf("old_string does not occur in %s. %s", where, nearMiss(source, r.Old))
+		return "", fmt.Errorf("old_string does not occur in %s. %s", where, nearMiss(source, from, to, r.Old))
 	case len(lines) > 1 && !r.All:
 		return "", fmt.Errorf("old_string occurs %d times in %s (lines %s). Add text around it, name a method, or pass replace_all",
 			len(lines), where, strings.Join(lines[:min(len(lines), 10)], ", "))
@@ -114,17 +101,6 @@ func (r Replacement) applyTo(source adt.Source) (string, error) {
 		return "", fmt.Errorf("the edit would make %s larger than the limit of %d MiB", where, MaxSource>>20)
 	}
 	return text[:from] + strings.ReplaceAll(text[from:to], r.Old, r.New) + text[to:], nil
-}
-
-// lineOffset is where a line begins, or the end of the text.
-func lineOffset(text string, line int) (offset int) {
-	for content := range strings.Lines(text) {
-		if line--; line == 0 {
-			break
-		}
-		offset += len(content)
-	}
-	return offset
 }
 
 // linesOf gives the line of each occurrence from an offset on.
@@ -142,15 +118,16 @@ func linesOf(text string, offset int, sought string) (lines []string) {
 }
 
 // nearMiss shows the text that the caller probably meant, which spares a read.
-func nearMiss(source adt.Source, sought string) string {
-	at, found := abap.FindText(source.Text, sought, Dialect(source.Type))
+func nearMiss(source adt.Source, from, to int, sought string) string {
+	at, found := abap.FindText(source.Text[from:to], sought, Dialect(source.Type))
 	if !found && source.Type == adt.Class && source.Include == adt.Main {
 		return "It must match exactly, and local and test classes need their include; GrepObjects shows where a text is"
 	}
 	if !found {
 		return "It must match exactly; GetSource with around shows the current text"
 	}
-	lines := abap.Lines(source.Text)[at.Line-1:]
+	lines := abap.Lines(source.Text[from:to])[at.Line-1:]
 	lines = lines[:min(len(lines), len(abap.Lines(strings.TrimSpace(sought))), 20)]
-	return fmt.Sprintf("Apart from case, blanks and comments it matches at line %d:\n%s", at.Line, strings.Join(lines, "\n"))
+	return fmt.Sprintf("Apart from case, blanks and comments it matches at line %d:\n%s",
+		strings.Count(source.Text[:from], "\n")+at.Line, strings.Join(lines, "\n"))
 }

@@ -24,8 +24,6 @@ type Workbench struct {
 
 	stampsDeniedAt atomic.Int64 // in Unix seconds
 	queues         queues
-	// interrupted are the sources whose last edit did not report success.
-	interrupted memory[adt.Part, bool]
 	// claimedDumps were each found to belong to a run.
 	claimedDumps memory[adt.DumpKey, bool]
 }

@@ -20,29 +20,49 @@ type Write struct {
 	Include adt.Include
 	Method  string // replaces only this method
 	Source  string
-	// Hash is that of the text to be replaced. Force does without it.
+	// Hash is that of the source, or of the method to be replaced. Force does without it.
 	Hash  string
 	Force bool
 	// Package and Description are for an object that does not exist yet.
 	Package, Description string
 	OnlyExisting         bool
 	Activate             bool
+	// TakeAlong activates even with a ForeignDraft.
+	TakeAlong bool
 	// Unchecked saves a draft without the syntax check, for a caller that activates it later.
 	Unchecked bool
 }
 
 // StaleError is a write that would overwrite changes its caller has not seen.
-type StaleError struct{ Part adt.Part }
+type StaleError struct {
+	Part   adt.Part
+	Method string
+}
 
 func (e *StaleError) Error() string {
-	return fmt.Sprintf("%s has changed in SAP since that hash was given out. Read it again and redo the change, or use EditSource; force=true overwrites", e.Part)
+	return fmt.Sprintf("%s has changed in SAP since that hash was given out. Read it again and redo the change, or use EditSource; force=true overwrites",
+		placeOf(e.Part, e.Method))
 }
 
 // NoHashError is a write whose caller has not shown that it knows the old text.
-type NoHashError struct{ Part adt.Part }
+type NoHashError struct {
+	Part   adt.Part
+	Method string
+}
 
 func (e *NoHashError) Error() string {
+	if e.Method != "" {
+		return fmt.Sprintf("replacing %s needs the hash from GetSource with that method. EditSource changes a part; force=true overwrites",
+			placeOf(e.Part, e.Method))
+	}
 	return fmt.Sprintf("%s exists, so replacing it needs the hash from a whole GetSource. EditSource changes a part; force=true overwrites", e.Part)
+}
+
+func placeOf(part adt.Part, method string) string {
+	if method == "" {
+		return part.String()
+	}
+	return part.String() + " method " + strings.ToUpper(method)
 }
 
 // Write replaces a source, and creates its object if there is none.
@@ -50,7 +70,7 @@ func (w *Workbench) Write(ctx context.Context, in Write) (outcome Outcome, err e
 	if in.Source, err = cleanSource(in.Source); err != nil {
 		return Outcome{}, err
 	}
-	change := edit{Intent: in.Intent, ref: in.Ref, include: in.Include, activate: in.Activate, unchecked: in.Unchecked}
+	change := edit{Intent: in.Intent, ref: in.Ref, include: in.Include, activate: in.Activate, takeAlong: in.TakeAlong, unchecked: in.Unchecked}
 	change.rewrite = func(current adt.Source) (string, error) { return w.rewriteWhole(ctx, in, current) }
 	outcome, err = w.apply(ctx, change)
 
@@ -64,7 +84,6 @@ func (w *Workbench) Write(ctx context.Context, in Write) (outcome Outcome, err e
 }
 
 func (w *Workbench) rewriteWhole(ctx context.Context, in Write, current adt.Source) (string, error) {
-	hash := strings.TrimSpace(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(in.Hash)), "hash:"))
 	text, err := asStored(current, in.Source)
 	if err != nil {
 		return "", err
@@ -79,16 +98,26 @@ func (w *Workbench) rewriteWhole(ctx context.Context, in Write, current adt.Sour
 		return text, nil
 	case w.isRewriteOf(ctx, current, text):
 		return current.Text, nil
-	case hash != "" && hash != Hash(current.Text):
-		return "", &StaleError{Part: current.Part}
-	case hash == "" && in.Method == "" && !w.holdsNoWork(ctx, current):
-		return "", &NoHashError{Part: current.Part}
+	case in.Hash != "" && !isHashOf(in.Hash, current.Text, in.Method):
+		return "", &StaleError{Part: current.Part, Method: in.Method}
+	case in.Hash == "" && !w.holdsNoWork(ctx, current):
+		return "", &NoHashError{Part: current.Part, Method: in.Method}
 	}
 	if gone := lostParameters(current, text); len(gone) > 0 && len(abap.FunctionParameters(text)) == 0 {
 		return "", fmt.Errorf("the source has no signature, so %s would lose %s. The signature belongs inside the FUNCTION statement, as GetSource shows it; force=true removes it",
 			current.Part, strings.Join(gone, ", "))
 	}
 	return text, nil
+}
+
+// isHashOf reports whether a caller's hash is that of a source, or of the method in it that the caller names.
+func isHashOf(hash, text, method string) bool {
+	hash = strings.TrimSpace(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(hash)), "hash:"))
+	if hash == Hash(text) {
+		return true
+	}
+	block, err := abap.FindMethod(text, method)
+	return err == nil && hash == Hash(block.Text(text))
 }
 
 // isRewriteOf reports whether current is what SAP made of an earlier save of text.

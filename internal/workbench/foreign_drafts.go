@@ -1,0 +1,181 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/abap"
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/store"
+)
+
+// An activation takes along every draft of its object. One that nobody asked for by
+// name may take only what the journal shows to be this installation's own work.
+
+// ForeignDraft is work in a draft that this installation did not write: that of a
+// colleague, or of the logon user in another editor.
+type ForeignDraft struct {
+	adt.Part
+	Author string // empty for the logon user
+	// Active is empty for a source that was never activated. Text lacks this installation's later edits.
+	Active, Text string
+}
+
+func (d ForeignDraft) String() string {
+	if d.Author != "" {
+		return fmt.Sprintf("the draft of %s holds changes by %s", d.Part, d.Author)
+	}
+	return fmt.Sprintf("the draft of %s holds changes made in another editor", d.Part)
+}
+
+// noteHeldBack shows the drafts that keep a change from being activated.
+func (o *Outcome) noteHeldBack(drafts []ForeignDraft) {
+	const maxDiffs = 3
+	for i, draft := range drafts {
+		if i == maxDiffs {
+			o.note("%d more sources have such drafts.", len(drafts)-i)
+			break
+		}
+		o.note("%s:\n%s", draft, ShortDiff(draft.Active, draft.Text))
+	}
+	if len(drafts) > 0 {
+		o.note("an activation takes those changes along. Once their author agrees, call Activate.")
+	}
+}
+
+// foreignDraftsOf finds the foreign work that an activation of an object would take along.
+func (w *Workbench) foreignDraftsOf(ctx context.Context, object adt.Object, except ...adt.Part) ([]ForeignDraft, error) {
+	drafts, err := w.draftsOf(ctx, object, except...)
+	if err != nil {
+		return nil, fmt.Errorf("the drafts of %s could not be read: %w", object, err)
+	}
+	return w.ForeignDrafts(ctx, drafts)
+}
+
+// draftsOf reads the drafts of an object, whoever saved them. Those of a function group include its members'.
+func (w *Workbench) draftsOf(ctx context.Context, object adt.Object, except ...adt.Part) ([]adt.Source, error) {
+	if object.Type == adt.FunctionGroup { // its metadata is silent on its members, and SAP lists only one user's drafts
+		sources, err := w.sourcesOf(ctx, object, adt.Inactive)
+		return slices.DeleteFunc(sources, func(s adt.Source) bool {
+			return !s.IsDraft() || s.Owner() != object || isGenerated(s.Object) || slices.Contains(except, s.Part)
+		}), err
+	}
+	metadata, err := w.sap.Metadata(ctx, object)
+	if err != nil {
+		return nil, err
+	}
+	var parts []adt.Part
+	for _, state := range metadata.Drafts() {
+		if part := (adt.Part{Object: object, Include: state.Include}); !slices.Contains(except, part) {
+			parts = append(parts, part)
+		}
+	}
+	return inParallel(parts, func(part adt.Part) (adt.Source, error) { return w.sap.Source(ctx, part, adt.Inactive) })
+}
+
+// ForeignDrafts finds the foreign work in the drafts among sources.
+func (w *Workbench) ForeignDrafts(ctx context.Context, sources []adt.Source) ([]ForeignDraft, error) {
+	drafts := slices.DeleteFunc(slices.Clone(sources), func(s adt.Source) bool { return !s.IsDraft() })
+	present, err := inParallel(drafts, func(draft adt.Source) (trace, error) {
+		active, err := w.activeText(ctx, draft.Part)
+		return trace{Part: draft.Part, active: active, draft: &draft.Text}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return w.foreignAmong(ctx, present...)
+}
+
+// activeText is nil for a source that was never activated.
+func (w *Workbench) activeText(ctx context.Context, part adt.Part) (*string, error) {
+	active, err := w.sap.Source(ctx, part, adt.Active)
+	if adt.IsNotFound(err) || err == nil && active.IsDraft() {
+		return nil, nil
+	}
+	return &active.Text, err
+}
+
+// foreignAmong is ForeignDrafts for sources whose versions are known.
+func (w *Workbench) foreignAmong(ctx context.Context, present ...trace) ([]ForeignDraft, error) {
+	var found []ForeignDraft
+	for _, now := range present {
+		if now.draft == nil || isGenerated(now.Object) || now.Include.IsPoolPart() {
+			continue
+		}
+		text, err := w.foreignText(ctx, now)
+		if err != nil {
+			return nil, fmt.Errorf("the change journal cannot tell who wrote the draft of %s: %w", now.Part, err)
+		}
+		if text != nil {
+			found = append(found, ForeignDraft{Part: now.Part, Author: w.authorOf(ctx, now.Part), Active: *cmp.Or(now.active, new("")), Text: *text})
+		}
+	}
+	return found, nil
+}
+
+// foreignText follows a draft back through this installation's saves. It returns the
+// text that they began with, or nil if that is the active one or a new object's.
+func (w *Workbench) foreignText(ctx context.Context, now trace) (*string, error) {
+	same := func(a, b *string) bool { return now.same(now.handwritten(a), now.handwritten(b)) }
+	text, before := now.draft, int64(math.MaxInt64)
+	for !same(text, now.active) {
+		change, err := w.gate.ChangeBefore(ctx, now.Part, before)
+		if err != nil || change.ID == 0 {
+			return text, err
+		}
+		before = change.ID
+		then := tracesOf(change.Parts).of(now.Part)
+		wrote := slices.ContainsFunc(then.written, func(written *string) bool { return same(written, text) })
+		found := then.draft != nil && same(then.draft, text)
+		switch {
+		case wrote && w.restoredDraft(ctx, change, now.Part, text):
+			before = change.Undoes
+		case change.Action == store.Created && (wrote || found || len(change.Parts) == 0 && now.active == nil && now.Include == adt.Main):
+			return nil, nil
+		case wrote && then.draft != nil:
+			text = then.draft
+		case wrote && same(then.active, now.active):
+			return nil, nil
+		case !found:
+			return text, nil
+		}
+	}
+	return nil, nil
+}
+
+// restoredDraft reports whether a change is an undo that only brought back a draft, whoever had written it.
+func (w *Workbench) restoredDraft(ctx context.Context, change store.Change, part adt.Part, text *string) bool {
+	if change.Undoes == 0 {
+		return false
+	}
+	undone, err := w.journal.Get(ctx, change.Undoes)
+	return err != nil || sameText(tracesOf(undone.Parts).of(part).draft, *text)
+}
+
+// handwritten leaves out the lines that SAP adds to the main program of a function group for new includes.
+func (t trace) handwritten(text *string) *string {
+	if t.Type != adt.FunctionGroup || text == nil {
+		return text
+	}
+	lines := slices.DeleteFunc(abap.Lines(*text), func(line string) bool {
+		rest, isInclude := strings.CutPrefix(folded(line), "INCLUDE"+includePrefix(t.Name))
+		return line == "" || isInclude && !strings.HasPrefix(rest, "TOP") && !strings.HasPrefix(rest, "UXX")
+	})
+	return new(strings.Join(lines, "\n"))
+}
+
+// authorOf names the colleague who worked on a draft, as far as that can be found out.
+func (w *Workbench) authorOf(ctx context.Context, part adt.Part) string {
+	metadata, _ := w.sap.Metadata(ctx, part.Object)
+	for _, draft := range metadata.Drafts() {
+		if draft.Include == part.Include && draft.ChangedBy != "" && draft.ChangedBy != w.gate.User() {
+			return draft.ChangedBy
+		}
+	}
+	author, _ := w.rememberedAuthor(ctx, part.Object)
+	return author
+}

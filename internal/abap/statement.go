@@ -121,7 +121,7 @@ func upperText(tokens []Token) string {
 func statements(source string) iter.Seq[Statement] {
 	return func(yield func(Statement) bool) {
 		scanner := newScanner(source, ABAP)
-		c := chain{allowance: len(source) + 1<<16}
+		c := chain{allowance: min(len(source), MaxTokens/2) + 1<<16}
 		var last Token
 		for t := range scanner.tokens {
 			if !t.isCode() || scanner.inNativeSQL() {

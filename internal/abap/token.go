@@ -6,7 +6,7 @@
 package abap
 
 import (
-	"slices"
+	"fmt"
 	"strings"
 )
 
@@ -53,8 +53,34 @@ type Token struct {
 
 // Lex returns all tokens of an ABAP source. A literal that is not closed ends
 // with its line.
-func Lex(source string) []Token {
-	return slices.Collect(newScanner(source, ABAP).tokens)
+func Lex(source string) []Token { return lex(source, ABAP) }
+
+// MaxTokens is the most tokens in a source. Each costs a hundred bytes or more
+// to work on, and real code of 8 MiB has fewer.
+const MaxTokens = 1_500_000
+
+// CheckSize refuses a source of more than MaxTokens. Text from outside has to pass it.
+func CheckSize(source string) error {
+	if len(source) <= MaxTokens {
+		return nil
+	}
+	n := 0
+	for range newScanner(source, ABAP).tokens {
+		if n++; n > MaxTokens {
+			return fmt.Errorf("it has more words and signs than the limit of %d", MaxTokens)
+		}
+	}
+	return nil
+}
+
+// lex stops at MaxTokens, since what CheckSize takes for one comment can be many tokens in DDL.
+func lex(source string, d Dialect) (tokens []Token) {
+	for t := range newScanner(source, d).tokens {
+		if tokens = append(tokens, t); len(tokens) == MaxTokens {
+			break
+		}
+	}
+	return tokens
 }
 
 // Is reports whether the token is the given word or punctuation, in any case.

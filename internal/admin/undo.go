@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
 	"time"
 
 	"sap-mcp/internal/adt"
@@ -70,9 +69,9 @@ func (a *Admin) systemOf(change store.Change) (name string) {
 }
 
 func (a *Admin) undo(r *http.Request, live landscape.Live, change store.Change, in Undo) (Undone, error) {
-	call := store.Call{
-		Time: time.Now(), System: live.Config.Name, User: strings.ToUpper(live.Config.Username), Tool: undoTool,
-		Object: fmt.Sprintf("%s undo=%d", gate.ObjectOf(change.Object), change.ID), Outcome: "ok",
+	call := pageCall(live, fmt.Sprintf("%s undo=%d", gate.ObjectOf(change.Object), change.ID))
+	if err := a.systems.Audit().Begin(&call); err != nil {
+		return Undone{}, failure{http.StatusConflict, fmt.Errorf("nothing was undone, because the undo cannot be logged: %w", err)}
 	}
 	outcome, err := live.Bench.Undo(r.Context(), workbench.Undo{Intent: gate.Intent{Tool: undoTool, Transport: in.Transport, Undoes: change.ID}, Force: in.Force})
 	refusal, refused := errors.AsType[*workbench.UndoRefusedError](err)

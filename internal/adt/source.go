@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"sap-mcp/internal/abap"
 	"sap-mcp/internal/icf"
 )
 
@@ -92,6 +93,11 @@ func exchangeSource(ctx context.Context, via icf.Sender, request icf.Request) (*
 	const maxLines = 8 << 20
 	if bytes.Count(reply.Body, []byte("\n")) > maxLines {
 		return nil, &ReplyError{Path: request.Path, Cause: fmt.Errorf("it has more lines than the limit of %d", maxLines)}
+	}
+	if len(reply.Body) > abap.MaxTokens { // spares the copy of a shorter one
+		if err := abap.CheckSize(string(reply.Body)); err != nil {
+			return nil, &ReplyError{Path: request.Path, Cause: err}
+		}
 	}
 	return reply, nil
 }

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -51,6 +52,7 @@ type usageError struct{ error }
 func Run(ctx context.Context, args []string, streams Streams) int {
 	ctx, stop := withSignals(ctx)
 	defer stop()
+	limitMemory()
 
 	err := execute(ctx, args, streams)
 	if err == nil {
@@ -66,6 +68,14 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 		return exitUsage
 	}
 	return exitFailure
+}
+
+// limitMemory makes the collector work harder as the process nears 512 MiB. Left
+// alone, it lets the heap grow to twice what is in use.
+func limitMemory() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(350 << 20)
+	}
 }
 
 func execute(ctx context.Context, args []string, streams Streams) error {

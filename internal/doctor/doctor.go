@@ -101,7 +101,7 @@ func (e *exam) run(ctx context.Context, private *landscape.Landscape) {
 	e.checkFamilies(ctx)
 	if e.options.Write && !e.isCutOff(ctx) {
 		e.section = WriteTest
-		e.tryWriting(ctx)
+		e.tryWriting(ctx, private.Audit())
 	}
 }
 

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/policy"
+	"sap-mcp/internal/store"
 	"sap-mcp/internal/workbench"
 )
 
@@ -57,7 +59,7 @@ type throwAway struct {
 	runnable bool
 }
 
-func (e *exam) tryWriting(ctx context.Context) {
+func (e *exam) tryWriting(ctx context.Context, audit *store.Audit) {
 	class := adt.Object{Type: adt.Class, Name: classPrefix + rand.Text()[:8]}
 	if refusal := policy.Change(e.system, class, gate.TemporaryPackage); refusal != nil {
 		e.add(switchedOff("create", refusal).remedy("The test needs `allow_write` for the class " + classPrefix + "* in " + gate.TemporaryPackage))
@@ -69,6 +71,31 @@ func (e *exam) tryWriting(ctx context.Context) {
 	}
 	e.checkLeftovers(ctx)
 
+	call := store.Call{Time: time.Now(), System: e.system.Name, User: e.user, Tool: intent.Tool, Object: class.String()}
+	if err := audit.Begin(&call); err != nil {
+		e.add(failed("create", "nothing was changed, because the test cannot be logged: %s", err.Error()))
+		return
+	}
+	before := len(e.report.Findings)
+	e.takeThroughLife(ctx, class)
+	call.Duration, call.Outcome = time.Since(call.Time), auditOutcome(ctx, e.report.Findings[before:])
+	if err := audit.Record(call); err != nil {
+		e.add(warning("audit log", "the end of the test may be missing: %s", err.Error()))
+	}
+}
+
+func auditOutcome(ctx context.Context, findings []Finding) string {
+	switch {
+	case ctx.Err() != nil:
+		return "cancelled"
+	case Report{Findings: findings}.Passed():
+		return "ok"
+	default:
+		return "failed"
+	}
+}
+
+func (e *exam) takeThroughLife(ctx context.Context, class adt.Object) {
 	t := throwAway{exam: e, class: class, ref: workbench.RefTo(class), runnable: e.catalogue == nil || e.catalogue.Lists(classRun)}
 	_, err := e.live.Bench.Create(ctx, workbench.Creation{
 		Intent: intent, Ref: t.ref, Package: gate.TemporaryPackage, Description: "Test by sap-mcp doctor; may be deleted",

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 type backgroundKey struct{}
@@ -53,7 +54,12 @@ type flights struct {
 	reads sync.Map // of *flight
 }
 
+// shareWithin is the age up to which a request is shared. The answer to a
+// stalled one can be from before a change that was made elsewhere.
+const shareWithin = 2 * time.Second
+
 type flight struct {
+	began     time.Time
 	done      chan struct{}
 	reply     *Response
 	err       error
@@ -66,12 +72,15 @@ func (f *flights) share(ctx context.Context, req Request, send task) (*Response,
 	}
 	key := fmt.Sprintf("%d %t %d %q %q %q %q", f.epoch.number.Load(), isBackground(ctx), req.Timeout, req.Path, req.Query, req.Accept, req.Header)
 	for {
-		own := &flight{done: make(chan struct{}), abandoned: true}
+		own := &flight{began: time.Now(), done: make(chan struct{}), abandoned: true}
 		stored, joined := f.reads.LoadOrStore(key, own)
 		if !joined {
 			return f.lead(ctx, key, own, send)
 		}
 		other := stored.(*flight)
+		if time.Since(other.began) > shareWithin {
+			return send(ctx)
+		}
 		select {
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)

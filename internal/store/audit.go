@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,7 +19,8 @@ const (
 	tailBlock     = 64 << 10
 )
 
-// Audit is the log of tool calls, one JSON line each. It is safe for concurrent use.
+// Audit is the log of tool calls, one JSON line each, and one more before a change
+// or run. It is safe for concurrent use.
 //
 // Windows cannot rename an open file, so the log is open only during a call, under a lock
 // that keeps other processes from rotating it meanwhile.
@@ -33,33 +35,55 @@ func NewAudit(dir string) *Audit {
 	return &Audit{path: filepath.Join(dir, "audit.log"), maxSize: 10 << 20}
 }
 
-// Record appends a call. A zero time means now.
+// Begin records that a change or run is about to be sent, and gives the call
+// the ID by which Record ends it. An error means that the line is not in the log.
+func (a *Audit) Begin(c *Call) error {
+	line := *c
+	line.ID, line.Outcome = rand.Text()[:12], started
+	if written, err := a.write(line); !written {
+		return err
+	}
+	c.ID = line.ID
+	return nil
+}
+
+// Record appends a call that has ended. A zero time means now.
 func (a *Audit) Record(c Call) error {
+	_, err := a.write(c)
+	return err
+}
+
+func (a *Audit) write(c Call) (written bool, err error) {
 	if c.Time.IsZero() {
 		c.Time = time.Now()
 	}
 	line, err := c.encode()
 	if err != nil {
-		return a.explain(err)
+		return false, a.explain(err)
 	}
 	if err := os.MkdirAll(filepath.Dir(a.path), privateDir); err != nil {
-		return a.explain(err)
+		return false, a.explain(err)
 	}
-	return a.exclusively(func() error {
+	err = a.exclusively(func() error {
 		// Rotation fails while a viewer holds the file on Windows. The call is recorded all the same.
-		return errors.Join(a.makeRoom(len(line)), appendLine(a.path, line))
+		rotateErr := a.makeRoom(len(line))
+		appendErr := appendLine(a.path, line)
+		written = appendErr == nil
+		return errors.Join(rotateErr, appendErr)
 	})
+	return written, err
 }
 
-// Recent returns the last n calls, newest first.
+// Recent returns the last n calls, newest first, each once.
 func (a *Audit) Recent(n int) ([]Call, error) {
 	if !slices.ContainsFunc(a.files(), exists) {
 		return nil, nil
 	}
 	var calls []Call
+	ended := endedCalls{}
 	err := a.exclusively(func() error {
 		for _, path := range a.files() {
-			older, err := tail(path, n-len(calls))
+			older, err := tail(path, n-len(calls), ended)
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
@@ -147,7 +171,7 @@ func appendLine(path string, line []byte) (err error) {
 }
 
 // tail returns the last n calls of one file, newest first. It reads blocks from the end.
-func tail(path string, n int) ([]Call, error) {
+func tail(path string, n int, ended endedCalls) ([]Call, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -170,10 +194,23 @@ func tail(path string, n int) ([]Call, error) {
 			rest, lines = lines[0], lines[1:]
 		}
 		for i := len(lines) - 1; i >= 0 && len(calls) < n; i-- {
-			if call, ok := decodeCall(lines[i]); ok {
+			if call, ok := decodeCall(lines[i]); ok && ended.keep(&call) {
 				calls = append(calls, call)
 			}
 		}
 	}
 	return calls, nil
+}
+
+// endedCalls holds the IDs that have been met on the way back through the log.
+type endedCalls map[string]bool
+
+// keep drops the first line of a call that has ended, and marks that of any other as unfinished.
+func (e endedCalls) keep(c *Call) bool {
+	if c.Outcome != started {
+		e[c.ID] = true
+		return true
+	}
+	c.Outcome = Unfinished
+	return !e[c.ID]
 }

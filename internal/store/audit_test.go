@@ -100,3 +100,15 @@ func TestFailedRotationStillRecordsTheCall(t *testing.T) {
 	failsWith(t, a.Record(numbered(5)), a.path, "rotating")
 	equal(t, recent(t, a, 6), countdown(5, 0))
 }
+
+func TestChangeIsOneCallAndUnfinishedWithoutItsEnd(t *testing.T) {
+	t.Parallel()
+	a := NewAudit(t.TempDir())
+	a.maxSize = 200 // each line gets a file of its own
+	ended, killed := Call{Time: noon.UTC(), Tool: "EditSource"}, Call{Time: noon.UTC(), Tool: "RunClass"}
+	check(t, a.Begin(&ended))
+	check(t, a.Begin(&killed))
+	ended.Outcome, killed.Outcome = "ok", Unfinished
+	check(t, a.Record(ended))
+	equal(t, recent(t, a, 5), []Call{ended, killed})
+}

@@ -13,8 +13,16 @@ const (
 	maxField    = 4000 // bytes
 )
 
+const (
+	// started is the outcome in the line that is written before a change or run.
+	started = "started"
+	// Unfinished is the outcome of a call that has no later line: it is at work, or its process was killed.
+	Unfinished = "unfinished"
+)
+
 // Call is one tool call in the audit log.
 type Call struct {
+	ID       string // pairs the two lines of a change or run; empty for any other call
 	Time     time.Time
 	System   string
 	User     string
@@ -28,6 +36,7 @@ type Call struct {
 // auditLine is a Call in the file. Other programs read it: add keys, but never change one.
 type auditLine struct {
 	Format     int       `json:"v"`
+	ID         string    `json:"id,omitempty"`
 	Time       time.Time `json:"time"`
 	System     string    `json:"system"`
 	User       string    `json:"user"`
@@ -44,7 +53,7 @@ func (c Call) encode() ([]byte, error) {
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false) // people search the log for queries with < and >
 	err := encoder.Encode(auditLine{
-		Format: auditFormat, Time: c.Time.UTC().Truncate(time.Millisecond),
+		Format: auditFormat, ID: c.ID, Time: c.Time.UTC().Truncate(time.Millisecond),
 		System: cut(c.System), User: cut(c.User), Tool: cut(c.Tool), Object: cut(c.Object), Query: cut(c.Query),
 		Outcome: cut(c.Outcome), DurationMS: c.Duration.Milliseconds(),
 	})
@@ -58,7 +67,7 @@ func decodeCall(line []byte) (Call, bool) {
 		return Call{}, false
 	}
 	return Call{
-		Time: l.Time, System: l.System, User: l.User, Tool: l.Tool, Object: l.Object, Query: l.Query,
+		ID: l.ID, Time: l.Time, System: l.System, User: l.User, Tool: l.Tool, Object: l.Object, Query: l.Query,
 		Outcome: l.Outcome, Duration: time.Duration(l.DurationMS) * time.Millisecond,
 	}, true
 }

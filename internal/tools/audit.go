@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,16 +25,37 @@ var auditedArguments = []string{
 	"run_class", "run_report", "run_tests",
 }
 
-// audit writes the call's line. A log that cannot be written costs a note, not the result.
-func (c *call) audit(ctx context.Context, tool Tool, raw rawArguments, err error) {
+// freeingTools run even if the log cannot be written, or locks and stopped code would stay.
+var freeingTools = []string{"UnlockObject", "DebuggerDetach", "DebuggerStopListener", "DeleteBreakpoint"}
+
+func (c *call) auditLine(tool Tool, raw rawArguments) store.Call {
 	line := store.Call{
-		Time: c.started, Duration: time.Since(c.started), Tool: tool.Name, Outcome: auditOutcome(ctx, err),
-		Object: raw.auditedObject(),
-		Query:  join(" ", abapsql.Mask(raw.peek("query")), abapsql.Mask(raw.peek("where")), raw.peek("pattern")),
+		ID: c.auditID, Time: c.started, Tool: tool.Name, Object: raw.auditedObject(),
+		Query: join(" ", abapsql.Mask(raw.peek("query")), abapsql.Mask(raw.peek("where")), raw.peek("pattern")),
 	}
 	if !tool.AllSystems {
 		line.System, line.User = c.auditedSystem(raw.peek(systemArgument))
 	}
+	return line
+}
+
+// auditStart writes a line before a change or run, so that a killed process leaves one.
+func (c *call) auditStart(tool Tool, raw rawArguments) error {
+	if tool.Effect == ReadsOnly {
+		return nil
+	}
+	line := c.auditLine(tool, raw)
+	if err := c.Landscape.Audit().Begin(&line); err != nil && !slices.Contains(freeingTools, tool.Name) {
+		return fmt.Errorf("nothing was changed or run, because the call cannot be logged; tell the user: %w", err)
+	}
+	c.auditID = line.ID
+	return nil
+}
+
+// audit writes the line of a call that has ended. A log that cannot be written costs a note, not the result.
+func (c *call) audit(ctx context.Context, tool Tool, raw rawArguments, err error) {
+	line := c.auditLine(tool, raw)
+	line.Duration, line.Outcome = time.Since(c.started), auditOutcome(ctx, err)
 	if err := c.Landscape.Audit().Record(line); err != nil {
 		c.Logger.Error("writing the audit log failed", "tool", tool.Name, "error", err)
 		c.note("this call may be missing from the audit log; tell the user: %v", err)
@@ -56,7 +79,7 @@ func auditOutcome(ctx context.Context, err error) string {
 	case err == nil:
 		return "ok"
 	case errors.As(err, new(*policy.RefusalError)), errors.As(err, new(*policy.StandardObjectError)),
-		errors.As(err, new(*gate.ForbiddenError)), errors.As(err, new(switchedOffError)),
+		errors.As(err, new(*gate.ForbiddenError)), errors.As(err, new(switchedOffError)), errors.As(err, new(*repeatedChangeError)),
 		errors.As(err, new(*workbench.UndoRefusedError)),
 		errors.As(err, new(*workbench.StaleError)), errors.As(err, new(*workbench.NoHashError)), errors.As(err, new(*workbench.FragmentError)):
 		return "refused"
@@ -77,14 +100,33 @@ func (raw rawArguments) auditedObject() string {
 }
 
 // peek returns an argument as text, and a list with commas. What is neither is empty.
-func (raw rawArguments) peek(name string) string {
+func (raw rawArguments) peek(name string) string { return strings.Join(raw.texts(name), ",") }
+
+// texts returns an argument's text, or the items of its list.
+func (raw rawArguments) texts(name string) (items []string) {
 	if isNull(raw[name]) {
-		return ""
+		return nil
 	}
 	if text, err := scalar(raw[name]); err == nil {
-		return text
+		return []string{text}
 	}
-	var items []string
-	_ = decodeList(raw[name], reflect.ValueOf(&items).Elem()) // the tool reports a bad list
-	return strings.Join(items, ",")
+	if len(raw[name]) <= maxListBytes {
+		_ = decodeList(raw[name], reflect.ValueOf(&items).Elem()) // the tool reports a bad list
+	}
+	return items
+}
+
+// changedSince reports whether a change or run has touched a system of the call
+// since then. The log knows those of every client, process and admin page with this state folder.
+func (h *host) changedSince(then time.Time, raw rawArguments) bool {
+	const looksAt = 2000
+	calls, err := h.Landscape.Audit().Recent(looksAt)
+	systems := []string{canonical(raw.peek(systemArgument)), canonical(raw.peek("other_system"))}
+	isLater := func(c store.Call) bool { return c.Time.Add(c.Duration).After(then) }
+	if err != nil || len(calls) == looksAt && isLater(calls[looksAt-1]) {
+		return true
+	}
+	return slices.ContainsFunc(calls, func(c store.Call) bool {
+		return c.ID != "" && c.Outcome != "refused" && isLater(c) && (systems[0] == "" || slices.Contains(systems, canonical(c.System)))
+	})
 }

@@ -49,7 +49,7 @@ func TestEachCallLeavesOneAuditLine(t *testing.T) {
 		h.call(c.tool, c.arguments)
 		lines := h.auditLines()
 		got := lines[0]
-		want := store.Call{Time: got.Time, Duration: got.Duration, System: "DEV", User: "DEVELOPER", Tool: c.tool, Object: c.object, Query: c.query, Outcome: c.outcome}
+		want := store.Call{ID: got.ID, Time: got.Time, Duration: got.Duration, System: "DEV", User: "DEVELOPER", Tool: c.tool, Object: c.object, Query: c.query, Outcome: c.outcome}
 		if len(lines) != i+1 || got != want {
 			t.Errorf("line %d of %d is %+v\nwant %+v", i+1, len(lines), got, want)
 		}
@@ -131,4 +131,35 @@ func TestUnwritableAuditLogKeepsTheResult(t *testing.T) {
 	if !strings.Contains(log.String(), "writing the audit log failed") {
 		t.Errorf("the server's log is %q", log.String())
 	}
+}
+
+func TestChangeIsLoggedBeforeItIsSent(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	held := h.dev.Inject(sim.Fault{Match: sim.On("PUT", "/source/main"), Hang: true})
+	var during []store.Call
+	go func() {
+		defer held.Release()
+		<-held.Reached()
+		during, _ = store.NewAudit(h.state).Recent(5)
+	}()
+	h.call("EditSource", about("PROG ZLIST", replacing("one", "uno"))).wantText("activated")
+	if len(during) != 1 || during[0].Object != "PROG ZLIST" || during[0].User != "DEVELOPER" || during[0].Outcome != store.Unfinished {
+		t.Errorf("while SAP was saving, the log had %+v", during)
+	}
+	if after := h.auditLines(); len(after) != 1 || after[0].Outcome != "ok" {
+		t.Errorf("afterwards it had %+v", after)
+	}
+}
+
+func TestNothingIsChangedOrRunWithoutItsAuditLine(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	h.call("LockObject", about("PROG ZLIST")).wantText()
+	log := filepath.Join(h.state, "audit.log")
+	must(t, os.Remove(log))
+	must(t, os.Mkdir(log, 0o700))
+	h.call("UnlockObject", about("PROG ZLIST")).wantText("missing from the audit log")
+	h.wantNoEffect("EditSource", about("PROG ZLIST", replacing("one", "uno")), "cannot be logged")
+	h.wantNoEffect("ExecuteABAP", args{"code": "WRITE 1."}, "cannot be logged")
 }

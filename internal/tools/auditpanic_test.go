@@ -14,7 +14,7 @@ func TestPanicIsAuditedAsFailure(t *testing.T) {
 		systems = c.Landscape
 		panic("broken")
 	}))
-	f.wantStart("Break", `{"name":"za"}`, "error: internal error in Break")
+	f.wantStart("Break", `{"name":"za"}`, "error: internal error in sap-mcp: broken")
 	lines, err := systems.Audit().Recent(2)
 	if err != nil || len(lines) != 1 || lines[0].Object != "ZA" || lines[0].Outcome != "failed" {
 		t.Errorf("got %+v, %v", lines, err)

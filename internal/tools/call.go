@@ -5,15 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime/debug"
+	"reflect"
+	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/landscape"
+	"sap-mcp/internal/panics"
 	"sap-mcp/internal/workbench"
 )
 
@@ -26,6 +25,7 @@ type call struct {
 
 	tool     string
 	started  time.Time
+	auditID  string
 	progress workbench.Progress
 	blocks   []string // follow the result, each as a text block of its own
 	notes    []string
@@ -55,47 +55,58 @@ func (c *call) deadline() time.Time {
 }
 
 // execute runs a tool to its end and writes its line in the audit log.
-func (h *host) execute(ctx context.Context, tool Tool, raw rawArguments, progress workbench.Progress) *mcp.CallToolResult {
+func (h *host) execute(ctx context.Context, tool Tool, raw rawArguments, progress workbench.Progress) reply {
 	c := &call{host: h, tool: tool.Name, started: time.Now(), progress: progress}
 	defer func() { // last, so that a shutdown waits for the audit line
 		for _, release := range c.releases {
 			release()
 		}
 	}()
-	text, err := c.run(ctx, tool, maps.Clone(raw))
+	var text string
+	err := panics.Catch(func() (err error) {
+		text, err = c.run(ctx, tool, raw)
+		return err
+	})
 	c.audit(ctx, tool, raw, err)
 	if err != nil {
-		text = err.Error()
+		text = raw.clipEchoes(err.Error())
 	}
-	if problem := h.Landscape.Problem(); problem != nil {
-		c.note("the last good configuration is in effect, because the edited one is broken: %v", problem)
+	return reply{failed: err != nil, blocks: append([]string{text}, c.trailer()...), rest: tool.Rest}
+}
+
+// trailer is the blocks that follow the result.
+func (c *call) trailer() []string {
+	notes := c.notes
+	if problem := c.Landscape.Problem(); problem != nil {
+		notes = append(slices.Clip(notes), "Note: the last good configuration is in effect, because the edited one is broken: "+problem.Error())
 	}
-	blocks := append([]string{cut(text, h.MaxOutput, tool.Rest)}, c.blocks...)
-	if len(c.notes) > 0 {
-		blocks = append(blocks, strings.Join(c.notes, "\n"))
+	if len(notes) == 0 {
+		return c.blocks
 	}
-	return textResult(err != nil, blocks...)
+	return append(slices.Clip(c.blocks), strings.Join(notes, "\n"))
+}
+
+// room is how many characters the result can have beside its hash and the blocks and notes so far.
+func (c *call) room() int {
+	const hashBlock = 40
+	return max(c.MaxOutput-hashBlock-characters(c.trailer()), c.MaxOutput/2)
 }
 
 // turnAway fails a call that does not reach its tool.
-func (h *host) turnAway(ctx context.Context, tool Tool, raw rawArguments, err error) *mcp.CallToolResult {
+func (h *host) turnAway(ctx context.Context, tool Tool, raw rawArguments, err error) reply {
 	(&call{host: h, started: time.Now()}).audit(ctx, tool, raw, err)
 	return failure(err)
 }
 
-// run checks the arguments and does the work. A panic fails this call only.
-func (c *call) run(ctx context.Context, tool Tool, raw rawArguments) (text string, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			c.Logger.Error("tool panicked", "tool", tool.Name, "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("internal error in %s: %v. This is a fault of sap-mcp; its log has the details", tool.Name, cause)
-		}
-	}()
-	system, err := raw.take(systemArgument)
-	if err != nil {
+// run checks the arguments and does the work.
+func (c *call) run(ctx context.Context, tool Tool, raw rawArguments) (string, error) {
+	var system string
+	if err := systemName.decode(raw[systemArgument], reflect.ValueOf(&system).Elem()); err != nil {
 		return "", err
 	}
-	work, err := tool.bind(raw)
+	own := maps.Clone(raw)
+	delete(own, systemArgument)
+	work, err := tool.bind(own)
 	if unknown, ok := errors.AsType[*unknownArgumentError](err); ok && !tool.AllSystems {
 		unknown.known = append(unknown.known, systemArgument)
 	}
@@ -107,43 +118,8 @@ func (c *call) run(ctx context.Context, tool Tool, raw rawArguments) (text strin
 			return "", err
 		}
 	}
+	if err := c.auditStart(tool, raw); err != nil {
+		return "", err
+	}
 	return work(ctx, c)
-}
-
-func failure(err error) *mcp.CallToolResult { return textResult(true, err.Error()) }
-
-func textResult(failed bool, blocks ...string) *mcp.CallToolResult {
-	result := &mcp.CallToolResult{IsError: failed}
-	for _, block := range blocks {
-		result.Content = append(result.Content, &mcp.TextContent{Text: block})
-	}
-	return result
-}
-
-// fits counts characters only where the bytes leave a doubt.
-func fits(text string, limit int) bool {
-	return len(text) <= limit || utf8.RuneCountInString(text) <= limit
-}
-
-// cut shortens a text to limit characters, the mark of the cut included.
-func cut(text string, limit int, rest string) string {
-	if fits(text, limit) {
-		return text
-	}
-	if rest == "" {
-		rest = "Ask for less at a time"
-	}
-	mark := fmt.Sprintf("\n[CUT: the result has %d characters, and SAP_MCP_MAX_OUTPUT allows %d. %s.]", utf8.RuneCountInString(text), limit, rest)
-	kept := text
-	room := limit - len(mark)
-	for at := range text {
-		if room--; room < 0 {
-			kept = text[:at]
-			break
-		}
-	}
-	if end := strings.LastIndexByte(kept, '\n'); end > len(kept)/2 {
-		kept = kept[:end]
-	}
-	return kept + mark
 }

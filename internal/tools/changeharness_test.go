@@ -3,6 +3,7 @@ package tools_test
 import (
 	"maps"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/sim"
+	"sap-mcp/internal/store"
 )
 
 const (
@@ -118,7 +120,7 @@ func (h *harness) roundTrips(tool string, tries ...args) int {
 
 // awaitAuditLines waits for calls to end in the server, as cancelled ones do only later.
 func (h *harness) awaitAuditLines(n int) {
-	for len(h.auditLines()) < n {
+	for len(slices.DeleteFunc(h.auditLines(), func(c store.Call) bool { return c.Outcome == store.Unfinished })) < n {
 		time.Sleep(time.Millisecond)
 	}
 }

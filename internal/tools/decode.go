@@ -25,20 +25,6 @@ func parseArguments(text json.RawMessage) (rawArguments, error) {
 	return raw, nil
 }
 
-// take removes one argument and returns it as text.
-func (raw rawArguments) take(name string) (string, error) {
-	value := raw[name]
-	delete(raw, name)
-	if isNull(value) {
-		return "", nil
-	}
-	text, err := scalar(value)
-	if err != nil {
-		return "", fmt.Errorf("argument %s: %w", name, err)
-	}
-	return text, nil
-}
-
 func (raw rawArguments) decode(into reflect.Value, arguments []argument) error {
 	known := make([]string, len(arguments))
 	for i, a := range arguments {
@@ -46,7 +32,7 @@ func (raw rawArguments) decode(into reflect.Value, arguments []argument) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(raw)) {
 		if !slices.Contains(known, name) {
-			return &unknownArgumentError{name: name, known: known}
+			return &unknownArgumentError{name: clip(name), known: known}
 		}
 	}
 	for _, a := range arguments {
@@ -70,6 +56,9 @@ func (e *unknownArgumentError) Error() string {
 }
 
 func (a argument) decode(value json.RawMessage, field reflect.Value) error {
+	if field.Kind() == reflect.Slice && len(value) > maxListBytes {
+		return fmt.Errorf("argument %s: the list is longer than the limit of %s; give it in parts", a.name, byteSize(maxListBytes))
+	}
 	emptyIsValue := field.Kind() == reflect.Pointer && field.Type().Elem().Kind() == reflect.String
 	if !isNull(value) && (emptyIsValue || string(value) != `""`) {
 		if err := decodeValue(value, field); err != nil {
@@ -79,8 +68,8 @@ func (a argument) decode(value json.RawMessage, field reflect.Value) error {
 	if a.required && (field.IsZero() || field.Kind() == reflect.Slice && field.Len() == 0) {
 		return fmt.Errorf("argument %s is required%s", a.name, a.hint())
 	}
-	if number := reflect.Indirect(field); a.max > 0 && number.IsValid() && number.Int() > int64(a.max) {
-		return fmt.Errorf("argument %s: %d is past the limit of %d", a.name, number.Int(), a.max)
+	if err := checkLimit(field, a.limit); err != nil {
+		return fmt.Errorf("argument %s: %w", a.name, err)
 	}
 	return nil
 }
@@ -137,8 +126,8 @@ func decodeScalar(text string, into reflect.Value) error {
 	switch into.Kind() {
 	case reflect.Int:
 		number, err := strconv.ParseFloat(strings.TrimSpace(text), 64) // some clients send 10.0
-		if err != nil || number < 0 || number > math.MaxInt32 || number != math.Trunc(number) {
-			return fmt.Errorf("%.40q is not a whole number from 0 to %d", text, math.MaxInt32)
+		if err != nil || number < 0 || number > maxNumber || number != math.Trunc(number) {
+			return fmt.Errorf("%.40q is not a whole number from 0 to %d", text, maxNumber)
 		}
 		into.SetInt(int64(number))
 	case reflect.Bool:
@@ -169,10 +158,6 @@ func scalar(value json.RawMessage) (text string, err error) {
 // decodeList takes a JSON array, or a string that holds one or a
 // comma-separated list, which is what a shell can pass.
 func decodeList(value json.RawMessage, into reflect.Value) error {
-	const maxListMiB = 1
-	if len(value) > maxListMiB<<20 {
-		return fmt.Errorf("the list is longer than the limit of %d MiB; give it in parts", maxListMiB)
-	}
 	if text, err := scalar(value); err == nil {
 		if value = json.RawMessage(strings.TrimSpace(text)); !strings.HasPrefix(string(value), "[") {
 			value, _ = json.Marshal(strings.Split(text, ",")) // strings always marshal

@@ -16,18 +16,25 @@ import (
 // frame is a real MCP client on a server with made-up tools and no system.
 type frame struct {
 	t        *testing.T
+	server   *mcp.Server
 	client   *mcp.ClientSession
 	progress chan *mcp.ProgressNotificationParams
 }
 
 func serveTools(t *testing.T, options Options, catalogue ...Tool) *frame {
 	t.Helper()
-	f := &frame{t: t, progress: make(chan *mcp.ProgressNotificationParams, 1000)}
 	options.Landscape = landscape.Fixed(nil, landscape.Options{StateDir: t.TempDir()})
 	server, err := newServer(options, catalogue)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return connectFrame(t, server)
+}
+
+// connectFrame gives the server one more client.
+func connectFrame(t *testing.T, server *mcp.Server) *frame {
+	t.Helper()
+	f := &frame{t: t, server: server, progress: make(chan *mcp.ProgressNotificationParams, 1000)}
 	serverEnd, clientEnd := mcp.NewInMemoryTransports()
 	session, err := server.Connect(t.Context(), serverEnd, nil)
 	if err != nil {
@@ -135,7 +142,7 @@ func TestPanicFailsThatCallOnly(t *testing.T) {
 	t.Parallel()
 	f := serveTools(t, Options{}, madeUp("Echo", echo), madeUp("Break", func(context.Context, *call, noArgs) (string, error) { panic("a slip") }))
 	for range 2 {
-		f.wantStart("Break", "{}", "error: internal error in Break: a slip")
+		f.wantStart("Break", "{}", "error: internal error in sap-mcp: a slip")
 		f.wantStart("Echo", `{"name":"a"}`, `{"Name":"a"}`)
 	}
 }
@@ -143,10 +150,10 @@ func TestPanicFailsThatCallOnly(t *testing.T) {
 func TestLongResultIsCutAndSaysSo(t *testing.T) {
 	t.Parallel()
 	const limit = 1000
-	say := madeUp("Say", func(_ context.Context, _ *call, in nameArgs) (string, error) { return in.Name, nil })
+	say := madeUp("Say", func(_ context.Context, _ *call, in prettyPrintArgs) (string, error) { return in.Source, nil })
 	say.Rest = "Say less"
 	f := serveTools(t, Options{MaxOutput: limit}, say)
-	ask := func(text string) string { return f.ask("Say", fmt.Sprintf(`{"name":%q}`, text)) }
+	ask := func(text string) string { return f.ask("Say", fmt.Sprintf(`{"source":%q}`, text)) }
 
 	if fitting := strings.Repeat("ü", limit); ask(fitting) != fitting {
 		t.Error("a text of exactly the limit was changed")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -35,7 +36,7 @@ func grepTools() []Tool {
 }
 
 type grepArgs struct {
-	Pattern       string `arg:"pattern"`
+	Pattern       string `arg:"pattern" doc:"at most 50,000 elements once repeats are written out"`
 	CaseSensitive bool   `arg:"case_sensitive?"`
 	ContextLines  int    `arg:"context_lines?" max:"50"`
 	MaxResults    int    `arg:"max_results?" doc:"matching lines; default 100"`
@@ -43,8 +44,12 @@ type grepArgs struct {
 }
 
 func (in grepArgs) grep(c *call) (workbench.Grep, error) {
-	if _, err := regexp.Compile(in.Pattern); err != nil {
+	parsed, err := syntax.Parse(in.Pattern, syntax.Perl)
+	if err != nil {
 		return workbench.Grep{}, fmt.Errorf(`pattern: %w. Put \ before ( ) [ ] * + ? . | to match them as text; look-arounds and back references do not exist in RE2`, err)
+	}
+	if size := expandedSize(parsed); size > maxPatternSize {
+		return workbench.Grep{}, fmt.Errorf("pattern: with its repeats written out it has %d elements, past the limit of %d", size, maxPatternSize)
 	}
 	pattern, err := regexp.Compile(when(!in.CaseSensitive, "(?i)") + in.Pattern)
 	if err != nil {
@@ -56,6 +61,24 @@ func (in grepArgs) grep(c *call) (workbench.Grep, error) {
 		MaxChars: c.MaxOutput - min(c.MaxOutput/2, 5000), // the rest is for the closing lines
 		Deadline: c.deadline(), Cursor: cursor, Progress: c.progress,
 	}, err
+}
+
+// maxPatternSize bounds the memory of a compiled pattern, which x{1000} multiplies.
+const maxPatternSize = 50_000
+
+func expandedSize(pattern *syntax.Regexp) int {
+	size := 0
+	for _, part := range pattern.Sub {
+		size += expandedSize(part)
+	}
+	switch pattern.Op {
+	case syntax.OpLiteral:
+		return len(pattern.Rune)
+	case syntax.OpRepeat:
+		return size * max(pattern.Min, pattern.Max, 1)
+	default:
+		return size + 1
+	}
 }
 
 type grepObjectsArgs struct {

@@ -1,10 +1,11 @@
 package tools
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"sync"
+	"slices"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -13,55 +14,122 @@ import (
 )
 
 const (
-	// keepResult is how long the result of an overdue job waits for its caller.
-	keepResult        = 10 * time.Minute
 	progressInterval  = 200 * time.Millisecond
 	heartbeatInterval = 5 * time.Second
 )
 
 // job is a tool at work. It can outlast the call that started it: a client
-// that would time out is told to call again, and then joins the same job.
+// that would time out is told to call again.
 type job struct {
 	cancel  context.CancelFunc
 	updates chan mcp.ProgressNotificationParams
+	started time.Time
 	done    chan struct{}
-	result  *mcp.CallToolResult // set before done is closed
+	// Both are set before done is closed.
+	reply reply
+	ended time.Time
 }
 
-func (h *host) answer(ctx context.Context, tool Tool, request *mcp.CallToolRequest) *mcp.CallToolResult {
+func (h *host) answer(ctx context.Context, tool Tool, request *mcp.CallToolRequest) reply {
 	raw, err := parseArguments(request.Params.Arguments)
 	if err != nil {
 		return h.turnAway(ctx, tool, nil, err)
 	}
-	arguments, _ := json.Marshal(raw) // sorts the keys of what has just been parsed
-	key := tool.Name + string(arguments)
+	if tool.Effect == ReadsOnly {
+		return h.answerRead(ctx, tool, raw, request)
+	}
+	return h.answerChange(ctx, tool, raw, request)
+}
 
-	j := h.overdue.take(key)
-	if j == nil {
-		j = h.start(ctx, tool, raw)
+// answerRead never gives a result that has lain waiting: anyone may have changed
+// SAP meanwhile. Nor does it join the first attempt, which may merely be stalled.
+// A read that is overdue twice is slow by nature, and only joining gets it done.
+func (h *host) answerRead(ctx context.Context, tool Tool, raw rawArguments, request *mcp.CallToolRequest) reply {
+	key, owner := keyOf(tool, raw), clientOf(request)
+	attempts := 1
+	if earlier := h.overdue.find(key, owner); earlier != nil {
+		if earlier.attempts > 1 && !h.changedSince(earlier.started, raw) && !earlier.hasEnded() {
+			return h.await(ctx, tool, earlier, request, h.AnswerWithin)
+		}
+		earlier.cancel()
+		h.overdue.forget(earlier)
+		attempts += earlier.attempts
 	}
+	// A read that has ended between two calls would do so again if they kept their rhythm.
+	patience := h.AnswerWithin
+	if attempts > 1 && attempts%2 == 1 {
+		patience /= 2
+	}
+	fresh := &parked{job: h.start(ctx, tool, raw), key: key, owner: owner, keep: keepRead, attempts: attempts}
+	return h.await(ctx, tool, fresh, request, patience)
+}
+
+// answerChange does not repeat a change or run whose result nobody has fetched.
+func (h *host) answerChange(ctx context.Context, tool Tool, raw rawArguments, request *mcp.CallToolRequest) reply {
+	key, owner := keyOf(tool, raw), clientOf(request)
+	p := h.overdue.find(key, owner)
 	switch {
-	case j.wait(ctx, request, h.AnswerWithin):
-		return j.result
-	case ctx.Err() != nil:
-		j.cancel()
-		return failure(fmt.Errorf("%s was cancelled", tool.Name))
-	default:
-		h.overdue.park(key, j)
-		return failure(fmt.Errorf("%s has no result after %s and is still working. Call it again with the same arguments: that joins the work in progress and does not repeat it",
-			tool.Name, h.AnswerWithin))
+	case p == nil:
+		if err := h.overdue.warn(key, owner); err != nil {
+			return h.turnAway(ctx, tool, raw, err)
+		}
+		p = &parked{job: h.start(ctx, tool, raw), key: key, owner: owner, keep: keepChange}
+	case p.hasEnded():
+		h.overdue.forget(p)
+		return p.lateReply(h.changedSince(p.ended, raw))
 	}
+	return h.await(ctx, tool, p, request, h.AnswerWithin)
+}
+
+// lateReply tells of a change or run as of the past. It counts as a failure
+// once others have followed, since the caller may have meant to do it again.
+func (j *job) lateReply(overtaken bool) reply {
+	late := reply{failed: j.reply.failed || overtaken, blocks: slices.Clone(j.reply.blocks), rest: j.reply.rest}
+	late.blocks[0] = fmt.Sprintf("Nothing was sent now: your earlier call with these arguments ended %s ago, and SAP %s since. "+
+		"Calling again does the work anew. The result then was:\n%s",
+		ago(j.ended), cmp.Or(when(overtaken, "has had other changes or runs"), "may have changed"), late.blocks[0])
+	return late
+}
+
+// await answers with the job's reply, or parks the job if that takes too long.
+func (h *host) await(ctx context.Context, tool Tool, p *parked, request *mcp.CallToolRequest, patience time.Duration) reply {
+	switch {
+	case p.wait(ctx, request, patience):
+		h.overdue.forget(p)
+		return p.reply
+	case ctx.Err() != nil:
+		p.cancel()
+		h.overdue.forget(p)
+		return failure(fmt.Errorf("%s was cancelled", tool.Name))
+	}
+	h.overdue.park(p)
+	advice := ": that joins the work in progress and does not repeat it"
+	if tool.Effect == ReadsOnly {
+		advice = ", at once: a result that nobody waits for is dropped, since it may get out of date"
+	}
+	return failure(fmt.Errorf("%s has no result after %s and is still working. Call it again with the same arguments%s", tool.Name, patience, advice))
 }
 
 func (h *host) start(ctx context.Context, tool Tool, raw rawArguments) *job {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	j := &job{cancel: cancel, updates: make(chan mcp.ProgressNotificationParams, 1), done: make(chan struct{})}
+	j := &job{cancel: cancel, updates: make(chan mcp.ProgressNotificationParams, 1), started: time.Now(), done: make(chan struct{})}
+	j.reply = failure(errors.New("internal error in sap-mcp; its log has the details")) // stands after a panic
 	panics.Go(func() {
 		defer close(j.done)
 		defer cancel()
-		j.result = h.execute(ctx, tool, raw, j.report)
+		defer func() { j.ended = time.Now() }()
+		j.reply = h.execute(ctx, tool, raw, j.report)
 	})
 	return j
+}
+
+func (j *job) hasEnded() bool {
+	select {
+	case <-j.done:
+		return true
+	default:
+		return false
+	}
 }
 
 // report never holds up the work: an update that nobody is ready for is dropped.
@@ -96,40 +164,5 @@ func (j *job) wait(ctx context.Context, request *mcp.CallToolRequest, patience t
 			last, sentAt = update, time.Now()
 			_ = request.Session.NotifyProgress(ctx, &update) // a client that has gone cancels ctx
 		}
-	}
-}
-
-// overdueJobs holds the jobs whose caller was told to come back.
-type overdueJobs struct {
-	mu   sync.Mutex
-	jobs map[string]*job
-}
-
-func (o *overdueJobs) park(key string, j *job) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.jobs == nil {
-		o.jobs = map[string]*job{}
-	}
-	o.jobs[key] = j
-	panics.Go(func() {
-		<-j.done
-		time.AfterFunc(keepResult, panics.Logged(func() { o.forget(key, j) }))
-	})
-}
-
-func (o *overdueJobs) take(key string) *job {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	j := o.jobs[key]
-	delete(o.jobs, key)
-	return j
-}
-
-func (o *overdueJobs) forget(key string, j *job) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.jobs[key] == j {
-		delete(o.jobs, key)
 	}
 }

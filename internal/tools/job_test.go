@@ -14,7 +14,10 @@ import (
 
 // These tests run on synctest's clock, so their minutes take no time.
 
-const stillWorking = "error: Slow has no result after 50s and is still working. Call it again with the same arguments"
+const (
+	stillReading = "error: Slow has no result after 50s and is still working. Call it again with the same arguments"
+	stillWriting = "error: Write has no result after 50s and is still working. Call it again with the same arguments"
+)
 
 // slowTool works for as many seconds as it is told, and counts how its runs went.
 type slowTool struct{ started, cancelled atomic.Int32 }
@@ -44,29 +47,83 @@ func withSlowTool(t *testing.T, test func(t *testing.T, f *frame, slow *slowTool
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		slow := &slowTool{}
-		test(t, serveTools(t, Options{}, madeUp("Slow", slow.run)), slow)
+		write := madeUp("Write", slow.run)
+		write.Effect = Overwrites
+		test(t, serveTools(t, Options{}, madeUp("Slow", slow.run), write), slow)
 	})
 }
 
-func TestRepeatedCallJoinsTheOverdueJob(t *testing.T) {
+func TestRepeatedChangeJoinsTheOverdueJob(t *testing.T) {
 	withSlowTool(t, func(_ *testing.T, f *frame, _ *slowTool) {
-		f.wantStart("Slow", `{"seconds":120,"reports":false}`, stillWorking)
-		f.wantStart("Slow", `{"seconds":1}`, "run 2")
-		f.wantStart("Slow", `{"reports":false, "seconds":120}`, stillWorking)
-		f.wantStart("Slow", `{"seconds":120,"reports":false}`, "run 1")
-		f.wantStart("Slow", `{"seconds":1}`, "run 3")
+		f.wantStart("Write", `{"seconds":120,"reports":false}`, stillWriting)
+		f.wantStart("Write", `{"seconds":1}`, "run 2")
+		f.wantStart("Write", `{"reports":false, "seconds":120, "system":null}`, stillWriting)
+		f.wantStart("Write", `{"seconds":120,"reports":false}`, "run 1")
+		f.wantStart("Write", `{"seconds":1}`, "run 3")
 	})
 }
 
-func TestResultOfAnOverdueJobIsGivenOnceAndNotKeptForEver(t *testing.T) {
+func TestEndedChangeIsToldAsPastAndOnlyOnce(t *testing.T) {
 	withSlowTool(t, func(_ *testing.T, f *frame, _ *slowTool) {
-		const call = `{"seconds":60}`
-		f.wantStart("Slow", call, stillWorking)
-		time.Sleep(keepResult / 2)
-		f.wantStart("Slow", call, "run 1")
-		f.wantStart("Slow", call, stillWorking)
-		time.Sleep(2 * keepResult)
-		f.wantStart("Slow", call, stillWorking)
+		const call, past = `{"seconds":60}`, "Nothing was sent now: your earlier call with these arguments ended "
+		f.wantStart("Write", call, stillWriting)
+		time.Sleep(time.Hour + 10*time.Second)
+		f.wantStart("Write", call, past+"1h0m0s ago, and SAP may have changed since. Calling again does the work anew. The result then was:\nrun 1")
+
+		f.wantStart("Write", call, stillWriting)
+		time.Sleep(time.Minute)
+		f.wantStart("Write", `{"seconds":1}`, "run 3")
+		f.wantStart("Write", call, "error: "+past+"51s ago, and SAP has had other changes or runs since")
+
+		f.wantStart("Write", call, stillWriting)
+		time.Sleep(2 * keepChange)
+		f.wantStart("Write", call, stillWriting)
+		f.wantStart("Write", call, "run 5")
+	})
+}
+
+func TestOverdueJobBelongsToItsClient(t *testing.T) {
+	withSlowTool(t, func(t *testing.T, f *frame, _ *slowTool) {
+		const call = `{"seconds":70}`
+		other := connectFrame(t, f.server)
+		f.wantStart("Write", call, stillWriting)
+		other.wantStart("Write", call, "error: nothing was sent: another client, or this one before it reconnected, made the same call 50s ago")
+		other.wantStart("Write", call, stillWriting)
+		other.wantStart("Write", call, "run 2")
+		if got := f.ask("Write", call); !strings.HasSuffix(got, "\nrun 1") {
+			t.Errorf("the first client got %q", got)
+		}
+
+		f.wantStart("Slow", `{"seconds":120}`, stillReading)
+		f.wantStart("Slow", `{"seconds":120}`, stillReading)
+		other.wantStart("Slow", `{"seconds":120}`, stillReading)
+		f.wantStart("Slow", `{"seconds":120}`, "run 4")
+		time.Sleep(time.Hour)
+	})
+}
+
+func TestSlowReadIsJoinedUntilSomethingChanges(t *testing.T) {
+	withSlowTool(t, func(_ *testing.T, f *frame, _ *slowTool) {
+		const call = `{"seconds":70}`
+		f.wantStart("Slow", call, stillReading)
+		f.wantStart("Slow", call, stillReading)
+		f.wantStart("Slow", call, "run 2")
+
+		f.wantStart("Slow", call, stillReading)
+		f.wantStart("Slow", call, stillReading)
+		f.wantStart("Write", `{"seconds":1}`, "run 5")
+		f.wantStart("Slow", call, "error: Slow has no result after 25s")
+		f.wantStart("Slow", call, "run 6")
+	})
+}
+
+func TestReadThatEndsBetweenTwoCallsIsDroppedAndStillGetsDone(t *testing.T) {
+	withSlowTool(t, func(_ *testing.T, f *frame, _ *slowTool) {
+		const call = `{"seconds":53}`
+		for range 3 {
+			f.wantStart("Slow", call, "error: Slow has no result")
+			time.Sleep(10 * time.Second)
+		}
 		f.wantStart("Slow", call, "run 3")
 	})
 }

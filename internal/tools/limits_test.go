@@ -92,6 +92,27 @@ func TestDefaultOutputLimitFromBothSides(t *testing.T) {
 		h.dev.Inject(sim.Fault{Match: sim.On("GET", "/source/main"), Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/plain"}}, Body: programOf(size), Times: 1})
 		return h.call("GetSource", about("PROG ZLIST"))
 	}
-	read(60_000).wantText(programOf(60_000), "hash: ")
-	read(60_001).wantText("FRAGMENT", "go on with GetSource from_line=").without("hash: ")
+	read(59_960).wantText(programOf(59_960), "hash: ")
+	read(59_961).wantText("FRAGMENT", "go on with GetSource from_line=").without("hash: ")
+}
+
+func TestPatternAndTokenLimitsFromBothSides(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	grep := func(pattern string) result {
+		return h.call("GrepObjects", args{"objects": "PROG ZLIST", "pattern": pattern})
+	}
+	grep(strings.Repeat("x", 16<<10)).wantText("0 matches")
+	grep(strings.Repeat("x", 16<<10+1)).wantError("limit of 16 KiB")
+	grep("(?:" + strings.Repeat("x", 50) + "){1000}").wantText("0 matches")
+	grep("(?:" + strings.Repeat("x", 51) + "){1000}").wantError("limit of 50000")
+
+	read := func(source string) result {
+		h.dev.Inject(sim.Fault{Match: sim.On("GET", "/source/main"), Status: http.StatusOK, Body: source, Times: 1})
+		return h.call("GetSource", about("PROG ZLIST"))
+	}
+	most := strings.Repeat("a\n", 1_500_000)
+	read(most).wantText("of 1500000")
+	read(most + "a").wantError("limit of 1500000")
+	h.wantNoEffect("WriteSource", about("PROG ZLIST", args{"source": most + "a", "force": true}), "limit of 1500000")
 }

@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	_ "embed"
-	"fmt"
 	"slices"
 )
 
@@ -41,10 +40,10 @@ func (r *report) addTool(tool Tool) {
 	if len(tool.arguments) == 0 {
 		return
 	}
-	r.add("| Argument | Type | Meaning |\n|---|---|---|")
+	r.add("| Argument | Type | At most | Meaning |\n|---|---|---|---|")
 	for _, a := range tool.arguments {
-		meaning := join("; ", cmp.Or(a.doc, a.help), when(a.max > 0, fmt.Sprintf("at most %d", a.max)))
-		r.add("| `%s` | %s | %s |", a.name, join(", ", schemaOf(a.field.Type).Type, when(a.required, "required")), meaning)
+		kind := join(", ", schemaOf(a.field.Type).Type, when(a.required, "required"))
+		r.add("| `%s` | %s | %s | %s |", a.name, kind, a.statedLimit(), cmp.Or(a.doc, a.help))
 	}
 	r.add("")
 }

@@ -3,7 +3,6 @@ package tools
 import (
 	"fmt"
 	"reflect"
-	"strconv"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -14,18 +13,20 @@ import (
 //	arg:"name" or arg:"name?"  required or optional
 //	help:"…"                   shown to the agent and in the reference
 //	doc:"…"                    shown in the reference only, where the name is enough for an agent
-//	max:"…"                    the largest number allowed
+//	max:"…"                    the largest number, or the most bytes or items; limits.go has the defaults
 //
 // A pointer field tells an empty string, 0 or false from an absent value.
 type argument struct {
 	name      string
 	required  bool
 	help, doc string
-	max       int
+	limit     int
 	field     reflect.StructField
 }
 
 const systemArgument = "system"
+
+var systemName = argument{name: systemArgument, limit: maxText}
 
 func argumentsOf(input reflect.Type) []argument {
 	var arguments []argument
@@ -35,9 +36,8 @@ func argumentsOf(input reflect.Type) []argument {
 			continue
 		}
 		name, optional := strings.CutSuffix(tag, "?")
-		limit, _ := strconv.Atoi(field.Tag.Get("max"))
 		arguments = append(arguments, argument{
-			name: name, required: !optional, help: field.Tag.Get("help"), doc: field.Tag.Get("doc"), max: limit, field: field,
+			name: name, required: !optional, help: field.Tag.Get("help"), doc: field.Tag.Get("doc"), limit: limitOf(name, field), field: field,
 		})
 	}
 	return arguments

@@ -19,7 +19,7 @@ func searchTools() []Tool {
 }
 
 type searchObjectArgs struct {
-	Query      string `arg:"query"`
+	Query      string `arg:"query" max:"1024"`
 	ObjectType string `arg:"object_type?" doc:"also a type without source, such as TRAN"`
 	Package    string `arg:"package?"`
 	MaxResults int    `arg:"max_results?" max:"4999" doc:"default 50"`

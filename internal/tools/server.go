@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sap-mcp/internal/landscape"
+	"sap-mcp/internal/panics"
 )
 
 const (
@@ -75,12 +76,23 @@ func newServer(options Options, catalogue []Tool) (*mcp.Server, error) {
 	for _, tool := range catalogue {
 		if h.offers(tool) {
 			server.AddTool(tool.definition(), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				return h.answer(ctx, tool, request), nil
+				return h.answer(ctx, tool, request).result(h.MaxOutput), nil
 			})
 		}
 	}
-	server.AddReceivingMiddleware(h.explainHiddenTools)
+	server.AddReceivingMiddleware(containPanics, h.explainHiddenTools)
 	return server, nil
+}
+
+// containPanics covers the goroutine on which the SDK handles a request.
+func containPanics(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
+		err = panics.Catch(func() (err error) {
+			result, err = next(ctx, method, request)
+			return err
+		})
+		return result, err
+	}
 }
 
 // switchedOffError says how to switch on the tool that was called.
@@ -93,9 +105,10 @@ func (e switchedOffError) Error() string { return string(e) }
 func (h *host) explainHiddenTools(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil {
+			call.Params.Name = clip(call.Params.Name) // the SDK repeats an unknown name
 			if advice := h.adviceIfHidden(call.Params.Name); advice != "" {
 				raw, _ := parseArguments(call.Params.Arguments) // only for the audit log
-				return h.turnAway(ctx, Tool{Name: call.Params.Name}, raw, switchedOffError(advice)), nil
+				return h.turnAway(ctx, Tool{Name: call.Params.Name}, raw, switchedOffError(advice)).result(h.MaxOutput), nil
 			}
 		}
 		return next(ctx, method, request)

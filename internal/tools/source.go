@@ -67,7 +67,7 @@ func getSource(ctx context.Context, c *call, in getSourceArgs) (string, error) {
 	}
 	in.Method = c.methodOf(ref, in.Method)
 	wantsAll := in.Method == "" && in.Around == "" && in.FromLine == 0 && in.ToLine == 0
-	if wantsAll && fits(source.Text, c.MaxOutput) {
+	if wantsAll && fits(source.Text, c.room()) {
 		if source.Text == "" {
 			c.note("%s is empty.", source.Part)
 		}
@@ -80,7 +80,7 @@ func getSource(ctx context.Context, c *call, in getSourceArgs) (string, error) {
 	if err := in.narrow(excerpt); err != nil {
 		return "", err
 	}
-	text, isMethod := excerpt.render(c.MaxOutput)
+	text, isMethod := excerpt.render(c.room())
 	if isMethod && !version.IsRevision() {
 		c.blocks = append(c.blocks, "hash: "+workbench.Hash(excerpt.method))
 	}

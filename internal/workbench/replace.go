@@ -100,7 +100,11 @@ func (r Replacement) applyTo(source adt.Source) (string, error) {
 	case len(text)+len(lines)*(len(r.New)-len(r.Old)) > MaxSource:
 		return "", fmt.Errorf("the edit would make %s larger than the limit of %d MiB", where, MaxSource>>20)
 	}
-	return text[:from] + strings.ReplaceAll(text[from:to], r.Old, r.New) + text[to:], nil
+	edited := text[:from] + strings.ReplaceAll(text[from:to], r.Old, r.New) + text[to:]
+	if err := abap.CheckSize(edited); err != nil {
+		return "", fmt.Errorf("the edit would make %s too large: %w", where, err)
+	}
+	return edited, nil
 }
 
 // linesOf gives the line of each occurrence from an offset on.

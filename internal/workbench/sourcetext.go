@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"sap-mcp/internal/abap"
 )
 
 // MaxSource is the most bytes of source in one write.
@@ -30,9 +32,11 @@ func cleanSource(text string) (string, error) {
 		return "", errors.New("the source holds a NUL character, so it is not text")
 	case partialMark.MatchString(text):
 		return "", &FragmentError{}
-	default:
-		return withLF(strings.TrimPrefix(text, "\uFEFF")), nil
 	}
+	if err := abap.CheckSize(text); err != nil {
+		return "", fmt.Errorf("the source is too large: %w", err)
+	}
+	return withLF(strings.TrimPrefix(text, "\uFEFF")), nil
 }
 
 var withLF = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace

@@ -8,6 +8,13 @@ import { searchableList } from '../ui/list.js';
 import { heading, table, twoLines } from '../ui/layout.js';
 import { empty } from '../ui/states.js';
 /** @import { View } from '../router.js' */
+/** @import { Call } from '../contract.js' */
+
+/** @param {Call} call an unfinished one is at work, or its process was killed */
+function lasted(call) {
+  if (call.outcome === 'unfinished') return '';
+  return call.duration_ms < 1 ? '< 1 ms' : duration(call.duration_ms * 1000);
+}
 
 /** @type {View} */
 export function callsView({ signal }) {
@@ -15,14 +22,14 @@ export function callsView({ signal }) {
     what: 'the tool calls', signal, live: true, limit: 1000,
     load: (max) => api.calls(max, signal).then(({ calls, more }) => ({ rows: calls, more })),
     words: (call) => [call.tool, call.system, call.user, call.object, call.query, call.outcome],
-    none: () => empty('pulse', 'No tool calls yet', 'Each call of an agent appears here as soon as it ends.', linkButton('Connect a client', href('clients'))),
+    none: () => empty('pulse', 'No tool calls yet', 'Each call of an agent appears here when it ends, and a change or run when it starts.', linkButton('Connect a client', href('clients'))),
     render: (calls) => table(calls, [
       { title: 'Time', class: 'tight muted', cell: (call) => time(call.time) },
       { title: 'Tool', class: 'tight lead', cell: (call) => call.tool },
       { title: 'System', class: 'tight', cell: (call) => call.system && h('span', { title: call.user }, call.system) },
       { title: 'Object or query', class: 'mono', cell: (call) => (call.object ? twoLines(call.object, call.query) : call.query) },
       { title: 'Outcome', class: 'tight', cell: (call) => outcome(call.outcome) },
-      { title: 'Duration', class: 'figure muted', cell: (call) => (call.duration_ms < 1 ? '< 1 ms' : duration(call.duration_ms * 1000)) },
+      { title: 'Duration', class: 'figure muted', cell: lasted },
     ]),
   });
   return [heading('Tool calls', { lead: 'What agents have asked for, newest first.', actions: list.search }), list.element];

@@ -1,0 +1,127 @@
+package tools
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	// keepRead is how long the server remembers that a read was overdue.
+	keepRead = 10 * time.Minute
+	// keepChange is how long the outcome of an overdue change or run waits for
+	// its caller. Until then no repeated call does the work twice unawares.
+	keepChange = 24 * time.Hour
+)
+
+// client tells callers apart: by their session, and over stateless HTTP, which
+// has a new one for each request, by what they say of themselves.
+type client struct {
+	session *mcp.ServerSession
+	traits  [sha256.Size]byte
+}
+
+func clientOf(request *mcp.CallToolRequest) client {
+	if request.Extra == nil || request.Extra.Header == nil || request.Session.ID() != "" {
+		return client{session: request.Session}
+	}
+	header := request.Extra.Header
+	return client{traits: digest(request.ClientInfo(), header.Get("Mcp-Session-Id"), header.Get("Authorization"), header.Get("User-Agent"))}
+}
+
+// callKey is the same for calls of one tool with the same arguments.
+type callKey [sha256.Size]byte
+
+func keyOf(tool Tool, raw rawArguments) callKey {
+	given := rawArguments{}
+	maps.Copy(given, raw)
+	maps.DeleteFunc(given, func(_ string, value json.RawMessage) bool { return isNull(value) })
+	return digest(tool.Name, given)
+}
+
+func digest(values ...any) [sha256.Size]byte {
+	sum := sha256.New()
+	_ = json.NewEncoder(sum).Encode(values) // all came out of JSON or a header; keys get sorted
+	return [sha256.Size]byte(sum.Sum(nil))
+}
+
+// parked is a job whose caller was told to come back.
+type parked struct {
+	*job
+	key      callKey
+	owner    client
+	keep     time.Duration // after the job's end
+	attempts int           // how often this read has been started
+	warned   []client      // others that made the same call, and were told of this one
+}
+
+func (p *parked) expired() bool { return p.hasEnded() && time.Since(p.ended) > p.keep }
+
+// overdueJobs holds the parked jobs, oldest first.
+type overdueJobs struct {
+	mu   sync.Mutex
+	jobs []*parked
+}
+
+func (o *overdueJobs) park(p *parked) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !slices.Contains(o.jobs, p) {
+		o.jobs = append(o.jobs, p)
+	}
+}
+
+func (o *overdueJobs) forget(p *parked) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.jobs = slices.DeleteFunc(o.jobs, func(other *parked) bool { return other == p })
+}
+
+// find returns the client's own job for a call, or nil.
+func (o *overdueJobs) find(key callKey, owner client) *parked {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.jobs = slices.DeleteFunc(o.jobs, (*parked).expired)
+	for _, p := range o.jobs {
+		if p.key == key && p.owner == owner {
+			return p
+		}
+	}
+	return nil
+}
+
+// warn fails once for each client that repeats another's overdue change: it
+// may be the same agent with a new session.
+func (o *overdueJobs) warn(key callKey, caller client) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, p := range o.jobs {
+		if p.key == key && !slices.Contains(p.warned, caller) {
+			p.warned = append(p.warned, caller)
+			return &repeatedChangeError{age: ago(p.started), ended: p.hasEnded()}
+		}
+	}
+	return nil
+}
+
+type repeatedChangeError struct {
+	age   time.Duration
+	ended bool
+}
+
+func (e *repeatedChangeError) Error() string {
+	state := "is still at work"
+	if e.ended {
+		state = "has ended"
+	}
+	return fmt.Sprintf("nothing was sent: another client, or this one before it reconnected, made the same call %s ago. "+
+		"That call %s, and nobody has fetched its result. Check what is in SAP; calling again does the work anew", e.age, state)
+}
+
+func ago(then time.Time) time.Duration { return time.Since(then).Round(time.Second) }

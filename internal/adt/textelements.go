@@ -45,9 +45,6 @@ func (t Type) PoolParts() []Include {
 // Pool is the text pool of a program, class or function group.
 func (o Object) Pool() Object { return Object{Type: poolResources[o.Type].typ, Name: o.Name} }
 
-// IsOfPool reports whether the entry stands for text elements.
-func (d Draft) IsOfPool() bool { return strings.Contains(d.ref.URI, root+"textelements/") }
-
 func poolPartURI(pool Object, part Include) string { return pool.URI() + "/source/" + string(part) }
 
 func poolMedia(part Include) string { return vendor("textelements." + string(part) + ".v1") }

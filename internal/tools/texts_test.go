@@ -98,8 +98,10 @@ func TestSetTextsActivatesNothingElse(t *testing.T) {
 	h.wantNoEffect("SetTexts", setting("PROG ZLIST", "symbol 001: A"), "has a draft")
 
 	h.add(object("FUGR", "ZWIND", "FUNCTION-POOL zwind."), sim.Object{Type: "FUNC", Name: "Z_WIND", Parent: "ZWIND", Sources: map[string]string{"main": "FUNCTION z_wind.\nENDFUNCTION."}})
-	h.draftBy("DEVELOPER", "FUNC Z_WIND", "FUNCTION z_wind.\nRETURN.\nENDFUNCTION.")
-	h.wantNoEffect("SetTexts", setting("FUGR ZWIND", "symbol 001: A"), "has a draft")
+	for _, user := range []string{"DEVELOPER", "COLLEAGUE"} {
+		h.draftBy(user, "FUNC Z_WIND", "FUNCTION z_wind.\nRETURN.\nENDFUNCTION.")
+		h.wantNoEffect("SetTexts", setting("FUGR ZWIND", "symbol 001: A"), "has a draft")
+	}
 
 	must(t, h.dev.SetTextElements("PROG", "ZKITES", "headings", sim.Inactive, "listHeader=Unfinished"))
 	h.call("GetTexts", about("PROG ZKITES")).wantText("inactive changes to list_heading").without("Unfinished")

@@ -100,7 +100,7 @@ func TestUndoActivatesNoOtherWork(t *testing.T) {
 	h := toChangeIn(t, setup{Empty: true})
 	h.call("EditSource", about("CLAS ZCL_PRICE", replacing("METHODS net.", "METHODS net. \" new"))).wantText("activated")
 	must(t, h.dev.SetDraft("CLAS", "ZCL_PRICE", "macros", "* unfinished", ""))
-	h.undo(1).wantText("not activated", "CLAS ZCL_PRICE macros has a draft")
+	h.undo(1).wantText("not activated", "the draft of CLAS ZCL_PRICE macros", "+* unfinished")
 	h.wantStored("CLAS ZCL_PRICE", sim.Inactive, priceSource)
 	h.wantStored("CLAS ZCL_PRICE macros", sim.Active, "")
 }

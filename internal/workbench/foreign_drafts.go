@@ -32,6 +32,17 @@ func (d ForeignDraft) String() string {
 	return fmt.Sprintf("the draft of %s holds changes made in another editor", d.Part)
 }
 
+// mayActivate reports whether an activation of the object would take no foreign work along,
+// and shows any in the outcome. The excepted sources are ones that the caller has wholly replaced.
+func (w *Workbench) mayActivate(ctx context.Context, object adt.Object, outcome *Outcome, except ...adt.Part) (bool, error) {
+	if outcome.Created {
+		return true, nil
+	}
+	foreign, err := w.foreignDraftsOf(ctx, object, except...)
+	outcome.noteHeldBack(foreign)
+	return err == nil && len(foreign) == 0, err
+}
+
 // noteHeldBack shows the drafts that keep a change from being activated.
 func (o *Outcome) noteHeldBack(drafts []ForeignDraft) {
 	const maxDiffs = 3

@@ -110,18 +110,8 @@ func planPool(owner adt.Type, present gate.PoolVersions, rewrite PoolRewrite) (a
 }
 
 func (w *Workbench) requireNoDraft(ctx context.Context, pass *gate.Pass) error {
-	var now adt.Metadata
-	var drafts []adt.Draft
-	err := together(
-		func() (err error) { now, err = w.sap.Metadata(ctx, pass.Object); return err },
-		func() (err error) {
-			if pass.Type == adt.FunctionGroup { // its metadata is silent on its members
-				drafts, err = w.sap.Drafts(ctx)
-			}
-			return err
-		},
-	)
-	if len(now.Drafts()) > 0 || slices.ContainsFunc(drafts, func(d adt.Draft) bool { return d.BelongsTo(pass.Object) && !d.IsOfPool() }) {
+	drafts, err := w.draftsOf(ctx, pass.Object)
+	if len(drafts) > 0 {
 		return errors.New("its source has a draft, which SAP would activate with the texts. Activate the source first")
 	}
 	return err

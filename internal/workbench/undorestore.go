@@ -46,7 +46,7 @@ func (u *undoer) restore(ctx context.Context, pass *gate.Pass, wanted, present t
 	}
 	var activationErr error
 	if len(actives) > 0 && pass.Type.HasDrafts() {
-		activationErr = r.activate(ctx, wanted)
+		activationErr = r.activate(ctx, wanted, actives)
 	}
 	activationErr = cmp.Or(activationErr, r.restorePool(ctx, wanted))
 	if err := r.saveAll(ctx, drafts, false); err != nil {
@@ -162,8 +162,15 @@ func (r *restorer) leftByUndo(ctx context.Context, now trace) bool {
 }
 
 // activate leaves a draft where the activation would take other work along.
-func (r *restorer) activate(ctx context.Context, wanted traces) error {
+func (r *restorer) activate(ctx context.Context, wanted traces, restored []restoration) error {
 	r.outcome.Draft = true
+	var replaced []adt.Part
+	for _, step := range restored {
+		replaced = append(replaced, step.Part)
+	}
+	if may, err := r.w.mayActivate(ctx, r.pass.Object, r.outcome, replaced...); !may {
+		return err
+	}
 	for _, now := range r.present {
 		unfinished := now.draft != nil && !now.same(now.draft, now.active) && !isGenerated(now.Object) && !now.Include.IsPoolPart()
 		if unfinished && !r.outcome.Created && !slices.ContainsFunc(wanted, func(t trace) bool { return t.Part == now.Part }) && !r.leftByUndo(ctx, now) {

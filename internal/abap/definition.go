@@ -78,37 +78,6 @@ func (u *Usage) readDefinition(p phrase) {
 // Condensed is a definition on one line, without comments and annotations.
 func Condensed(definition string) string { return codeTokens(definition, DDL).text() }
 
-// Field is a line of a table or structure: a field, or an include.
-type Field struct {
-	Name string // in upper case
-	Text string // without foreign key and value help
-	// Essential marks a key field or an include.
-	Essential bool
-}
-
-// Fields lists what stands between the braces of a table or structure.
-func Fields(definition string) []Field {
-	p := codeTokens(definition, DDL)
-	var fields []Field
-	start := slices.IndexFunc(p, func(t Token) bool { return t.Text == "{" }) + 1
-	for i := start; i < len(p); i++ {
-		if p[i].Text != ";" {
-			continue
-		}
-		line := p[start:i]
-		start = i + 1
-		if end := slices.IndexFunc(line, func(t Token) bool { return t.Is("WITH") || t.Is("NOT") }); end > 0 {
-			line = line[:end]
-		}
-		field := Field{Name: line.at(0), Text: line.text(), Essential: slices.ContainsFunc(line, func(t Token) bool { return t.Is("INCLUDE") })}
-		if field.Name == "KEY" && line.at(1) != ":" {
-			field.Name, field.Essential = line.at(1), true
-		}
-		fields = append(fields, field)
-	}
-	return fields
-}
-
 // text writes tokens on one line, without the escape mark before names.
 func (p phrase) text() string {
 	var text strings.Builder

@@ -70,6 +70,20 @@ func (m moduleText) inADTForm(f function) string {
 	return m.before + f.statement() + m.lineRest + "\n" + body
 }
 
+// ModuleInADTForm gives a module the signature that its comment block shows, unless its FUNCTION statement has one.
+func ModuleInADTForm(source string) (string, error) {
+	m, ok := cutModule(source)
+	block, _ := m.cutBlock()
+	if !ok || block == nil || m.hasSignature() {
+		return source, nil
+	}
+	f, err := parseBlock(m.words[1], block)
+	if err != nil {
+		return "", fmt.Errorf(`the signature in the *" comment block is not understood: %w. Put it inside the FUNCTION statement`, err)
+	}
+	return m.inADTForm(f), nil
+}
+
 var untypedPragma = regexp.MustCompile(`(?i)##` + untyped)
 
 // withSignatureComment turns a module from ADT's form into a file's. One whose

@@ -119,7 +119,8 @@ func (d Described) attributes() (element, error) {
 	case "FUGR":
 		return d.group()
 	case "DDLS":
-		return values(structure("DDLS", field("DDLNAME", main.Name), field("DDLANGUAGE", language), field("DDTEXT", main.Description), viewKind(main.Text))), nil
+		return values(structure("DDLS", field("DDLNAME", main.Name), field("DDLANGUAGE", language), field("DDTEXT", main.Description),
+			field("SOURCE_TYPE", cdsSourceType(main.Text)).assumed())), nil
 	case "DCLS":
 		return values(structure("DCLS", field("DCLNAME", main.Name), field("DCLLANGUAGE", language).assumed(), field("DDTEXT", main.Description))), nil
 	case "DDLX":
@@ -128,7 +129,7 @@ func (d Described) attributes() (element, error) {
 	case "BDEF":
 		return d.workbenchObject("BDEF/BDO", field("SOURCE_FIXED_POINT_ARITHMETIC", "true").assumed(), field("SOURCE_UNICODE_CHECKS_ACTIVE", "true").assumed()), nil
 	case "SRVD":
-		return d.workbenchObject("SRVD/SRV", field("SRVD_SOURCE_TYPE", "S").assumed()), nil
+		return d.workbenchObject("SRVD/SRV", field("SRVD_SOURCE_TYPE", serviceSourceType(main.Text)).assumed()), nil
 	default:
 		return element{}, fmt.Errorf("the type %s is not supported", main.Type)
 	}
@@ -185,24 +186,6 @@ func (d Described) program() element {
 		kind = field("SUBC", "1").assumed()
 	}
 	return structure("PROGDIR", field("NAME", main.Name), kind, fixedPoint, field("UCCHECK", "X").assumed())
-}
-
-func viewKind(source string) element {
-	says := func(words string) bool {
-		_, found := abap.FindText(source, words, abap.DDL)
-		return found
-	}
-	kind := ""
-	switch {
-	case says("extend view"):
-	case says("as projection on"):
-		kind = "P"
-	case says("view entity"):
-		kind = "W"
-	case says("define view"), says("define root view"):
-		kind = "V"
-	}
-	return field("SOURCE_TYPE", kind).assumed()
 }
 
 // workbenchObject is the form that the RAP types share.

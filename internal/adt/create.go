@@ -3,6 +3,7 @@ package adt
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -25,6 +26,8 @@ type NewObject struct {
 	SoftwareComponent, TransportLayer string
 	// Service bindings only, which cannot be empty.
 	Binding dictionary.ServiceBinding
+	// Extends is what a service or behavior definition is an extension of.
+	Extends string
 }
 
 // Author is who creates an object, and in which language.
@@ -109,6 +112,12 @@ func (w *Writer) Create(ctx context.Context, object NewObject, author Author, re
 	return err
 }
 
+// IsTextRefused reports whether SAP refused a save for what the source says.
+func IsTextRefused(err error) bool {
+	refusal, ok := errors.AsType[*icf.SAPError](err)
+	return ok && refusal.MessageClass == "SBD_MESSAGES" || IsParameterBlock(err)
+}
+
 func inRequest(query url.Values, request string) url.Values {
 	if request != "" {
 		query.Set("corrNr", request)
@@ -132,6 +141,9 @@ func (o NewObject) document(author Author) []byte {
 	case o.Type.InGroup():
 		group := o.Owner()
 		body.Children = []element{named("adtcore:containerRef", group.Name).with("adtcore:type", string(group.Type)).with("adtcore:uri", group.URI())}
+	case o.Type == Behavior && o.Extends != "": // after the package, SAP ignores the template
+		base := leaf("adtcore:adtProperty", o.Extends).with("adtcore:key", "base_bdef")
+		body.Children = []element{node("adtcore:adtTemplate", base), named("adtcore:packageRef", o.Package)}
 	default:
 		body.Children = []element{named("adtcore:packageRef", o.Package)}
 	}
@@ -139,7 +151,11 @@ func (o NewObject) document(author Author) []byte {
 		body.Children = append(body.Children, bindingElements(&body, o.Binding)...)
 	}
 	if o.Type == ServiceDefinition {
-		body = body.with("o:srvdSourceType", "S")
+		sourceType := "S"
+		if o.Extends != "" {
+			sourceType = "X"
+		}
+		body = body.with("o:srvdSourceType", sourceType)
 	}
 	return body.document()
 }

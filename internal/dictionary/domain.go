@@ -55,7 +55,7 @@ func (d *Domain) fields() []field {
 	return []field{
 		description(&d.Description),
 		single("type", d.Type.String, func(value string) (err error) {
-			d.Type, err = parseBuiltIn(value)
+			d.Type, err = ParseBuiltIn(value)
 			return err
 		}),
 		number("output_length", &d.OutputLength, d.usualOutputLength(), 999999),

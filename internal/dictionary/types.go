@@ -54,7 +54,8 @@ func (b BuiltIn) String() string {
 
 var builtInPattern = regexp.MustCompile(`^(?:ABAP\.)?(\w+) *(?:\( *(\d+) *(?:, *(\d+) *)?\))?$`)
 
-func parseBuiltIn(value string) (b BuiltIn, err error) {
+// ParseBuiltIn reads a type such as abap.char(10).
+func ParseBuiltIn(value string) (b BuiltIn, err error) {
 	match := builtInPattern.FindStringSubmatch(strings.ToUpper(value))
 	if match == nil {
 		return b, fmt.Errorf("%.40q is not a type such as abap.char(10) or abap.dec(13,2)", value)
@@ -125,7 +126,7 @@ func typeField(key string, member *Type, forms string, kinds ...Kind) field {
 			return fmt.Errorf("%.40q is none of %s", value, forms)
 		}
 		if member.Kind = kinds[i]; builtIn {
-			member.BuiltIn, err = parseBuiltIn(operand)
+			member.BuiltIn, err = ParseBuiltIn(operand)
 		} else {
 			member.Name, err = parseName(operand, maxName)
 		}

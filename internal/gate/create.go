@@ -71,7 +71,7 @@ func (v *visit) admitNew(ctx context.Context, object adt.NewObject) (*Pass, erro
 		}
 		pass.Package = group.Package
 	}
-	if err := policy.Change(g.system, object.Object, pass.Package); err != nil {
+	if err := policy.Create(g.system, object, pass.Package); err != nil {
 		return nil, err
 	}
 	r, err := g.recordingOfNew(ctx, object, pass.Package)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/policy"
 	"sap-mcp/internal/store"
 )
 
@@ -22,6 +23,9 @@ func (r Remnant) Record() store.Part {
 // Delete journals the remnants, deletes the object and confirms that it is gone.
 func (l *Lock) Delete(ctx context.Context, remnants []Remnant) error {
 	p := l.pass
+	if err := policy.Parent(p.gate.system, p.Object, p.SuperPackage); err != nil {
+		return err
+	}
 	if err := l.chooseRequest(ctx); err != nil {
 		return err
 	}

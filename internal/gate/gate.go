@@ -42,6 +42,8 @@ type Intent struct {
 	Tool      string // for the journal
 	Transport string // a request or task; may be empty
 	Undoes    int64  // the journal entry that this change takes back
+	// AcceptsLoss permits a change that can destroy rows, and the deletion of something in use.
+	AcceptsLoss bool
 }
 
 // Pass permits changes to one object, which make up one journal entry. It is
@@ -67,6 +69,9 @@ type visit struct {
 	Notes []string
 }
 
+// Intent is what the caller said about the change.
+func (v *visit) Intent() Intent { return v.intent }
+
 func (v *visit) note(format string, args ...any) {
 	v.Notes = append(v.Notes, fmt.Sprintf(format, args...))
 }
@@ -89,6 +94,9 @@ func (g *Gate) Admit(ctx context.Context, object adt.Object, intent Intent) (*Pa
 		return nil, err
 	}
 	if err := policy.Change(g.system, object, metadata.Package); err != nil {
+		return nil, err
+	}
+	if err := g.admitMainPrograms(ctx, object); err != nil {
 		return nil, err
 	}
 	return &Pass{Metadata: metadata, visit: &visit{gate: g, intent: intent}}, nil

@@ -167,7 +167,11 @@ func (l *Lock) Save(ctx context.Context, include adt.Include, before *adt.Source
 }
 
 // Keep journals a source of a new object that needs no save, so that an undo knows its text.
-func (l *Lock) Keep(ctx context.Context, source adt.Source) { l.pass.recordResult(ctx, source, nil) }
+func (l *Lock) Keep(ctx context.Context, source adt.Source) {
+	if l.pass.entry.id != 0 { // by itself it is no change
+		l.pass.recordResult(ctx, source, nil)
+	}
+}
 
 func (l *Lock) createTestInclude(ctx context.Context, part adt.Part) error {
 	return l.settle(ctx, "the creation of "+part.String(), l.sap.CreateTestInclude(ctx, l.pass.Request), func() (bool, error) {

@@ -51,11 +51,15 @@ func ChangeName(system config.System, object adt.Object) error {
 		if !spelledOut(system, prefix) {
 			return refuse(system, "write_packages", "%s is in the namespace %s, which no pattern spells out", owner, prefix)
 		}
-	} else if !isCustomers(owner) && !isDerived(owner) {
+	} else if IsStandard(owner) {
 		return &StandardObjectError{System: system.Name, Object: owner}
 	}
-	if system.WriteObjects != nil && !covers(system.WriteObjects, owner.Name) && !covers(system.WriteObjects, object.Name) {
-		return refuse(system, "write_objects", "%s matches none of the allowed names (%s)", object, listed(system.WriteObjects))
+	if system.WriteObjects != nil && !covers(system.WriteObjects, owner.Name) {
+		judged := owner.String()
+		if owner != object {
+			judged += ", which holds " + object.String() + ","
+		}
+		return refuse(system, "write_objects", "%s matches none of the allowed names (%s)", judged, listed(system.WriteObjects))
 	}
 	return nil
 }
@@ -79,6 +83,37 @@ func Change(system config.System, object adt.Object, pkg string) error {
 	default:
 		return nil
 	}
+}
+
+// Create judges a new object in its package, which for a package is itself.
+func Create(system config.System, object adt.NewObject, pkg string) error {
+	if err := Change(system, object.Object, pkg); err != nil {
+		return err
+	}
+	return Parent(system, object.Object, object.Package)
+}
+
+// Parent judges the package that gains or loses a subpackage. As for the package of any
+// other object, write_objects has no say.
+func Parent(system config.System, object adt.Object, parent string) error {
+	if object.Type != adt.Package || parent == "" {
+		return nil
+	}
+	system.WriteObjects = nil
+	if err := Change(system, adt.Object{Type: adt.Package, Name: parent}, parent); err != nil {
+		return fmt.Errorf("the parent of package %s would change: %w", object.Name, err)
+	}
+	return nil
+}
+
+// LimitsCustomerCode reports whether the settings allow only some of the objects in Z and Y packages.
+func LimitsCustomerCode(system config.System) bool {
+	return system.WriteObjects != nil || !covers(system.WritePackages, "Z*") || !covers(system.WritePackages, "Y*")
+}
+
+// IsStandard reports whether a name is in SAP's own range.
+func IsStandard(object adt.Object) bool {
+	return !namespace.MatchString(object.Name) && !isCustomers(object) && !isDerived(object)
 }
 
 // WithoutRequest decides whether a transportable object may be changed with no

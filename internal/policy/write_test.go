@@ -143,7 +143,7 @@ func TestWriteObjectsLimitsNames(t *testing.T) {
 		{nil, module, allowed},
 		{[]string{}, module, "write_objects"},
 		{[]string{"zfg"}, module, allowed},
-		{[]string{"Z_PR*"}, module, allowed},
+		{[]string{"Z_PR*"}, module, "write_objects"},
 		{[]string{"Z_PR*"}, module.Owner(), "write_objects"},
 		{[]string{"ZCL_*"}, module, "write_objects"},
 		{[]string{"RSPARAM"}, named(adt.Program, "RSPARAM"), standard},

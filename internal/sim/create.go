@@ -23,6 +23,21 @@ type creation struct {
 	SourceType  string   `xml:"http://www.sap.com/adt/ddic/srvdsources srvdSourceType,attr"`
 	Package     coreName `xml:"http://www.sap.com/adt/core packageRef"`
 	Container   coreName `xml:"http://www.sap.com/adt/core containerRef"`
+	Template    []struct {
+		Key string `xml:"http://www.sap.com/adt/core key,attr"`
+	} `xml:"http://www.sap.com/adt/core adtTemplate>adtProperty"`
+}
+
+// isExtension reports whether a request asks for an extension. A template counts only before the package.
+func (wanted creation) isExtension(body string) bool {
+	hasBase := len(wanted.Template) > 0 && wanted.Template[0].Key == "base_bdef"
+	return wanted.SourceType == "X" || hasBase && strings.Index(body, "adtTemplate") < strings.Index(body, "packageRef")
+}
+
+// IsExtension reports whether a service or behavior definition was created as an extension.
+func (s *System) IsExtension(objectType, name string) bool {
+	o := s.repo.get(objectType, name)
+	return o != nil && o.isExtension
 }
 
 func (s *System) createRoute(k *kind) route {
@@ -42,6 +57,7 @@ func (s *System) create(c *call, k *kind) (reply, error) {
 	o := &object{
 		kind: k, name: strings.ToUpper(wanted.Name), group: c.names["group"], description: wanted.Description, language: c.language(),
 		createdBy: cmp.Or(wanted.Responsible, c.session.user), createdAt: now(), parts: map[string]part{},
+		isExtension: wanted.isExtension(c.body),
 	}
 	if err := s.checkCreation(wanted, o); err != nil {
 		return reply{}, err
@@ -85,7 +101,7 @@ func (s *System) checkCreation(wanted creation, o *object) error {
 		return invalidData("System expected the element '{%s}%s'", root.Space, root.Local)
 	case wanted.Type != "" && wanted.Type != k.adtType:
 		return invalidData("Object type %s is not valid for this resource", wanted.Type)
-	case k.name == "SRVD" && wanted.SourceType != "S":
+	case k.name == "SRVD" && wanted.SourceType != "S" && wanted.SourceType != "X":
 		return invalidData("Service definition type '%s' does not exist", wanted.SourceType)
 	case !o.wellNamed():
 		return invalidData("%s is not a valid name for a %s", o.name, strings.ToLower(k.label))

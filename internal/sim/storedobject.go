@@ -98,6 +98,7 @@ type object struct {
 	description  string
 	language     string // the original one; empty means EN
 	isPool       bool   // stands for the text pool in the lock table
+	isExtension  bool   // of a service or behavior definition
 	createdBy    string
 	createdAt    time.Time
 	parts        map[string]part

@@ -35,6 +35,7 @@ type activateArgs struct {
 	Name       string   `arg:"name?"`
 	Parent     string   `arg:"parent?" doc:"function group, or an include's main program"`
 	Objects    []string `arg:"objects?" help:"such as CLAS ZCL_X"`
+	lossArg
 }
 
 func activate(ctx context.Context, c *call, in activateArgs) (string, error) {
@@ -52,12 +53,13 @@ func activate(ctx context.Context, c *call, in activateArgs) (string, error) {
 	if len(refs) == 0 {
 		return "", errors.New("name what to activate: object_type and name, or objects")
 	}
-	return c.reportActivation(c.Bench.Activate(ctx, refs, c.intent("")))
+	return c.reportActivation(c.Bench.Activate(ctx, refs, c.forcedIntent("", in.Force)))
 }
 
 type activatePackageArgs struct {
 	nameArgs
 	IncludeSubpackages *bool `arg:"include_subpackages?" help:"default true"`
+	lossArg
 }
 
 func activatePackage(ctx context.Context, c *call, in activatePackageArgs) (string, error) {
@@ -65,7 +67,7 @@ func activatePackage(ctx context.Context, c *call, in activatePackageArgs) (stri
 	if err != nil {
 		return "", err
 	}
-	done, err := c.Bench.ActivatePackage(ctx, name, valueOr(in.IncludeSubpackages, true), c.intent(""))
+	done, err := c.Bench.ActivatePackage(ctx, name, valueOr(in.IncludeSubpackages, true), c.forcedIntent("", in.Force))
 	if err == nil && len(done.Objects) == 0 {
 		c.noteAll(done.Notes)
 		return fmt.Sprintf("Nothing was activated: package %s has no draft that is this user's alone.", name), nil

@@ -54,7 +54,7 @@ func importFromFile(ctx context.Context, c *call, in importArgs) (string, error)
 		return "", err
 	}
 	outcome, err := c.Bench.Import(ctx, workbench.Import{
-		Intent: c.intent(in.Transport), File: file, Package: in.Package, Force: in.Force, Activate: valueOr(in.Activate, true),
+		Intent: c.forcedIntent(in.Transport, in.Force), File: file, Package: in.Package, Force: in.Force, Activate: valueOr(in.Activate, true),
 	})
 	const howToMerge = "ExportToFile to another directory, bring the edits into that copy and import it; force=true overwrites SAP's text"
 	switch {

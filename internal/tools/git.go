@@ -89,7 +89,7 @@ func gitImport(ctx context.Context, c *call, in gitImportArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	result, err := link.Import(ctx, gitsync.Import{Intent: c.intent(in.Transport), DryRun: in.DryRun, Force: in.Force})
+	result, err := link.Import(ctx, gitsync.Import{Intent: c.forcedIntent(in.Transport, in.Force), DryRun: in.DryRun, Force: in.Force})
 	var r report
 	switch {
 	case errors.Is(err, gitsync.ErrRefused):

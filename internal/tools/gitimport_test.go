@@ -238,7 +238,7 @@ func TestGitImportOn750(t *testing.T) {
 	h.dev.AddPackage(sim.Package{Name: "$KITES"})
 	h.dev.AddPackage(sim.Package{Name: "$KITES_DDIC", Parent: "$KITES"})
 	h.call("GitImport", kiteLink()).wantError("Inactive: DTEL ZKITE_KIND", "code needs the dictionary: 5 objects", "too old for that (GetSystemInfo shows it): DOMA ZKITE_KIND")
-	h.call("DeleteObject", about("DTEL ZKITE_KIND")).wantText()
+	h.call("DeleteObject", about("DTEL ZKITE_KIND", forced)).wantText()
 	h.removeFile("repo/src/ddic/zkite_kind.dtel.xml")
 	h.call("GitImport", kiteLink()).wantText("creating tables", "does not serve text elements: CLAS ZCL_KITE, FUGR ZKITE_API, PROG ZKITE_LIST")
 	h.wantStored("CLAS ZCL_KITE", sim.Active, h.file(kiteClassFile))

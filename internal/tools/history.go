@@ -91,7 +91,7 @@ func undoneBy(change store.Change, newestFirst []store.Change) string {
 type undoChangeArgs struct {
 	ID int `arg:"id" doc:"from ListChanges"`
 	transportArg
-	Force bool `arg:"force?" doc:"also if the source changed since"`
+	Force bool `arg:"force?" doc:"also if the source changed since, or rows or users would be lost"`
 }
 
 func undoChange(ctx context.Context, c *call, in undoChangeArgs) (string, error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/gate"
 	"sap-mcp/internal/workbench"
 )
 
@@ -25,12 +26,13 @@ func lifecycleTools() []Tool {
 			Name: "CloneObject", Effect: Adds,
 			Description: "Copy an object with all its parts under a new name, and activate the copy.",
 			Details: "Renames whole identifiers outside comments and literals. Copies sources and, where the release serves them, text elements; no screens, translations or module attributes such as RFC. " +
-				"A copy that cannot be saved in full is removed again.",
+				"A copy that cannot be saved in full is removed again, or else finished by the same call.",
 		}),
 		define(deleteObject, Tool{
 			Name: "DeleteObject", Effect: Overwrites, Mode: Expert,
 			Description: "Delete an object or an empty package. The journal keeps its sources.",
-			Details:     "Confirms that the object is gone. The journal does not keep translations, screens or table rows.",
+			Details: "Refuses an object that is in use or [may hold rows](dictionary.md#changes-that-can-destroy-data), unless `force`. " +
+				"Confirms that the object is gone. The journal does not keep translations, screens or table rows.",
 		}),
 	}
 }
@@ -107,9 +109,22 @@ func cloneObject(ctx context.Context, c *call, in cloneObjectArgs) (string, erro
 	return c.reportOutcome(c.Bench.Clone(ctx, clone))
 }
 
+// lossArg is for the tools whose force has no other meaning.
+type lossArg struct {
+	Force bool `arg:"force?" help:"accept losing table data"`
+}
+
+// forcedIntent is intent for a tool with the argument force.
+func (c *call) forcedIntent(transport string, force bool) gate.Intent {
+	intent := c.intent(transport)
+	intent.AcceptsLoss = force
+	return intent
+}
+
 type deleteObjectArgs struct {
 	objectArgs
 	transportArg
+	Force bool `arg:"force?" help:"also if it has rows or users"`
 }
 
 func deleteObject(ctx context.Context, c *call, in deleteObjectArgs) (string, error) {
@@ -117,5 +132,5 @@ func deleteObject(ctx context.Context, c *call, in deleteObjectArgs) (string, er
 	if err != nil {
 		return "", err
 	}
-	return c.reportOutcome(c.Bench.Delete(ctx, ref, c.intent(in.Transport)))
+	return c.reportOutcome(c.Bench.Delete(ctx, ref, c.forcedIntent(in.Transport, in.Force)))
 }

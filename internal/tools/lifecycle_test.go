@@ -93,7 +93,7 @@ func TestUnfinishedCopyThatStaysIsCalledSo(t *testing.T) {
 	h.dev.Inject(sim.Fault{Match: sim.On("PUT", "/testclasses"), Status: 403})
 	h.dev.Inject(sim.Fault{Match: sim.On("DELETE", ""), Status: 403})
 	h.call("CloneObject", about("CLAS ZCL_PRICE", args{"new_name": "ZCL_COPY", "package": "$TMP"})).
-		wantError("created in $TMP, not saved", "delete it before you call again").without("empty", "Repeat the call")
+		wantError("created in $TMP, not saved", "unfinished copy. Repeat the call").without("empty")
 }
 
 func TestAnIncludeOfAMissingGroupIsNotCreatedOnItsOwn(t *testing.T) {

@@ -80,7 +80,7 @@ func leftInSAP(o workbench.Outcome, err error) string {
 	case o.Deleted:
 		return "Nothing is left in SAP; the call can be repeated."
 	case o.Incomplete:
-		return "SAP holds an unfinished copy; delete it before you call again."
+		return "SAP holds an unfinished copy. Repeat the call to finish it."
 	case isUnknown(err):
 		return ""
 	case o.HasText() && o.Part.Include == adt.Texts:
@@ -98,6 +98,8 @@ func leftInSAP(o workbench.Outcome, err error) string {
 
 func howToActivate(err error) string {
 	switch refusal, refused := errors.AsType[*workbench.ActivationError](err); {
+	case errors.As(err, new(*workbench.UndoRefusedError)): // it names force
+		return ""
 	case !refused:
 		return " Repeat the call, or call Activate."
 	case refusal.NeedsMainProgram: // the source is not at fault

@@ -189,7 +189,7 @@ func TestUndoOfACreationSparesLaterTexts(t *testing.T) {
 func TestACopyHasTheTextElementsOfItsOriginal(t *testing.T) {
 	t.Parallel()
 	h := withKiteTexts(t, setup{})
-	h.call("CloneObject", about("PROG ZKITES", args{"new_name": "ZCOPY", "package": "$TMP"})).wantText("activated").without("not copied")
+	h.call("CloneObject", about("PROG ZKITES", args{"new_name": "ZCOPY", "package": "$TMP"})).wantText("activated").without("text elements are not copied")
 	h.wantTextElements("PROG ZCOPY", "symbols", kiteSymbols)
 	h.wantLockCount(0)
 	h.undo(h.lastChange()).wantText("deleted")

@@ -117,8 +117,9 @@ func TestUndoKeepsTheRowsOfATable(t *testing.T) {
 	t.Parallel()
 	h := toChangeIn(t, setup{})
 	h.call("CloneObject", about("TABL ZSALES_CUSTOMER", args{"new_name": "ZCOPY", "package": "$TMP"})).wantText("activated")
-	h.second(func(s *config.System) { s.AllowData = false }).undo(1).wantError("unknown whether TABL ZCOPY has rows", "force=true")
-	h.undo(1).wantText("deleted")
+	h.second(func(s *config.System) { s.AllowData = false }).undo(1).wantError("TABL ZCOPY may have rows", "force=true")
+	h.undo(1).wantError("other clients cannot be counted")
+	h.undo(1, forced).wantText("deleted")
 }
 
 func TestUndoOfPackagesAndTransportedObjects(t *testing.T) {
@@ -134,7 +135,7 @@ func TestUndoOfPackagesAndTransportedObjects(t *testing.T) {
 
 	parts := []string{"CLAS ZCL_SALES_ORDER", "CLAS ZCL_SALES_ORDER implementations", "CLAS ZCL_SALES_ORDER testclasses"}
 	versions := h.versionsOf(parts)
-	h.call("DeleteObject", about("CLAS ZCL_SALES_ORDER", request)).wantText()
+	h.call("DeleteObject", about("CLAS ZCL_SALES_ORDER", request, forced)).wantText()
 	h.undo(h.lastChange()).wantText("created in ZSALES", "recorded in DEVK900005", "activated", "not in the journal")
 	h.wantVersions(parts, versions)
 }
@@ -187,7 +188,7 @@ func (h *harness) changeAtRandom(random *rand.Rand, part, text string) (answer s
 	}
 	switch choice := random.IntN(8); {
 	case choice < 2 && words[0] != "INCL":
-		tool, more = "DeleteObject", nil
+		tool, more = "DeleteObject", forced
 	case choice == 2:
 		tool, more = "CreateObject", args{"package": "$TMP", "description": "New"}
 	}

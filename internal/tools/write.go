@@ -46,7 +46,7 @@ func (a activateArg) takesAlong() bool { return valueOr(a.Activate, false) }
 
 type guardArgs struct {
 	Hash  string `arg:"hash?" help:"from the last read or write"`
-	Force bool   `arg:"force?" doc:"overwrite whatever SAP holds; the journal keeps the old text"`
+	Force bool   `arg:"force?" doc:"overwrite whatever SAP holds, and accept losing table data; the journal keeps the old text"`
 }
 
 // methodOf drops a method that the type cannot have.
@@ -75,7 +75,7 @@ func writeSource(ctx context.Context, c *call, in writeSourceArgs) (string, erro
 		return "", err
 	}
 	outcome, err := c.Bench.Write(ctx, workbench.Write{
-		Intent: c.intent(in.Transport), Ref: ref, Include: include, Method: c.methodOf(ref, in.Method), Source: in.Source,
+		Intent: c.forcedIntent(in.Transport, in.Force), Ref: ref, Include: include, Method: c.methodOf(ref, in.Method), Source: in.Source,
 		Hash: in.Hash, Force: in.Force, Package: in.Package, Description: in.Description,
 		Activate: in.activates(), TakeAlong: in.takesAlong(),
 	})
@@ -95,6 +95,7 @@ type editSourceArgs struct {
 	Hash       string  `arg:"hash?" doc:"of the present text; needed only to make the same insertion a second time"`
 	transportArg
 	activateArg
+	lossArg
 }
 
 func editSource(ctx context.Context, c *call, in editSourceArgs) (string, error) {
@@ -103,7 +104,7 @@ func editSource(ctx context.Context, c *call, in editSourceArgs) (string, error)
 		return "", err
 	}
 	outcome, err := c.Bench.Replace(ctx, workbench.Replacement{
-		Intent: c.intent(in.Transport), Ref: ref, Include: include, Method: c.methodOf(ref, in.Method),
+		Intent: c.forcedIntent(in.Transport, in.Force), Ref: ref, Include: include, Method: c.methodOf(ref, in.Method),
 		Old: in.OldString, New: *in.NewString, All: in.ReplaceAll, Hash: in.Hash,
 		Activate: in.activates(), TakeAlong: in.takesAlong(),
 	})
@@ -129,6 +130,6 @@ func updateSource(ctx context.Context, c *call, in updateSourceArgs) (string, er
 		return "", fmt.Errorf("nothing was saved: this server no longer holds a lock on %s. Leave lock_handle out, or call LockObject again", ref)
 	}
 	return c.reportOutcome(c.Bench.Write(ctx, workbench.Write{
-		Intent: c.intent(in.Transport), Ref: ref, Include: include, Source: in.Source, Hash: in.Hash, Force: in.Force, OnlyExisting: true,
+		Intent: c.forcedIntent(in.Transport, in.Force), Ref: ref, Include: include, Source: in.Source, Hash: in.Hash, Force: in.Force, OnlyExisting: true,
 	}))
 }

@@ -43,7 +43,7 @@ func TestEveryKindIsCreatedEditedAndDeleted(t *testing.T) {
 	h.call("GetInactiveObjects", nil).wantLines("This user has no inactive objects.")
 	for i := range everyKind {
 		name := everyKind[len(everyKind)-1-i].object
-		h.call("DeleteObject", about(name)).wantLines(name + ": deleted")
+		h.call("DeleteObject", about(name, args{"force": name == "TABL ZTAB"})).wantLines(name + ": deleted")
 		h.call("GetSource", about(name)).wantError("does not exist")
 	}
 	h.wantLockCount(0)

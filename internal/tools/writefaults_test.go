@@ -141,7 +141,8 @@ func (h *harness) wantNoChangeSentTwice() {
 	sent := map[string]bool{}
 	for _, r := range h.dev.Requests() {
 		key := r.Method + r.Path + r.Query.Get("preauditRequested")
-		changes := r.Method != http.MethodGet && r.Method != http.MethodHead && r.Query.Get("_action") == "" && !strings.HasSuffix(r.Path, "checkruns")
+		asks := strings.HasSuffix(r.Path, "checkruns") || strings.HasSuffix(r.Path, "usageReferences")
+		changes := r.Method != http.MethodGet && r.Method != http.MethodHead && r.Query.Get("_action") == "" && !asks
 		if changes && sent[key] {
 			h.t.Errorf("%s %s was sent twice", r.Method, r.Path)
 		}

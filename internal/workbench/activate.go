@@ -97,6 +97,9 @@ func (w *Workbench) activate(ctx context.Context, candidates []gate.Candidate) (
 	if len(candidates) == 0 {
 		return gate.Activation{}, nil
 	}
+	if err := w.vetActivation(ctx, candidates); err != nil {
+		return gate.Activation{}, err
+	}
 	activation, err := w.activateInOrder(ctx, candidates)
 	if err != nil {
 		return activation, err

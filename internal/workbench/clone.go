@@ -10,6 +10,7 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/policy"
+	"sap-mcp/internal/store"
 )
 
 // Clone asks for a copy of an object with all its parts.
@@ -64,30 +65,42 @@ func (w *Workbench) Clone(ctx context.Context, in Clone) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	if exists {
-		return w.finishCopy(ctx, in, parts, pool, taken)
-	}
 
-	outcome, err := w.create(ctx, target, in.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
-		if err := w.fillCopy(ctx, pass, parts, outcome); err != nil {
-			return w.backOut(ctx, pass, in.Intent, outcome, w.explainLostLock(ctx, err))
-		}
-		return w.activateCopy(ctx, pass, in.NewParent, pool, outcome)
-	})
-	if omitted := sources[0].Form.Omitted; outcome.Saved && omitted != "" {
-		outcome.note("%s has %s, which the copy lacks.", original.Object, omitted)
+	var outcome Outcome
+	if exists {
+		outcome, err = w.finishCopy(ctx, in, parts, pool, taken)
+	} else {
+		outcome, err = w.create(ctx, target, in.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
+			if err := w.fillCopy(ctx, pass, parts, nil, outcome); err != nil {
+				outcome.Incomplete = !w.backOut(ctx, pass, outcome)
+				return w.explainLostLock(ctx, err)
+			}
+			return w.activateCopy(ctx, pass, in.NewParent, pool, outcome)
+		})
 	}
-	if outcome.Saved && slices.ContainsFunc(sources, gate.Remnant.IsDraft) {
-		outcome.note("%s has a draft, and that is what was copied.", original.Object)
+	if outcome.Saved {
+		noteDifferences(&outcome, original.Object, sources)
 	}
 	return outcome, err
 }
 
-func (w *Workbench) fillCopy(ctx context.Context, pass *gate.Pass, parts []copyPart, outcome *Outcome) error {
+// noteDifferences says how a copy can differ from what runs as its original.
+func noteDifferences(outcome *Outcome, original adt.Object, sources []gate.Remnant) {
+	outcome.note("any %s of %s are not copied.", beyondSources(original.Type), original)
+	if omitted := sources[0].Form.Omitted; omitted != "" {
+		outcome.note("%s has %s, which the copy lacks.", original, omitted)
+	}
+	if slices.ContainsFunc(sources, gate.Remnant.IsDraft) {
+		outcome.note("%s has a draft, and that is what was copied.", original)
+	}
+}
+
+// fillCopy saves the parts. present is what an earlier call has left of them.
+func (w *Workbench) fillCopy(ctx context.Context, pass *gate.Pass, parts []copyPart, present traces, outcome *Outcome) error {
 	var lock *gate.Lock
 	for i, part := range parts {
 		if i == 0 || part.Object != parts[i-1].Object {
-			owner, err := w.passForCopy(ctx, pass, part)
+			owner, err := w.passForCopy(ctx, pass, part, present)
 			if err != nil {
 				return err
 			}
@@ -112,12 +125,12 @@ func (w *Workbench) fillCopy(ctx context.Context, pass *gate.Pass, parts []copyP
 	return nil
 }
 
-// passForCopy creates the member of a group that a part is for, unless the group was born with it.
-func (w *Workbench) passForCopy(ctx context.Context, pass *gate.Pass, part copyPart) (*gate.Pass, error) {
+// passForCopy creates the member of a group that a part is for, unless the group has it.
+func (w *Workbench) passForCopy(ctx context.Context, pass *gate.Pass, part copyPart, present traces) (*gate.Pass, error) {
 	switch {
 	case part.Object == pass.Object:
 		return pass, nil
-	case part.Name == includePrefix(pass.Name)+"TOP":
+	case part.Name == includePrefix(pass.Name)+"TOP" || present.of(part.Part).newest() != nil:
 		return pass.Member(part.Type, part.Name), nil
 	default:
 		return pass.CreateMember(ctx, adt.NewObject{Object: part.Object, Description: cmp.Or(part.description, part.Name)})
@@ -172,42 +185,48 @@ func (w *Workbench) copyPool(ctx context.Context, pass *gate.Pass, pool adt.Text
 	}
 }
 
-// backOut removes the unfinished object that pass has created.
-func (w *Workbench) backOut(ctx context.Context, created *gate.Pass, intent gate.Intent, outcome *Outcome, cause error) error {
-	created.Close(ctx)
-	pass, err := w.gate.Admit(ctx, created.Object, intent)
-	if err == nil {
-		defer pass.Close(ctx)
-		err = w.remove(ctx, pass, outcome)
-	}
-	if err != nil {
-		outcome.Incomplete = true
-		outcome.note("the unfinished copy could not be removed: %v", err)
-		return cause
-	}
-	outcome.Deleted, outcome.Draft = true, false
-	return cause
-}
-
-// finishCopy activates a copy that an earlier call has saved in full. Any
+// finishCopy completes and activates a copy that an earlier call has begun. Any
 // other object of that name is left alone.
 func (w *Workbench) finishCopy(ctx context.Context, in Clone, parts []copyPart, pool adt.TextPool, taken *ExistsError) (Outcome, error) {
 	last, err := w.gate.LastChange(ctx, taken.Object)
-	if err != nil || last.Tool != in.Tool {
+	if err != nil || last.Tool != in.Tool || last.Action == store.Deleted && last.Outcome == store.Done {
 		return Outcome{}, cmp.Or[error](err, taken)
 	}
-	texts, err := inParallel(parts, func(part copyPart) (string, error) {
-		current, err := w.sap.Source(ctx, part.Part, adt.Inactive)
-		if adt.IsNotFound(err) || err == nil && Hash(current.Text) != Hash(part.text) || err == nil && part.Part == parts[0].Part && !current.IsDraft() {
-			return "", taken
+	var refusal error
+	outcome, err := w.inTurn(ctx, RefTo(taken.Object), in.Intent, func(pass *gate.Pass, outcome *Outcome) error {
+		present, err := w.presentTraces(ctx, pass.Metadata)
+		if err != nil {
+			return err
 		}
-		return current.Text, err
-	})
-	if err != nil {
-		return Outcome{}, fmt.Errorf("%w; choose another new_name", err)
-	}
-	return w.inTurn(ctx, RefTo(taken.Object), in.Intent, func(pass *gate.Pass, outcome *Outcome) error {
-		outcome.Unchanged, outcome.Draft, outcome.Text = true, true, texts[0]
+		if !pass.Type.InGroup() && !isSamePlace(in.Package, pass.Package) || !w.isUnfinishedCopy(ctx, present, parts) {
+			refusal = fmt.Errorf("%w; choose another new_name", taken)
+			return nil
+		}
+		ctx := context.WithoutCancel(ctx)
+		outcome.Draft = pass.Type.HasDrafts()
+		if err := w.fillCopy(ctx, pass, parts, present, outcome); err != nil {
+			outcome.Incomplete = true
+			return w.explainLostLock(ctx, err)
+		}
 		return w.activateCopy(ctx, pass, in.NewParent, pool, outcome)
+	})
+	if refusal != nil {
+		return Outcome{}, refusal
+	}
+	return outcome, err
+}
+
+// isUnfinishedCopy reports whether an object is not active yet, and holds nothing but shells and the planned texts.
+func (w *Workbench) isUnfinishedCopy(ctx context.Context, present traces, parts []copyPart) bool {
+	if main := present.of(parts[0].Part); main.draft == nil && !main.isShellFor(nil) {
+		return false
+	}
+	return !slices.ContainsFunc(present, func(now trace) bool {
+		var planned *string
+		if i := slices.IndexFunc(parts, func(p copyPart) bool { return p.Part == now.Part }); i >= 0 {
+			planned = &parts[i].text
+		}
+		isCopied := now.same(planned, now.newest()) || planned != nil && w.isRewriteOf(ctx, adt.Source{Part: now.Part, Text: *now.newest()}, *planned)
+		return !isCopied && !isGenerated(now.Object) && !now.Include.IsPoolPart() && !now.isShellFor(planned)
 	})
 }

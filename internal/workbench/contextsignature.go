@@ -56,7 +56,7 @@ func isScreenDetail(line string) bool {
 func (s *Signature) addFields(fields []abap.Field, usage *abap.Usage) {
 	var shown []string
 	for _, field := range fields {
-		if len(fields) <= smallTable || field.Essential || usage.Mentions(field.Name) {
+		if len(fields) <= smallTable || field.Key || field.Included || usage.Mentions(field.Name) {
 			shown = append(shown, field.Text)
 		}
 	}

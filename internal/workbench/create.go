@@ -18,7 +18,7 @@ type Creation struct {
 	Package     string // for a package its parent
 	Description string // the name if empty
 	Structure   bool   // a TABL that is no table
-	Text        string // that a form is going to get, if known
+	Text        string // that it is going to get, if known
 
 	SoftwareComponent, TransportLayer string
 }
@@ -39,7 +39,9 @@ func (e *ExistsError) Error() string {
 // Create makes an empty, inactive object, or a package.
 func (w *Workbench) Create(ctx context.Context, in Creation) (Outcome, error) {
 	object, err := w.unusedObject(ctx, in)
-	if err != nil {
+	if taken, exists := errors.AsType[*ExistsError](err); exists {
+		return w.finishCreation(ctx, in, taken)
+	} else if err != nil {
 		return Outcome{}, err
 	}
 	outcome, err := w.create(ctx, object, in.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
@@ -107,7 +109,7 @@ func (w *Workbench) newObject(ctx context.Context, in Creation, missing *NotFoun
 	case !object.Type.InGroup() && object.Type != adt.Package:
 		return object, fmt.Errorf("%w. To create it, pass package ($TMP for a local object)", missing)
 	}
-	err = takeForm(&object, in.Text)
+	err = takeText(&object, in.Text)
 	return object, err
 }
 

@@ -12,7 +12,7 @@ import (
 // Delete journals all sources of an object and deletes it.
 func (w *Workbench) Delete(ctx context.Context, ref Ref, intent gate.Intent) (Outcome, error) {
 	return w.inTurn(ctx, ref, intent, func(pass *gate.Pass, outcome *Outcome) error {
-		err := w.remove(ctx, pass, outcome)
+		err := w.remove(ctx, pass, outcome, nil)
 		if outcome.Deleted = err == nil; outcome.Deleted && pass.ForeignAuthor() != "" {
 			outcome.note("a draft by %s went with it; the change journal has its text.", pass.ForeignAuthor())
 		}
@@ -22,7 +22,7 @@ func (w *Workbench) Delete(ctx context.Context, ref Ref, intent gate.Intent) (Ou
 
 // Discard deletes a throw-away object, even if the caller has gone.
 func (w *Workbench) Discard(ctx context.Context, ref Ref, intent gate.Intent) error {
-	ctx = context.WithoutCancel(ctx)
+	ctx, intent.AcceptsLoss = context.WithoutCancel(ctx), true
 	_, err := w.Delete(ctx, ref, intent)
 	if _, missing := errors.AsType[*NotFoundError](err); err != nil && !missing { // a second try is safe, as it looks first
 		_, err = w.Delete(ctx, ref, intent)
@@ -30,17 +30,29 @@ func (w *Workbench) Discard(ctx context.Context, ref Ref, intent gate.Intent) er
 	return err
 }
 
-func (w *Workbench) remove(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
+// remove is the one way to delete. permit, if given, has the last word on what was read under the lock.
+func (w *Workbench) remove(ctx context.Context, pass *gate.Pass, outcome *Outcome, permit func([]gate.Remnant) error) error {
 	lock, err := pass.Lock(ctx)
 	if err != nil {
 		return err
 	}
-	remnants, err := w.remnantsOf(ctx, pass.Metadata)
+	var remnants []gate.Remnant
+	var loss error
+	err = together(
+		func() (err error) { remnants, err = w.remnantsOf(ctx, pass.Metadata); return err },
+		func() error { loss = w.vetDeletion(ctx, pass); return nil },
+	)
 	if err != nil {
 		return err
 	}
 	if err := vetRemoval(remnants, outcome); err != nil {
 		return err
+	}
+	if permit != nil {
+		loss = bothRefusals(permit(remnants), loss)
+	}
+	if loss != nil {
+		return loss
 	}
 	return lock.Delete(ctx, remnants)
 }

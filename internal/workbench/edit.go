@@ -178,6 +178,9 @@ func (e *editor) save(ctx context.Context) error {
 	if err := e.judge(ctx, report); err != nil {
 		return err
 	}
+	if err := e.vetLosses(ctx, current, text); err != nil {
+		return err
+	}
 
 	if err := e.w.keepAuthor(ctx, e.pass); err != nil {
 		return err
@@ -253,10 +256,6 @@ func (e *editor) noteLosses(before adt.Source, text string) {
 	}
 	if length, stale := staleOutputLength(before, text); stale {
 		e.outcome.note("output_length is still %d, as for the type before, and may cut values off. Without that line SAP works it out.", length)
-	}
-	if modules := includePrefix(before.Name) + "UXX"; before.Type == adt.FunctionGroup && len(abap.FindSymbol(text, modules, abap.ABAP)) == 0 {
-		e.outcome.note("this is the group's main program, and without INCLUDE %s it has no modules. FUNCTION-POOL and global data belong in INCL %sTOP.",
-			modules, includePrefix(before.Name))
 	}
 }
 

@@ -40,7 +40,7 @@ func (w *Workbench) ForeseeCreation(ctx context.Context, in Creation, text strin
 	if object.Type == adt.Package {
 		inPackage = object.Name
 	}
-	if err := policy.Change(w.system, object.Object, inPackage); err != nil {
+	if err := policy.Create(w.system, object, inPackage); err != nil {
 		return err
 	}
 	if err := object.Validate(); err != nil {

@@ -29,10 +29,11 @@ func withExample(t adt.Type, err error) error {
 	return fmt.Errorf("%w. The text of a %s reads like this:\n%s", err, t.Label(), dictionary.Example(t.Label()))
 }
 
-// takeForm checks the text of a form before it is created, and takes from it what the creation needs.
-func takeForm(object *adt.NewObject, text string) error {
+// takeText takes from an object's text what its creation needs. That of a form is checked too.
+func takeText(object *adt.NewObject, text string) (err error) {
 	if !object.Type.IsForm() || text == "" {
-		return nil
+		object.Extends, err = adt.Extended(object.Type, text)
+		return err
 	}
 	definition, err := dictionary.Parse(object.Type.Label(), text)
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/policy"
@@ -55,6 +54,7 @@ func (w *Workbench) Undo(ctx context.Context, in Undo) (Outcome, error) {
 	case change.Outcome == store.Failed:
 		return Outcome{}, fmt.Errorf("SAP did not take change %d, so there is nothing to undo", change.ID)
 	}
+	in.AcceptsLoss = in.Force
 	u := &undoer{Undo: in, w: w, change: change, object: gate.ObjectOf(change.Object), traces: tracesOf(change.Parts)}
 	switch change.Action {
 	case store.Created:
@@ -81,20 +81,7 @@ type undoer struct {
 
 func (u *undoer) undoCreation(ctx context.Context) (Outcome, error) {
 	outcome, err := u.w.inTurn(ctx, RefTo(u.object), u.Intent, func(pass *gate.Pass, outcome *Outcome) error {
-		lock, err := pass.Lock(ctx)
-		if err != nil {
-			return err
-		}
-		remnants, err := u.w.remnantsOf(ctx, pass.Metadata)
-		if err == nil && !u.Force {
-			err = u.requireAsCreated(ctx, pass, remnants)
-		}
-		if err == nil {
-			err = vetRemoval(remnants, outcome)
-		}
-		if err == nil {
-			err = lock.Delete(ctx, remnants)
-		}
+		err := u.w.remove(ctx, pass, outcome, func(remnants []gate.Remnant) error { return u.requireAsCreated(pass, remnants) })
 		outcome.Deleted = err == nil
 		return u.w.explainLostLock(ctx, err)
 	})
@@ -104,8 +91,8 @@ func (u *undoer) undoCreation(ctx context.Context) (Outcome, error) {
 	return outcome, err
 }
 
-func (u *undoer) requireAsCreated(ctx context.Context, pass *gate.Pass, remnants []gate.Remnant) error {
-	if pass.Type == adt.Package { // SAP deletes only an empty one
+func (u *undoer) requireAsCreated(pass *gate.Pass, remnants []gate.Remnant) error {
+	if u.Force || pass.Type == adt.Package { // SAP deletes only an empty one
 		return nil
 	}
 	for _, remnant := range remnants { // no write adds what a form's text does not show
@@ -113,33 +100,13 @@ func (u *undoer) requireAsCreated(ctx context.Context, pass *gate.Pass, remnants
 			return &UndoRefusedError{fmt.Sprintf("%s has got %s since change %d", u.object, omitted, u.change.ID), "deletes it, and the journal keeps only its text"}
 		}
 	}
-	present := tracesOfRemnants(remnants)
-	if part, found := u.traces.firstStranger(present); found {
+	if part, found := u.traces.firstStranger(tracesOfRemnants(remnants)); found {
 		return changedSince(part, u.change.ID)
 	}
 	if pass.Package != u.change.Package {
 		return &UndoRefusedError{fmt.Sprintf("%s is now in package %s, not in %s", u.object, pass.Package, u.change.Package), "deletes it"}
 	}
-	if pass.Type == adt.Table && present.of(u.object.Main()).active != nil {
-		return u.requireNoRows(ctx)
-	}
 	return nil
-}
-
-func (u *undoer) requireNoRows(ctx context.Context) error {
-	const withForce = "deletes the table, and its rows for good"
-	query, err := abapsql.Parse("SELECT * FROM " + u.object.Name)
-	if err != nil {
-		return err
-	}
-	switch rows, err := u.w.Query(ctx, query, 1); {
-	case err != nil:
-		return &UndoRefusedError{fmt.Sprintf("it is unknown whether %s has rows (%v)", u.object, err), withForce}
-	case len(rows.Values) > 0:
-		return &UndoRefusedError{u.object.String() + " has rows", withForce}
-	default:
-		return nil
-	}
 }
 
 func (u *undoer) undoSave(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
@@ -157,7 +124,7 @@ func (u *undoer) undoSave(ctx context.Context, pass *gate.Pass, outcome *Outcome
 		case then.newest() == nil && then.Include == adt.Main:
 			return fmt.Errorf("change %d also created %s, which has to be deleted by itself", u.change.ID, then.Part)
 		case !u.Force && !then.knows(now.newest()):
-			return changedSince(then.Part, u.change.ID)
+			return bothRefusals(changedSince(then.Part, u.change.ID), u.lossOf(ctx, pass))
 		case then.draft == nil || then.Include.IsPoolPart():
 		case now.active == nil || !then.wrote(now.active): // the change never went live, so what is active is not its doing
 			wanted[i].active = nil
@@ -168,11 +135,21 @@ func (u *undoer) undoSave(ctx context.Context, pass *gate.Pass, outcome *Outcome
 	return u.restore(ctx, pass, wanted, present, outcome)
 }
 
+// lossOf is the refusal that the earlier active text would meet for the sake of rows.
+func (u *undoer) lossOf(ctx context.Context, pass *gate.Pass) error {
+	if earlier := u.traces.of(pass.Main()).active; earlier != nil {
+		return u.w.vetSave(ctx, pass, *earlier)
+	}
+	return nil
+}
+
 func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
 	outcome, err := u.w.inTurn(ctx, RefTo(u.object), u.Intent, func(pass *gate.Pass, outcome *Outcome) error {
 		present, err := u.w.presentTraces(ctx, pass.Metadata)
 		if err == nil && !u.Force {
-			err = u.requireOwnAttempt(ctx, present)
+			if err = u.requireOwnAttempt(ctx, present); err != nil {
+				err = bothRefusals(err, u.lossOf(ctx, pass))
+			}
 		}
 		if err != nil {
 			return err
@@ -190,7 +167,7 @@ func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
 		if !pass.Type.HasSource() {
 			return nil
 		}
-		outcome.note("%s are not in the journal, so none are back.", beyondJournal(pass.Type))
+		outcome.note("%s are not in the journal, so none are back.", beyondSources(pass.Type))
 		if _, err := pass.Skeleton(ctx); err != nil {
 			return err
 		}
@@ -203,10 +180,11 @@ func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
 	})
 }
 
-// beyondJournal names what a deletion takes from an object of this type for good.
-func beyondJournal(t adt.Type) string {
+// beyondSources names what an object of this type can have that neither the journal nor a copy gets.
+func beyondSources(t adt.Type) string {
 	own := map[adt.Type]string{
-		adt.Program: "screens, variants, ", adt.FunctionGroup: "screens, attributes such as RFC, ", adt.FunctionModule: "attributes such as RFC, ",
+		adt.Program:       "screens, GUI statuses, variants, attributes such as the program type, ",
+		adt.FunctionGroup: "screens, GUI statuses, attributes such as RFC, ", adt.FunctionModule: "attributes such as RFC, ",
 		adt.Table: "rows, indexes, technical settings, ", adt.TableType: "secondary keys, ", adt.MessageClass: "long texts, ", adt.Domain: "appends, ",
 	}
 	return own[t] + "documentation and translations"
@@ -215,15 +193,23 @@ func beyondJournal(t adt.Type) string {
 // requireOwnAttempt accepts an object in the place of a deleted one only if it
 // holds nothing but the deleted texts, or what an unfinished undo has left.
 func (u *undoer) requireOwnAttempt(ctx context.Context, present traces) error {
-	last, err := u.w.gate.LastChange(ctx, u.object)
+	changes, err := u.w.Changes(ctx, u.object.Name, 0)
 	if err != nil {
 		return err
 	}
-	records := u.change.Parts
-	if last.Undoes == u.change.ID {
-		records = slices.Concat(records, last.Parts)
+	records, attempted := u.change.Parts, false
+	for _, later := range slices.Backward(changes) {
+		if later.Undoes != u.change.ID || later.Outcome == store.Failed {
+			continue
+		}
+		attempt, err := u.w.journal.Get(ctx, later.ID)
+		if err != nil {
+			return err
+		}
+		records, attempted = slices.Concat(records, attempt.Parts), true
 	}
-	if _, found := tracesOf(records).firstStranger(present); found {
+	filled := slices.DeleteFunc(slices.Clone(present), func(now trace) bool { return attempted && now.isShellFor(u.traces.of(now.Part).newest()) })
+	if _, found := tracesOf(records).firstStranger(filled); found {
 		return &UndoRefusedError{u.object.String() + " exists again, with other contents", "gives it the deleted sources, and the journal keeps its present ones"}
 	}
 	return nil
@@ -232,7 +218,7 @@ func (u *undoer) requireOwnAttempt(ctx context.Context, present traces) error {
 func (u *undoer) deletedObject() (adt.NewObject, error) {
 	object := adt.NewObject{Object: u.object, Package: u.change.Package, Description: cmp.Or(u.change.Description, u.object.Name)}
 	if object.Type != adt.Package {
-		err := takeForm(&object, *cmp.Or(u.traces.of(u.object.Main()).newest(), new("")))
+		err := takeText(&object, *cmp.Or(u.traces.of(u.object.Main()).newest(), new("")))
 		return object, err
 	}
 	settings := u.traces.of(adt.Part{Object: u.object, Include: packageSettings}).newest()

@@ -40,6 +40,11 @@ func (t trace) wrote(text *string) bool {
 // knows reports whether a text is that before the change, or one of its making.
 func (t trace) knows(text *string) bool { return t.same(t.newest(), text) || t.wrote(text) }
 
+// isShellFor reports whether a present source was never active, and is what SAP starts it with on the way to wanted.
+func (t trace) isShellFor(wanted *string) bool {
+	return (t.active == nil || !t.Type.HasDrafts()) && t.newest() != nil && isShell(t.Part, *t.newest(), *cmp.Or(wanted, new("")))
+}
+
 type traces []trace
 
 // tracesOf sums up the records of a change. A save has one record of what it

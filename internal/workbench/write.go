@@ -70,6 +70,11 @@ func (w *Workbench) Write(ctx context.Context, in Write) (outcome Outcome, err e
 	if in.Source, err = cleanSource(in.Source); err != nil {
 		return Outcome{}, err
 	}
+	var notes []string
+	if in.Source, notes, err = withoutParameterBlock(in); err != nil {
+		return Outcome{}, err
+	}
+	defer func() { outcome.Notes = append(outcome.Notes, notes...) }()
 	change := edit{Intent: in.Intent, ref: in.Ref, include: in.Include, activate: in.Activate, takeAlong: in.TakeAlong, unchecked: in.Unchecked}
 	change.rewrite = func(current adt.Source) (string, error) { return w.rewriteWhole(ctx, in, current) }
 	outcome, err = w.apply(ctx, change)
@@ -80,7 +85,7 @@ func (w *Workbench) Write(ctx context.Context, in Write) (outcome Outcome, err e
 	if given := strings.ToUpper(in.Package); given != "" && outcome.Package != "" && given != outcome.Package {
 		outcome.note("package was ignored; %s exists in %s.", in.Ref, outcome.Package)
 	}
-	return outcome, err
+	return outcome, w.warnOfForce(ctx, err, outcome.Part.Object, in.Source)
 }
 
 func (w *Workbench) rewriteWhole(ctx context.Context, in Write, current adt.Source) (string, error) {
@@ -132,7 +137,7 @@ func (w *Workbench) isRewriteOf(ctx context.Context, current adt.Source, text st
 
 // holdsNoWork reports whether a source is still what SAP starts one with.
 func (w *Workbench) holdsNoWork(ctx context.Context, current adt.Source) bool {
-	if current.Include != adt.Main && abapgit.IsPlaceholder(current.Text) {
+	if current.Include != adt.Main && abapgit.IsPlaceholder(current.Text) || w.isOwnShell(ctx, current) {
 		return true
 	}
 	created := w.lastRecords(ctx, current.Part, store.Created)
@@ -145,6 +150,9 @@ func (w *Workbench) holdsNoWork(ctx context.Context, current adt.Source) bool {
 func (w *Workbench) writeNew(ctx context.Context, in Write, change edit, missing *NotFoundError) (Outcome, error) {
 	creation := Creation{Intent: in.Intent, Ref: in.Ref, Package: in.Package, Description: in.Description, Structure: definesStructure(in.Source), Text: in.Source}
 	object, err := w.newObject(ctx, creation, missing)
+	if err == nil && object.Type == adt.FunctionGroup {
+		err = requireIncludes(object.Object, in.Source, generatedIncludes(object.Name))
+	}
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -157,6 +165,9 @@ func (w *Workbench) writeNew(ctx context.Context, in Write, change edit, missing
 		)
 		if err == nil {
 			err = e.run(ctx, outcome)
+		}
+		if w.backOutIfRefused(ctx, pass, outcome, err) {
+			return err
 		}
 		if !outcome.Saved || in.Include != adt.Main {
 			_, _ = pass.Skeleton(ctx) // only spares a later write the hash

@@ -1,0 +1,141 @@
+package tools_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"sap-mcp/internal/sim"
+)
+
+func TestAGroupKeepsItsGeneratedIncludes(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	pool := about("FUGR ZFG", args{"source": "FUNCTION-POOL zfg.\nDATA count TYPE i.", "package": "$TMP"}, forced)
+	h.wantNoEffect("WriteSource", pool, "INCLUDE LZFGTOP. INCLUDE LZFGUXX")
+	h.call("CreateObject", about("FUGR ZFG", args{"package": "$TMP", "description": "Group"})).wantText("created")
+	h.wantNoEffect("WriteSource", pool, "has to keep SAP's line INCLUDE LZFGTOP")
+	h.wantNoEffect("EditSource", about("FUGR ZFG", replacing("INCLUDE LZFGUXX", "* INCLUDE LZFGUXX")), "has to keep SAP's line INCLUDE LZFGUXX")
+}
+
+func TestAnExtensionIsCreatedAsOne(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	for label, sources := range map[string][2]string{
+		"SRVD": {"// extend service\ndefine service ZPLAIN { expose ZI_A; }", "@EndUserText.label: 'More'\nextend service ZPLAIN with { expose ZI_B; }"},
+		"BDEF": {"managed;\ndefine behavior for ZPLAIN { }", "extension implementation in class zbp unique;\nextend behavior for ZPLAIN { }"},
+	} {
+		h.call("WriteSource", about(label+" ZPLAIN", args{"source": sources[0], "package": "$TMP"})).wantText("activated")
+		h.call("WriteSource", about(label+" ZMORE", args{"source": sources[1], "package": "$TMP"})).wantText("activated")
+		h.call("CloneObject", about(label+" ZMORE", args{"new_name": "ZCOPY", "package": "$TMP"})).wantText("activated")
+		h.call("DeleteObject", about(label+" ZCOPY")).wantText("deleted")
+		h.undo(h.lastChange()).wantText("created")
+		for name, want := range map[string]bool{"ZPLAIN": false, "ZMORE": true, "ZCOPY": true} {
+			if h.dev.IsExtension(label, name) != want {
+				t.Errorf("%s %s: being an extension should be %t", label, name, want)
+			}
+		}
+	}
+	h.wantNoEffect("WriteSource", about("BDEF ZVIA", args{"source": "extension using interface ZI;\nextend behavior for A { }", "package": "$TMP"}), "in Eclipse")
+}
+
+func TestACopySaysWhatItLacks(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	h.call("CloneObject", about("PROG ZLIST", args{"new_name": "ZCOPY", "package": "$TMP"})).wantText("screens, GUI statuses, variants", "not copied")
+}
+
+func TestASourceThatSAPRefusesLeavesNoEmptyObject(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{})
+	const block = "*\"------\n*\"*\"Local Interface:\n*\"  IMPORTING\n*\"     VALUE(IV_A) TYPE  I\n*\"------\nENDFUNCTION.\n"
+	module := func(name, source string) args {
+		return about("FUNC "+name, args{"source": source, "parent": "ZSALES_API", "transport": "DEVK900005"})
+	}
+	h.call("WriteSource", module("Z_OLD", "FUNCTION z_old.\n"+block)).wantText("activated", "the signature was moved")
+	h.call("GetSource", about("FUNC Z_OLD", args{"version": "active"})).wantText("IMPORTING", "VALUE(").without("Local Interface")
+
+	h.call("WriteSource", module("Z_BOTH", "FUNCTION z_both IMPORTING iv_b TYPE i.\n"+block)).wantError("deleted again", "Remove the lines")
+	h.call("WriteSource", about("TABL ZBROKEN", args{"source": "define table zbroken {", "package": "$TMP"})).wantError("deleted again")
+	if h.dev.Exists("FUNC", "Z_BOTH") || h.dev.Exists("TABL", "ZBROKEN") {
+		t.Error("an empty object is left")
+	}
+}
+
+// creations are calls that create an object, with a source of it and a word that this has in the end.
+var creations = map[string]struct {
+	tool       string
+	arguments  args
+	part, want string
+}{
+	"class":  {"WriteSource", about("CLAS ZCL_NEW", args{"source": "CLASS zcl_new DEFINITION PUBLIC.\nENDCLASS.\nCLASS zcl_new IMPLEMENTATION.\nENDCLASS.", "package": "$TMP"}), "CLAS ZCL_NEW", "CLASS zcl_new"},
+	"domain": {"WriteSource", about("DOMA ZNEW", args{"source": kindDomain, "package": "$TMP"}), "DOMA ZNEW", "Delta"},
+	"clone":  {"CloneObject", about("FUGR ZFG", args{"new_name": "ZCOPY", "package": "$TMP"}), "FUNC ZCOPY_F", "RETURN"},
+	"undo":   {"UndoChange", args{"id": 1}, "FUNC ZFG_F", "RETURN"},
+}
+
+// A request that is never answered stands for the end of the process: the journal stays as it was then.
+func TestACreationThatWasKilledIsFinishedByTheSameCall(t *testing.T) {
+	t.Parallel()
+	for name, c := range creations {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for nth, struck := 1, true; struck; nth++ {
+				t.Run(fmt.Sprint(nth), func(t *testing.T) {
+					h := withGroup(t)
+					if c.tool == "UndoChange" {
+						h.call("DeleteObject", about("FUGR ZFG")).wantText("deleted")
+					}
+					var resume func()
+					if struck, resume = h.stallAt(nth, c.tool, c.arguments); !struck {
+						return
+					}
+					defer resume()
+					h.second().call(c.tool, c.arguments).wantText("activated").without("not activated")
+					h.call("GetSource", about(c.part, args{"version": "active"})).wantText(c.want)
+					h.call("GetInactiveObjects", nil).wantText("no inactive")
+				})
+			}
+		})
+	}
+}
+
+func TestAnEmptyObjectThatAKilledCallCreatedIsTheOneAskedFor(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	create := about("PROG ZNEW", args{"package": "$TMP", "description": "New"})
+	blind := h.dev.Inject(sim.Fault{Match: sim.On("GET", "znew/source"), Status: http.StatusForbidden})
+	h.call("CreateObject", create).wantText("could not be read")
+	blind.Release()
+	h.restart().call("CreateObject", create).wantText("created in $TMP", "hash: ")
+}
+
+func withGroup(t *testing.T) *harness {
+	t.Helper()
+	h := toChangeIn(t, setup{Empty: true})
+	top, module := object("INCL", "LZFGTOP", "FUNCTION-POOL zfg.\nDATA count TYPE i.\n"), object("FUNC", "ZFG_F", "FUNCTION zfg_f.\n  RETURN.\nENDFUNCTION.\n")
+	top.Parent, module.Parent = "ZFG", "ZFG"
+	h.add(object("FUGR", "ZFG", "INCLUDE lzfgtop.\nINCLUDE lzfguxx.\n"), top, module)
+	return h
+}
+
+// stallAt holds a call up at its nth request that locks, unlocks, creates or saves, and drops its locks.
+// struck is false if it has fewer. resume lets it end.
+func (h *harness) stallAt(nth int, tool string, arguments args) (struck bool, resume func()) {
+	stall := h.dev.Inject(sim.Fault{Nth: nth, Hang: true, Cut: sim.CutBefore, Match: func(method, path string) bool {
+		return method != http.MethodGet && !sim.On("", "checkruns")(method, path) && !sim.On("", "activation")(method, path)
+	}})
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_, _ = h.try(h.t.Context(), tool, arguments)
+	}()
+	select {
+	case <-ended:
+		stall.Release()
+		return false, nil
+	case <-stall.Reached():
+		h.dev.Inject(sim.Fault{Times: 1, Expire: true})
+		return true, func() { stall.Release(); <-ended }
+	}
+}

@@ -1,0 +1,239 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sap-mcp/internal/abapsql"
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/gate"
+)
+
+// The journal cannot bring rows back. They go in two ways only, by a deletion and by an
+// activation, and vetDeletion and vetActivation stand before each of those.
+
+// mostListed limits the names in a refusal, and the tables whose rows are counted for it.
+const mostListed = 8
+
+// shapesRows reports whether objects of a type can decide what a database table stores.
+func shapesRows(t adt.Type) bool {
+	return t.Label() == "TABL" || t == adt.DataElement || t == adt.Domain
+}
+
+// vetActivation refuses to activate drafts that can destroy rows.
+func (w *Workbench) vetActivation(ctx context.Context, candidates []gate.Candidate) error {
+	var objects []adt.Object
+	for _, c := range candidates {
+		if shapesRows(c.Type) && !c.Intent().AcceptsLoss {
+			objects = append(objects, c.Object)
+		}
+	}
+	drafts, err := inParallel(objects, func(o adt.Object) (adt.Source, error) { return w.sap.Source(ctx, o.Main(), adt.Inactive) })
+	if err != nil {
+		return err
+	}
+	texts := map[adt.Object]string{}
+	for i, draft := range drafts {
+		texts[objects[i]] = draft.Text
+	}
+	return w.VetTexts(ctx, texts)
+}
+
+// vetLosses stops a save that would take away more than its text.
+func (e *editor) vetLosses(ctx context.Context, current adt.Source, text string) error {
+	if err := keepGeneratedIncludes(current, text); err != nil && e.pass.Intent().Undoes == 0 {
+		return err
+	}
+	if !e.activate || e.outcome.Created {
+		return nil
+	}
+	return e.w.vetSave(ctx, e.pass, text)
+}
+
+// vetSave refuses a text beforehand that vetActivation would refuse as a draft.
+func (w *Workbench) vetSave(ctx context.Context, pass *gate.Pass, text string) error {
+	if pass.Intent().AcceptsLoss {
+		return nil
+	}
+	return w.VetTexts(ctx, map[adt.Object]string{pass.Object: text})
+}
+
+// VetTexts refuses new texts whose joint activation can destroy rows. Objects that shape no table cost no request.
+func (w *Workbench) VetTexts(ctx context.Context, texts map[adt.Object]string) error {
+	losses, err := w.rowLosses(ctx, texts)
+	if err != nil || len(losses) == 0 {
+		return err
+	}
+	return &UndoRefusedError{Reason: "the change can destroy data: " + strings.Join(losses, "; "), WithForce: "goes ahead, and no undo brings data back"}
+}
+
+// warnOfForce adds to a refusal that recommends force what else force would permit.
+func (w *Workbench) warnOfForce(ctx context.Context, refusal error, object adt.Object, text string) error {
+	if !errors.As(refusal, new(*NoHashError)) && !errors.As(refusal, new(*StaleError)) {
+		return refusal
+	}
+	if loss := w.VetTexts(ctx, map[adt.Object]string{object: text}); loss != nil {
+		return fmt.Errorf("%w. Besides, %w", refusal, loss)
+	}
+	return refusal
+}
+
+// vetDeletion refuses to delete what holds rows or is in use.
+func (w *Workbench) vetDeletion(ctx context.Context, pass *gate.Pass) error {
+	if pass.Intent().AcceptsLoss || pass.Type == adt.Package { // SAP deletes only an empty package
+		return nil
+	}
+	var reasons []string
+	var users []adt.Object
+	var usersErr error
+	err := together(
+		func() (err error) {
+			reasons, err = w.rowLosses(ctx, map[adt.Object]string{pass.Object: ""})
+			return err
+		},
+		func() error { users, usersErr = w.outsideUsers(ctx, pass.Object); return nil },
+	)
+	if err != nil {
+		return err
+	}
+	withForce := "deletes it"
+	if len(reasons) > 0 {
+		withForce += ", and no undo brings data back"
+	}
+	if usersErr != nil {
+		reasons = append(reasons, fmt.Sprintf("it is unknown whether anything uses it (%v)", usersErr))
+	} else if len(users) > 0 {
+		reasons = append(reasons, fmt.Sprintf("it is used by %s (%s)", counted(len(users), "object"), firstFew(users)))
+	}
+	if len(reasons) == 0 {
+		return nil
+	}
+	return &UndoRefusedError{Reason: strings.Join(reasons, "; "), WithForce: withForce}
+}
+
+// outsideUsers lists the objects that use what a deletion takes away, and stay themselves.
+func (w *Workbench) outsideUsers(ctx context.Context, object adt.Object) ([]adt.Object, error) {
+	doomed := []adt.Object{object}
+	if object.Type == adt.FunctionGroup { // callers name its modules
+		members, err := w.groupMembers(ctx, object)
+		if err != nil {
+			return nil, err
+		}
+		doomed = nil
+		for _, member := range members {
+			if member.Type.InGroup() && !isGenerated(member.Object) {
+				doomed = append(doomed, member.Object)
+			}
+		}
+	}
+	lists, err := inParallel(doomed, func(o adt.Object) ([]adt.Object, error) { return w.usersOf(ctx, o) })
+	return distinct(slices.DeleteFunc(slices.Concat(lists...), func(user adt.Object) bool {
+		return user.Owner() == object || isGenerated(user)
+	})), err
+}
+
+// usersOf lists the other objects in an object's where-used list.
+func (w *Workbench) usersOf(ctx context.Context, object adt.Object) ([]adt.Object, error) {
+	usages, err := w.sap.Usages(ctx, object)
+	if adt.IsNotFound(err) { // not wrapped, or the object would count as missing
+		return nil, fmt.Errorf("SAP has no where-used list for %s", object)
+	}
+	var users []adt.Object
+	for _, usage := range usages.Direct {
+		if user := usage.Location.Object; keyOfType(user) != keyOfType(object) {
+			users = append(users, user)
+		}
+	}
+	return distinct(users), err
+}
+
+func distinct(objects []adt.Object) []adt.Object {
+	slices.SortFunc(objects, func(a, b adt.Object) int { return strings.Compare(a.String(), b.String()) })
+	return slices.Compact(objects)
+}
+
+// rowLosses says for each table that may have rows what new texts would do to it. An empty text is a deletion.
+func (w *Workbench) rowLosses(ctx context.Context, texts map[adt.Object]string) ([]string, error) {
+	texts = maps.Clone(texts)
+	maps.DeleteFunc(texts, func(o adt.Object, _ string) bool { return !shapesRows(o.Type) })
+	if len(texts) == 0 {
+		return nil, nil
+	}
+	harms, err := newReshaping(w, texts).harmedTables(ctx)
+	if err != nil {
+		return nil, &UndoRefusedError{fmt.Sprintf("it is unknown whether the change destroys data (%v)", err), "goes ahead"}
+	}
+	var losses []string
+	for i, harm := range harms {
+		if len(losses) == mostListed {
+			return append(losses, "it also harms "+counted(len(harms)-i, "more table")), nil
+		}
+		if rows := w.rowsOf(ctx, harm); rows != "" {
+			losses = append(losses, fmt.Sprintf("TABL %s %s, and %s", harm.table, rows, firstFew(harm.what)))
+		}
+	}
+	return losses, nil
+}
+
+// rowsOf words how many rows a table has. It is empty only if there are none for certain.
+func (w *Workbench) rowsOf(ctx context.Context, harm tableHarm) string {
+	switch n, err := w.countRows(ctx, harm.table); {
+	case err != nil:
+		return fmt.Sprintf("may have rows (they cannot be counted: %v)", err)
+	case harm.byClient: // data preview sees the logon client alone
+		return fmt.Sprintf("has %s in this client (other clients cannot be counted)", counted(n, "row"))
+	case n > 0:
+		return "has " + counted(n, "row")
+	default:
+		return ""
+	}
+}
+
+func (w *Workbench) countRows(ctx context.Context, table string) (n int, err error) {
+	query, err := abapsql.Parse("SELECT COUNT(*) AS n FROM " + table)
+	if err != nil {
+		return 0, err
+	}
+	rows, err := w.Query(ctx, query, 1)
+	if err != nil {
+		return 0, err
+	}
+	if len(rows.Values) != 1 {
+		return 0, errors.New("SAP sent no count")
+	}
+	return strconv.Atoi(strings.TrimSpace(rows.Values[0][0]))
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func firstFew[T any](items []T) string {
+	var words []string
+	for _, item := range items[:min(len(items), mostListed)] {
+		words = append(words, fmt.Sprint(item))
+	}
+	if len(items) > mostListed {
+		words = append(words, "…")
+	}
+	return strings.Join(words, ", ")
+}
+
+// bothRefusals names all that one force would override.
+func bothRefusals(first, second error) error {
+	a, isFirst := errors.AsType[*UndoRefusedError](first)
+	b, isSecond := errors.AsType[*UndoRefusedError](second)
+	if isFirst && isSecond {
+		return &UndoRefusedError{Reason: a.Reason + "; " + b.Reason, WithForce: b.WithForce}
+	}
+	return cmp.Or(first, second)
+}

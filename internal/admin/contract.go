@@ -67,6 +67,7 @@ type Settings struct {
 	DebugListen      int      `json:"debug_listen_seconds"`
 	AllowData        bool     `json:"allow_data"`
 	DenyTables       []string `json:"deny_tables"`
+	AllowTables      []string `json:"allow_tables"`
 	Production       bool     `json:"production"`
 	Cache            bool     `json:"cache"`
 }

@@ -113,6 +113,6 @@ func settingsOf(s config.System) Settings {
 		Timeout: int(s.Timeout.Seconds()), MaxParallel: s.MaxParallel,
 		AllowWrite: s.AllowWrite, WritePackages: s.WritePackages, WriteObjects: s.WriteObjects, RequireTransport: s.RequireTransport,
 		AllowDebug: s.AllowDebug, DebugTimeout: int(s.DebugTimeout.Seconds()), DebugListen: int(s.DebugListen.Seconds()),
-		AllowData: s.AllowData, DenyTables: s.DenyTables, Production: s.Production, Cache: s.Cache,
+		AllowData: s.AllowData, DenyTables: s.DenyTables, AllowTables: s.AllowTables, Production: s.Production, Cache: s.Cache,
 	}
 }

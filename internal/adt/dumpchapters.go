@@ -27,12 +27,9 @@ const (
 	ExceptionsChapter   ChapterName = "kap28"
 )
 
-// dataFreeChapters list no contents of variables. Those not named above are
-// advice, the system environment, the kernel's stack, programs and memory use.
-var dataFreeChapters = []ChapterName{
-	ShortTextChapter, WhatHappenedChapter, AnalysisChapter, UserChapter, ConnectionChapter, TerminationChapter,
-	SourceChapter, StackChapter, "kap2", "kap4", "kap5", "kap13", "kap14", "kap40",
-}
+// dataFreeChapters hold no values of the program that failed. Those not named above are
+// the system environment, the kernel's stack, programs and memory use.
+var dataFreeChapters = []ChapterName{UserChapter, TerminationChapter, SourceChapter, StackChapter, "kap5", "kap13", "kap14", "kap40"}
 
 // Chapter is one box of a dump's text, without its frame.
 type Chapter struct {
@@ -41,7 +38,7 @@ type Chapter struct {
 	Lines []string
 }
 
-// MayHoldData reports whether the chapter can list contents of variables,
+// MayHoldData reports whether the chapter can list or quote values,
 // which is assumed of every unknown one.
 func (c Chapter) MayHoldData() bool { return !slices.Contains(dataFreeChapters, c.Name) }
 

@@ -39,6 +39,7 @@ func (s *System) fields() map[string]func(value) error {
 		"debug_listen_seconds": into(&s.DebugListen, seconds(24*time.Hour)),
 		"allow_data":           into(&s.AllowData, value.boolean),
 		"deny_tables":          into(&s.DenyTables, patterns),
+		"allow_tables":         into(&s.AllowTables, exactNames),
 		"production":           into(&s.Production, value.boolean),
 		"cache":                into(&s.Cache, value.boolean),
 	}
@@ -180,4 +181,13 @@ func pattern(s string) (string, error) {
 		return "", errors.New(`expected one name or pattern in each entry, as in ["Z*", "Y*"]`)
 	}
 	return strings.ToUpper(s), nil
+}
+
+// exactNames takes no patterns, so that each exception is meant.
+func exactNames(v value) ([]string, error) {
+	names, err := patterns(v)
+	if at := slices.IndexFunc(names, func(name string) bool { return strings.Contains(name, "*") }); at >= 0 {
+		return nil, fmt.Errorf("entry %d: expected a whole name, without *", at+1)
+	}
+	return names, err
 }

@@ -56,13 +56,13 @@ func TestEveryFieldIsRead(t *testing.T) {
 		"verify_ssl": false, "ca_bundle": "certs/ca.pem", "proxy": "http://u:p@proxy.example:3128",
 		"timeout": 5, "max_parallel": 2, "allow_write": true, "write_packages": ["zsd*"], "write_objects": ["ZCL_*"],
 		"require_transport": false, "allow_debug": true, "debug_timeout": 60, "debug_listen_seconds": 7,
-		"allow_data": true, "deny_tables": ["PA*"], "production": true, "cache": false`))
+		"allow_data": true, "deny_tables": ["PA*"], "allow_tables": ["rfcdes"], "production": true, "cache": false`))
 	want := []config.System{{
 		Name: "DEV", URL: "https://dev.example:44300", Client: "200", Language: "FR", Username: "ANNA", Password: ` p"w\ `,
 		VerifySSL: true, CABundle: filepath.Join(filepath.Dir(path), "certs", "ca.pem"), Proxy: "http://u:p@proxy.example:3128",
 		Timeout: 5 * time.Second, MaxParallel: 2, AllowWrite: true, WritePackages: []string{"ZSD*"}, WriteObjects: []string{"ZCL_*"},
 		AllowDebug: true, DebugTimeout: time.Minute, DebugListen: 7 * time.Second,
-		AllowData: true, DenyTables: []string{"PA*"}, Production: true,
+		AllowData: true, DenyTables: []string{"PA*"}, AllowTables: []string{"RFCDES"}, Production: true,
 	}}
 	if got := load(t, path); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
@@ -184,6 +184,7 @@ func TestRefusals(t *testing.T) {
 		{dev(`"max_parallel": "8"`), "without quotes"},
 		{dev(`"write_packages": "Z*"`), "expected a list"},
 		{dev(`"deny_tables": ["A", "B,C"]`), "entry 2: expected one name or pattern"},
+		{dev(`"allow_tables": ["USR*"]`), "entry 1: expected a whole name"},
 		{dev(`"deny_tables": [null]`), "entry 1: expected one name or pattern"},
 	} {
 		path := save(t, c.content)

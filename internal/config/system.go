@@ -34,8 +34,9 @@ type System struct {
 	DebugTimeout time.Duration
 	DebugListen  time.Duration
 
-	AllowData  bool
-	DenyTables []string
+	AllowData   bool
+	DenyTables  []string // upper-case patterns, beside the secret tables of the policy
+	AllowTables []string // upper-case names
 
 	Production bool
 	Cache      bool
@@ -55,10 +56,8 @@ func Defaults(name string) System {
 		DebugTimeout:     30 * time.Minute,
 		DebugListen:      5 * time.Minute,
 		AllowData:        true,
-		DenyTables: []string{
-			"USR02", "USH02", "USH02_ARC_TMP", "USRPWDHISTORY", "VUSER001", "VUSR02_PWD", // password hashes
-			"RFCDES", "RSECTAB", "RSECACTB", "SSF_PSE_D", // destinations, secure storage, private keys
-		},
-		Cache: true,
+		DenyTables:       []string{},
+		AllowTables:      []string{},
+		Cache:            true,
 	}
 }

@@ -1,6 +1,11 @@
 package policy
 
-import "sap-mcp/internal/config"
+import (
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/config"
+)
 
 // ReadData decides whether business data may be read at all.
 func ReadData(system config.System) error {
@@ -21,9 +26,44 @@ func Query(system config.System, identifiers []string) error {
 		return err
 	}
 	for _, name := range identifiers {
-		if pattern, denied := matching(system.DenyTables, name); denied {
-			return refuse(system, "deny_tables", "the query names %s, which matches the denied pattern %s", name, pattern)
+		if setting, why := denial(system, name); why != "" {
+			return refuse(system, setting, "the query names %s, which %s", name, why)
 		}
 	}
 	return nil
+}
+
+// Source decides whether a query may read the last name of a path, which leads there through views.
+func Source(system config.System, path []string) error {
+	views, name := path[:len(path)-1], path[len(path)-1]
+	if setting, why := denial(system, name); why != "" {
+		return refuse(system, setting, "through %s the query reads %s, which %s", strings.Join(views, ", "), name, why)
+	}
+	return nil
+}
+
+// UnknownSource decides about a path whose last name may read anything. The user can vouch for any name on it.
+func UnknownSource(system config.System, path []string, cause error) error {
+	if slices.ContainsFunc(path, func(name string) bool { return slices.Contains(system.AllowTables, name) }) {
+		return nil
+	}
+	return refuse(system, "allow_tables", "what %.60s reads cannot be checked against the denied tables: %v", path[len(path)-1], cause)
+}
+
+func denial(system config.System, name string) (setting, why string) {
+	if pattern, denied := matching(system.DenyTables, name); denied {
+		return "deny_tables", "matches the denied pattern " + pattern
+	}
+	if slices.Contains(SecretTables(system), strings.ToUpper(name)) {
+		return "allow_tables", "holds password hashes or other secrets"
+	}
+	return "", ""
+}
+
+// SecretTables are denied without any setting, unless allow_tables names them.
+func SecretTables(system config.System) []string {
+	return slices.DeleteFunc([]string{
+		"USR02", "USH02", "USH02_ARC_TMP", "USRPWDHISTORY", "VUSER001", "VUSR02_PWD", // password hashes
+		"RFCDES", "RSECTAB", "RSECACTB", "SSF_PSE_D", // destinations, secure storage, private keys
+	}, func(name string) bool { return slices.Contains(system.AllowTables, name) })
 }

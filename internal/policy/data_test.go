@@ -64,7 +64,7 @@ func TestQueryJudgesEveryIdentifier(t *testing.T) {
 	}{
 		{true, denied, []string{"T000", "USR021", "ZPA0008"}, nil},
 		{true, denied, nil, nil},
-		{true, nil, []string{"USR02"}, nil},
+		{true, nil, []string{"usr02"}, &RefusalError{"dev", "allow_tables", "the query names usr02, which holds password hashes or other secrets"}},
 		{true, denied, []string{"T000", "MANDT", "usr02"}, &RefusalError{"dev", "deny_tables", "the query names usr02, which matches the denied pattern USR02"}},
 		{true, denied, []string{"PA0008", "USR02"}, &RefusalError{"dev", "deny_tables", "the query names PA0008, which matches the denied pattern pa0*"}},
 		{true, denied, []string{"/HR/PAY"}, &RefusalError{"dev", "deny_tables", "the query names /HR/PAY, which matches the denied pattern /HR/*"}},

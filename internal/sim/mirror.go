@@ -41,7 +41,7 @@ func (s *System) query(ctx context.Context, query string, limit int) (sqldb.Resu
 	}
 	s.mirroring.Lock()
 	defer s.mirroring.Unlock()
-	for _, m := range slices.Concat(mirrors, textMirrors) {
+	for _, m := range withTableDirectory(slices.Concat(mirrors, textMirrors, viewMirrors)) {
 		if strings.Contains(strings.ToUpper(query), m.name) && !s.Exists(tableKind.name, m.name) {
 			if err := s.fill(ctx, m); err != nil {
 				return sqldb.Result{}, err

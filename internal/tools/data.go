@@ -23,7 +23,7 @@ func dataTools() []Tool {
 		define(runQuery, Tool{
 			Name: "RunQuery", Effect: ReadsOnly,
 			Description: "Run an ABAP SQL SELECT (a~col, DESCENDING; no INTO or LIMIT).",
-			Details:     "Rows come as tab-separated text under a header, with leading zeros kept. Needs `allow_data`; `deny_tables` applies.",
+			Details:     "Rows come as tab-separated text under a header, with leading zeros kept. Needs `allow_data`; `deny_tables` applies, also beneath views.",
 		}),
 		define(getTableContents, Tool{
 			Name: "GetTableContents", Effect: ReadsOnly,
@@ -72,7 +72,7 @@ func selectRows(ctx context.Context, c *call, query abapsql.Query, maxRows int) 
 	}
 	limit := cmp.Or(maxRows, query.UpTo, defaultRows)
 	limit = min(limit, cmp.Or(query.UpTo, limit))
-	rows, err := c.Bench.Query(ctx, query, limit)
+	rows, err := c.Bench.QueryAsGiven(ctx, query, limit)
 	if err != nil {
 		return "", withQueryAdvice(err)
 	}
@@ -83,16 +83,12 @@ func selectRows(ctx context.Context, c *call, query abapsql.Query, maxRows int) 
 	return table + rowsSummary(rows, shown), nil
 }
 
-// withQueryAdvice adds the next step to SAP's messages for unknown names.
+// withQueryAdvice adds the next step to SAP's message for an unknown column.
 func withQueryAdvice(err error) error {
-	const unknownColumn, unknownTable = "004", "022"
-	if refusal, ok := errors.AsType[*icf.SAPError](err); ok && refusal.MessageClass == "ADT_DATAPREVIEW_MSG" {
-		switch refusal.MessageNumber {
-		case unknownColumn:
-			return fmt.Errorf("%w. GetTableContents with max_rows=1 shows the columns", err)
-		case unknownTable:
-			return fmt.Errorf("%w. SearchObject finds tables and views by a name with *", err)
-		}
+	const unknownColumn = "004"
+	refusal, ok := errors.AsType[*icf.SAPError](err)
+	if ok && refusal.MessageClass == "ADT_DATAPREVIEW_MSG" && refusal.MessageNumber == unknownColumn {
+		return fmt.Errorf("%w. GetTableContents with max_rows=1 shows the columns", err)
 	}
 	return err
 }

@@ -110,9 +110,9 @@ func TestRefusedQueryNeverReachesSAP(t *testing.T) {
 		{"select * from usr02", "USR02"},
 		{"SELECT * FROM pa0008", "PA0*"},
 		{"SELECT * FROM /acme/salary", "/ACME/*"},
-		{"SELECT u~bname FROM t001 AS t JOIN usr02 AS u ON u~mandt = t~mandt", "deny_tables"},
-		{"SELECT bukrs FROM t001 WHERE EXISTS ( SELECT * FROM usr02 )", "deny_tables"},
-		{"SELECT bukrs FROM t001 UNION SELECT bname FROM \" remark\nusr02", "deny_tables"},
+		{"SELECT u~bname FROM t001 AS t JOIN usr02 AS u ON u~mandt = t~mandt", "allow_tables"},
+		{"SELECT bukrs FROM t001 WHERE EXISTS ( SELECT * FROM usr02 )", "allow_tables"},
+		{"SELECT bukrs FROM t001 UNION SELECT bname FROM \" remark\nusr02", "allow_tables"},
 		{"SELECT * FROM ('USR02')", "dynamic"},
 		{"DELETE FROM t001", "begins with SELECT"},
 		{"SELECT * FROM t001. DELETE FROM t001", "one "},
@@ -120,8 +120,8 @@ func TestRefusedQueryNeverReachesSAP(t *testing.T) {
 	} {
 		h.call("RunQuery", args{"system": "DEV", "query": c.query}).wantError(c.want)
 	}
-	h.call("GetTableContents", args{"system": "DEV", "table": "usr02"}).wantError("deny_tables")
-	h.call("GetTableContents", args{"system": "DEV", "table": "T001", "where": "bukrs IN ( SELECT bname FROM usr02 )"}).wantError("deny_tables")
+	h.call("GetTableContents", args{"system": "DEV", "table": "usr02"}).wantError("allow_tables")
+	h.call("GetTableContents", args{"system": "DEV", "table": "T001", "where": "bukrs IN ( SELECT bname FROM usr02 )"}).wantError("allow_tables")
 	if requests := h.dev.Stats().Requests + h.qas.Stats().Requests; requests > 0 {
 		t.Errorf("SAP got %d requests", requests)
 	}
@@ -136,7 +136,7 @@ func TestDeniedNameMayStandInALiteral(t *testing.T) {
 
 func TestFailedQueryCarriesSAPsMessage(t *testing.T) {
 	onEachRelease(t, setup{}, func(_ *testing.T, h *harness) {
-		h.call("GetTableContents", args{"table": "ZNONE"}).wantError("Cannot find 'ZNONE'")
+		h.call("GetTableContents", args{"table": "ZNONE"}).wantError("cannot find 'ZNONE'", "SearchObject")
 		h.call("GetTableContents", args{"table": "T001", "columns": []string{"nope"}}).wantError(`Unknown column name "NOPE"`)
 	})
 	start(t, setup{Sim: sim.Options{DataPreviewForbidden: true}}).call("GetTableContents", args{"table": "T001"}).wantError("not authorized")

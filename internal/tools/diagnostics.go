@@ -33,7 +33,7 @@ func (c *call) explainDump(ctx context.Context, runErr error, started time.Time)
 		r.addDumpSummary(*found.Dump)
 		return dumpedError(r.String())
 	}
-	r.add("The run ended with an error: %s", page.Text)
+	r.add("The run ended with an error: %s", found.Text)
 	switch {
 	case err != nil:
 		r.add("Its dump could not be read: %v", err)

@@ -23,8 +23,7 @@ func dumpTools() []Tool {
 			Name: "GetDump", Effect: ReadsOnly, Group: Diagnostics,
 			Description: "Read a short dump; by default its cause, position and stack.",
 			Details: "Works in any logon language. Positions are those of `GetSource`, and the result says if the source has changed since or has a draft. " +
-				"`variables` needs `allow_data`; without it `full` leaves out the chapters that list values. " +
-				"SAP's short text and analysis are always shown, and can quote the value that caused the error. " +
+				"Without `allow_data`, all that can quote values is left out: variables, short text and analysis. Error, position, source and stack remain. " +
 				"Release 7.50 serves only what `summary` and `source` show.",
 		}),
 	}

@@ -142,11 +142,31 @@ func TestVariablesOfADumpNeedAllowData(t *testing.T) {
 
 		closed := h.second(func(s *config.System) { s.AllowData = false })
 		closed.newestDump("variables").wantError("allow_data")
-		closed.newestDump("full").wantText("PARTS was zero.", "total = total / parts.", "Left out", "Variable", "allow_data")
+		closed.newestDump("full").wantText("total = total / parts.", "Left out", "Variable", "allow_data")
 		for _, view := range []string{"summary", "source", "variables", "full", "meta"} {
-			closed.newestDump(view).without("98765", "1234567890", "SY-SUBRC", "KERNEL_ERRID")
+			closed.newestDump(view).without("98765", "1234567890", "SY-SUBRC", "KERNEL_ERRID", "PARTS was zero.")
 		}
 	}
+}
+
+func TestTextsOfADumpNeedAllowData(t *testing.T) {
+	closed := setup{Empty: true, System: func(s *config.System) { s.AllowData = false }}
+	onEachRelease(t, closed.withRuns(), func(_ *testing.T, h *harness) {
+		h.addRunnable("ZCL_BLOCKED", func(f *sim.Frame) {
+			f.At("out->write")
+			f.Fail(sim.Dump{Error: "MESSAGE_TYPE_X", ShortText: "Customer Miller is blocked", Analysis: "Miller owes 4711.99"})
+		})
+		run := func() result { return h.call("RunClass", args{"name": "ZCL_BLOCKED"}) }
+		run().wantError("MESSAGE_TYPE_X", "ZCL_BLOCKED line 7", "allow_data").without("Miller")
+		h.call("ListDumps", nil).wantText("MESSAGE_TYPE_X", "allow_data").without("Miller")
+		for _, view := range []string{"summary", "source", "variables", "full", "meta"} {
+			h.newestDump(view).without("Miller")
+		}
+		for _, path := range []string{"/runtime/dump/", "/runtime/dumps"} {
+			h.dev.Inject(sim.Fault{Match: sim.On("GET", path), Status: 403})
+			run().wantError("could not be read").without("Miller")
+		}
+	})
 }
 
 func TestOldReleaseSaysThatItHasOnlyASummary(t *testing.T) {

@@ -102,7 +102,7 @@ func (r *report) addDumpText(dump workbench.Dump) error {
 	r.addDumpHead(dump)
 	r.add("SAP's text counts lines within each include, not as GetSource does.")
 	if dump.Refusal != nil {
-		r.add("Left out are the chapters that list values%s; %v", prefixed(": ", strings.Join(dump.Withheld, ", ")), dump.Refusal)
+		r.add("Left out are the chapters that can hold values%s; %v", prefixed(": ", strings.Join(dump.Withheld, ", ")), dump.Refusal)
 	}
 	for _, chapter := range dump.Chapters {
 		r.addChapter(chapter)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/policy"
 )
 
 func systemTools() []Tool {
@@ -63,7 +64,7 @@ func getConnectionInfo(_ context.Context, c *call, _ noArgs) (string, error) {
 		r.field("write_objects", when(system.WriteObjects != nil, patterns(system.WriteObjects)))
 		r.field("require_transport", fmt.Sprint(system.RequireTransport))
 	}
-	r.field("deny_tables", when(system.AllowData, patterns(system.DenyTables)))
+	r.field("deny_tables", when(system.AllowData, patterns(append(policy.SecretTables(system), system.DenyTables...))))
 	for _, lock := range c.Bench.Locks() {
 		r.add("lock: %s since %s%s", lock.Object, lock.Since.Format(time.TimeOnly), when(lock.Stuck, ", to be freed as soon as SAP answers"))
 	}

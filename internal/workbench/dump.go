@@ -110,7 +110,24 @@ func (w *Workbench) readDump(ctx context.Context, entry adt.DumpEntry) (Dump, er
 	return dump, nil
 }
 
+// withheldText stands for a text of SAP's that can quote values. No mask would
+// do: a message puts them anywhere, in any language, without quotes.
+const withheldText = "(needs allow_data)"
+
+// shownText applies the policy to a short text or an error page.
+func (w *Workbench) shownText(text string) string {
+	if policy.ReadData(w.system) != nil {
+		return withheldText
+	}
+	return text
+}
+
 func (d *Dump) withholdData() {
+	d.ShortText, d.WhatHappened, d.Analysis = withheldText, "", ""
+	if strings.HasPrefix(d.Program, "%") { // generated code has values as literals, such as those of a query
+		d.Source = nil
+		d.Chapters = slices.DeleteFunc(d.Chapters, func(c adt.Chapter) bool { return c.Name == adt.SourceChapter })
+	}
 	for _, chapter := range d.Chapters {
 		if chapter.MayHoldData() && chapter.Name != "" {
 			d.Withheld = append(d.Withheld, chapter.Title)

@@ -83,6 +83,7 @@ func (w *Workbench) Dumps(ctx context.Context, filter DumpFilter, limit int) (Du
 			if list.More = len(list.Dumps) == limit; list.More {
 				return list, nil
 			}
+			dump.ShortText = w.shownText(dump.ShortText)
 			list.Dumps = append(list.Dumps, dump)
 		}
 		if page.NextTo == "" || len(unseen) == 0 && len(page.Entries) < query.Top {

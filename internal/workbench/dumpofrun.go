@@ -15,6 +15,8 @@ const clockSlack = 2 * time.Second
 
 // RunDump is what the feed says about a run that has just failed.
 type RunDump struct {
+	// Text is that of the error page, as far as the policy allows.
+	Text string
 	// Dump is set if exactly one dump fits the run.
 	Dump *Dump
 	// Candidates are otherwise the user's dumps of that moment, newest first.
@@ -24,6 +26,15 @@ type RunDump struct {
 // DumpOfRun looks for the dump behind the error page of a run that began at
 // started and has just ended. It never gives one dump to two runs.
 func (w *Workbench) DumpOfRun(ctx context.Context, failure adt.ErrorPage, started time.Time) (RunDump, error) {
+	found, err := w.matchDump(ctx, failure, started)
+	found.Text = w.shownText(failure.Text)
+	for i, candidate := range found.Candidates {
+		found.Candidates[i].ShortText = w.shownText(candidate.ShortText)
+	}
+	return found, err
+}
+
+func (w *Workbench) matchDump(ctx context.Context, failure adt.ErrorPage, started time.Time) (RunDump, error) {
 	page, err := w.dumpPage(ctx, adt.DumpQuery{Top: 20})
 	if err != nil {
 		return RunDump{}, err

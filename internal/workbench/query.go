@@ -14,8 +14,8 @@ type Rows struct {
 	More bool
 }
 
-// Query runs a SELECT. It is the only way to data preview, so the policy
-// judges the product's own queries too.
+// Query runs a SELECT on tables that the product has chosen, which the policy
+// judges too. A caller's own goes through QueryAsGiven.
 func (w *Workbench) Query(ctx context.Context, query abapsql.Query, maxRows int) (Rows, error) {
 	if err := policy.Query(w.system, query.Names()); err != nil {
 		return Rows{}, err

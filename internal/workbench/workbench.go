@@ -24,6 +24,8 @@ type Workbench struct {
 
 	stampsDeniedAt atomic.Int64 // in Unix seconds
 	queues         queues
+	// plainTables says of a name in a query whether it was a table when last looked up.
+	plainTables memory[string, bool]
 	// claimedDumps were each found to belong to a run.
 	claimedDumps memory[adt.DumpKey, bool]
 }

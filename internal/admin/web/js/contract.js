@@ -11,7 +11,7 @@
  *   verify_ssl: boolean, ca_bundle: string, proxy: string, timeout: number, max_parallel: number,
  *   allow_write: boolean, write_packages: string[], write_objects: string[] | null, require_transport: boolean,
  *   allow_debug: boolean, debug_timeout: number, debug_listen_seconds: number,
- *   allow_data: boolean, deny_tables: string[], production: boolean, cache: boolean}} Settings
+ *   allow_data: boolean, deny_tables: string[], allow_tables: string[], production: boolean, cache: boolean}} Settings
  * @typedef {Record<string, string | number | boolean | string[] | null>} Edit Fields to set; null resets one.
  * @typedef {{has_password: boolean, can_write: boolean, can_debug: boolean, can_read_data: boolean}} Status
  * @typedef {Settings & {name: string, status: Status}} System

@@ -36,6 +36,7 @@ export function draftOf(server, system) {
     write_packages: settings.write_packages.join(', '),
     write_objects: settings.write_objects?.join(', ') ?? '',
     deny_tables: settings.deny_tables.join(', '),
+    allow_tables: settings.allow_tables.join(', '),
     timeout: String(settings.timeout),
     max_parallel: String(settings.max_parallel),
     debug_timeout: String(settings.debug_timeout),
@@ -84,6 +85,7 @@ export function fieldsOf(draft) {
     debug_listen_seconds: integer(draft.debug_listen_seconds),
     allow_data: draft.allow_data,
     deny_tables: list(draft.deny_tables),
+    allow_tables: list(draft.allow_tables),
   };
 }
 

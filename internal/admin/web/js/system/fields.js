@@ -93,7 +93,9 @@ export const sections = [
       { key: 'allow_data', kind: 'switch', label: 'Read table data',
         help: 'Query tables and views. The rows go to the agent, and so to the provider of its model.' },
       { key: 'deny_tables', kind: 'list', label: 'Denied tables', nested: true, when: (draft) => draft.allow_data,
-        help: 'Names or patterns that no query may name. This guards against accidents: a view gets round it.' },
+        help: 'Names or patterns that no query may read, not even through a view. Tables of passwords and keys are denied anyway.' },
+      { key: 'allow_tables', kind: 'list', label: 'Exceptions', nested: true, when: (draft) => draft.allow_data,
+        help: 'Whole names: a table of passwords or keys that may be read after all, or a view whose tables cannot be found out.' },
     ],
   },
   {

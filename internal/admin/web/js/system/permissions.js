@@ -5,7 +5,7 @@ import { icon } from '../ui/icons.js';
 /** @import { Settings } from '../contract.js' */
 /** @import { IconName } from '../ui/icons.js' */
 
-/** @typedef {Pick<Settings, 'production' | 'allow_write' | 'write_packages' | 'write_objects' | 'allow_debug' | 'allow_data' | 'deny_tables'>} Rules */
+/** @typedef {Pick<Settings, 'production' | 'allow_write' | 'write_packages' | 'write_objects' | 'allow_debug' | 'allow_data' | 'deny_tables' | 'allow_tables'>} Rules */
 
 /** @type {(symbol: IconName, title: string, allowed: boolean, detail: string) => HTMLElement} */
 const permission = (symbol, title, allowed, detail) => h('li', allowed ? 'allowed' : 'denied',
@@ -25,12 +25,13 @@ function writing({ allow_write, write_packages, write_objects }) {
 
 /** @param {Rules} rules */
 export function permissions(rules) {
-  const { production, allow_debug, allow_data, deny_tables } = rules;
+  const { production, allow_debug, allow_data, deny_tables, allow_tables } = rules;
   /** @type {[boolean, string]} */
   const never = [false, 'Never in production'];
   /** @type {[boolean, string]} */
   const debugging = [allow_debug, allow_debug ? 'Allowed' : 'Not allowed'];
-  const tables = deny_tables.length > 0 ? `Allowed, ${count(deny_tables.length, 'exception')}` : 'Every table';
+  const denied = deny_tables.length > 0 ? `secrets and ${count(deny_tables.length, 'name')}` : 'secrets';
+  const tables = `All but ${denied}${allow_tables.length > 0 ? `; also ${allow_tables.join(', ')}` : ''}`;
   return h('ul', { class: 'permissions', 'aria-label': 'Permissions' },
     permission('eye', 'Read code', true, 'Allowed'),
     permission('pencil', 'Change code', ...(production ? never : writing(rules))),

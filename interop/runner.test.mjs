@@ -61,6 +61,19 @@ describe('the transpiled runner', () => {
     });
   }
 
+  test('reads the arguments that version 1 activates', async () => {
+    assert.deepEqual((await run(program(runs[0].arguments), runs[0].displays, 'A')).submitted, runs[0].submitted);
+  });
+
+  for (const { given, gets, refused } of JSON.parse(read('testdata/values.json')).cases) {
+    test(`fits ${JSON.stringify(given)} to the screen`, async () => {
+      const selections = given.flatMap(([name, low, option = 'EQ', high = '']) => [`SEL ${name} ${name[0]} I ${option}`, `LOW ${low}`, `HIGH ${high}`]);
+      const { output, submitted } = await run(program([`TOKEN ${token}`, 'REPORT ZTYPED', 'MAX 5', ...selections]));
+      assert.deepEqual(submitted?.rows.map(([name, , , , low, high]) => `${name}=${low}${high && `..${high}`}`).join(' '), gets);
+      if (refused) assert.equal(output[1], `@MCP REFUSED ["${refused}","${given[0][0]}"]`);
+    });
+  }
+
   const valid = [`TOKEN ${token}`, 'REPORT ZPG_DEMO', 'MAX 5'];
   for (const [name, lines, echoed, detail] of [
     ['a missing program', undefined, '', ''],

@@ -136,5 +136,5 @@ func (c *Client) RevisionSource(ctx context.Context, part Part, revision Revisio
 	if err != nil {
 		return Source{}, err
 	}
-	return Source{Part: part, Text: withLF(string(reply.Body))}, nil
+	return Source{Part: part, Text: part.Readable(withLF(string(reply.Body)))}, nil
 }

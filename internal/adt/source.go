@@ -59,7 +59,7 @@ func refreshSource(ctx context.Context, via icf.Sender, known Source, version Ve
 	case err != nil:
 		return Source{}, err
 	case reply.Status != http.StatusNotModified:
-		return Source{Part: part, Text: withLF(string(reply.Body)), ETag: reply.Header.Get("ETag"), Settled: isSettled(reply.Header)}, nil
+		return Source{Part: part, Text: part.Readable(withLF(string(reply.Body))), ETag: reply.Header.Get("ETag"), Settled: isSettled(reply.Header)}, nil
 	case known.ETag == "":
 		return Source{}, &ReplyError{Path: request.Path, Cause: errors.New("it says \"not modified\" to a first read")}
 	default:

@@ -30,6 +30,6 @@ func (l *Lock) SaveArguments(ctx context.Context, before *adt.Source, text strin
 	}
 	ctx = context.WithoutCancel(ctx)
 	return l.settle(ctx, "the save of "+p.String(), l.sap.Save(ctx, adt.Main, text, ""), func() (bool, error) {
-		return p.gate.holds(ctx, p.Main(), before, text)
+		return p.gate.holds(ctx, p.Main(), before, p.Readable(text))
 	})
 }

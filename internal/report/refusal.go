@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -14,6 +15,7 @@ func (r Request) refusal(records []record) error {
 		listed[next.key] = next.values
 	}
 	screen := fmt.Sprintf("Parameters: %s. Select-options: %s", orNone(listed["PARAMETERS"]), orNone(listed["SELECT-OPTIONS"]))
+	field := describeField(record{values: listed["FIELD"]})
 
 	var why string
 	switch reason, detail := records[0].value(0), records[0].value(1); reason {
@@ -30,15 +32,50 @@ func (r Request) refusal(records []record) error {
 		}
 		why = fmt.Sprintf("it has no variant %s. Variants in this client: %s", upper(r.Variant), orNone(variants))
 	case "NO_SCREEN":
-		why = "its selection screen could not be read to check the names; SyntaxCheck may show why"
+		why = "its selection screen could not be read to check the values; SyntaxCheck may show why"
 	case "NO_SELECTION":
 		why = fmt.Sprintf("its selection screen has no %s. %s", detail, screen)
 	case "ONE_VALUE":
 		why = fmt.Sprintf("%s is a parameter, so give it once, in params. %s", detail, screen)
+	case "BAD_VALUE":
+		why = fmt.Sprintf("%s cannot hold the value given; it is %s", detail, field)
+	case "NO_PATTERN":
+		why = fmt.Sprintf("%s takes no pattern, only single values and intervals; it is %s", detail, field)
+	case "REVERSED":
+		why = fmt.Sprintf("an interval of %s has its low above its high; it is %s", detail, field)
+	case "ONE_BUTTON":
+		why = fmt.Sprintf("%s is a radio button, so tick exactly one of %s", detail, orNone(listed["BUTTONS"]))
 	default:
 		why = fmt.Sprintf("%s refused its arguments (%s). If a newer sap-mcp installed the class, update this one", ClassName, strings.TrimSpace(reason+" "+detail))
 	}
 	return fmt.Errorf("%s was not run: %s", upper(r.Report), why)
+}
+
+// describeField words a field's type, length and decimals.
+func describeField(field record) string {
+	switch letter, length := field.value(0), field.value(1); letter {
+	case "CHECKBOX":
+		return "a checkbox, ticked by X and cleared by an empty value"
+	case "RADIO":
+		return "a radio button, ticked by X"
+	case "C":
+		return fmt.Sprintf("a text of up to %s characters (type C)", length)
+	case "N":
+		return fmt.Sprintf("a number of up to %s digits, without sign or decimals (type N)", length)
+	case "P":
+		return fmt.Sprintf("a number of up to %s digits, %s of them after the decimal point (type P)", length, field.value(2))
+	case "X":
+		return fmt.Sprintf("%s bytes, each as two hexadecimal digits (type X)", length)
+	default:
+		return fmt.Sprintf("%s (type %s)", cmp.Or(typeMeanings[letter], "a field that takes no value from outside"), letter)
+	}
+}
+
+var typeMeanings = map[string]string{
+	"D": "a date such as 20260131", "T": "a time such as 143000", "g": "a string",
+	"b": "a whole number from 0 to 255", "s": "a whole number up to 32767",
+	"I": "a whole number up to 2147483647", "8": "a whole number up to 9223372036854775807",
+	"F": "a number of up to 16 digits", "a": "a number of up to 16 digits", "e": "a number of up to 34 digits",
 }
 
 func orNone(names []string) string {

@@ -1,7 +1,7 @@
 // Package report runs a report with selection values, which ADT cannot do by
 // itself. A generic class in $TMP submits the report and prints what it
 // displayed. A class run takes no parameters, so the class reads its arguments
-// from the comment lines of a program that is rewritten before each run.
+// from the comment lines of a draft that exists only for the run.
 //
 // Installations of different versions share the class. A newer class therefore
 // has to understand older arguments, and answer them as the older one did.
@@ -24,7 +24,7 @@ import (
 const ClassName = "ZCL_MCP_RUNNER"
 
 const (
-	argumentsName  = "ZMCP_RUNNER_ARGS"
+	argumentsName  = adt.RunnerArguments
 	emptyArguments = "REPORT zmcp_runner_args.\n"
 )
 

@@ -60,7 +60,7 @@ func (r Request) arguments(token string) (string, error) {
 	source.add("VARIANT", variant)
 	source.add("MAX", fmt.Sprint(r.MaxRows))
 	for _, param := range r.Params {
-		if err := source.addSelection("P", Range{Name: param.Name, Option: "EQ", Low: param.Value}); err != nil {
+		if err := source.addSelection("P", Range{Name: param.Name, Low: param.Value}); err != nil {
 			return "", err
 		}
 	}
@@ -81,9 +81,8 @@ func (d *directives) add(key, value string) {
 }
 
 func (d *directives) addSelection(kind string, row Range) error {
-	low, high := row.Low, row.High
 	row = row.completed()
-	if err := cmp.Or(row.check(), checkFormat(row.Name, low), checkFormat(row.Name, high)); err != nil {
+	if err := row.check(); err != nil {
 		return err
 	}
 	d.add("SEL", strings.Join([]string{row.Name, kind, row.Sign, row.Option}, " "))
@@ -121,24 +120,6 @@ func (r Range) check() error {
 	}
 	what := "a value of " + r.Name
 	return cmp.Or(checkText(what, r.Low, valueLength), checkText(what, r.High, valueLength))
-}
-
-var writtenDate = regexp.MustCompile(`^(\d{4}[-/.]\d\d[-/.]\d\d|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
-
-// checkFormat refuses what SAP would cut into another value: a checkbox for a
-// test run that holds the "t" of "true" is not ticked. Only SAP knows the
-// field's type, so a blank at the end says that the text is meant.
-func checkFormat(name, value string) error {
-	var remedy string
-	switch {
-	case strings.EqualFold(value, "true"), strings.EqualFold(value, "false"):
-		remedy = "a checkbox takes X or an empty value"
-	case writtenDate.MatchString(value):
-		remedy = "a date is written as 20260131"
-	default:
-		return nil
-	}
-	return fmt.Errorf("%s: %s, not %q. If the field is a text that is to hold just this, add a blank at its end", name, remedy, value)
 }
 
 func checkText(what, text string, limit int) error {

@@ -6,7 +6,7 @@ CLASS zcl_mcp_runner DEFINITION PUBLIC FINAL CREATE PUBLIC.
     INTERFACES if_oo_adt_classrun.
 
     "! sap-mcp replaces this class when it brings a higher version.
-    CONSTANTS mcp_runner_version TYPE i VALUE 1 ##NEEDED.
+    CONSTANTS mcp_runner_version TYPE i VALUE 2 ##NEEDED.
 
   PROTECTED SECTION.
   PRIVATE SECTION.
@@ -20,7 +20,16 @@ CLASS zcl_mcp_runner DEFINITION PUBLIC FINAL CREATE PUBLIC.
         high   TYPE string,
       END OF ty_selection,
       ty_selections TYPE STANDARD TABLE OF ty_selection WITH EMPTY KEY,
-      ty_screen     TYPE STANDARD TABLE OF rsel_info WITH DEFAULT KEY.
+      ty_screen     TYPE STANDARD TABLE OF rsel_info WITH DEFAULT KEY,
+      BEGIN OF ty_field,
+        name       TYPE string,
+        type       TYPE string, " ABAP's letter, CHECKBOX or RADIO
+        length     TYPE i,      " in characters or digits
+        decimals   TYPE i,
+        buttons    TYPE string, " the group of a radio button
+        keeps_case TYPE abap_bool,
+        has_zeros  TYPE abap_bool,
+      END OF ty_field.
 
     CONSTANTS c_arguments TYPE progname VALUE 'ZMCP_RUNNER_ARGS'.
 
@@ -29,6 +38,7 @@ CLASS zcl_mcp_runner DEFINITION PUBLIC FINAL CREATE PUBLIC.
     DATA mv_variant TYPE raldb_vari.
     DATA mv_max TYPE i.
     DATA mt_selections TYPE ty_selections.
+    DATA mt_fields TYPE STANDARD TABLE OF ty_field WITH EMPTY KEY.
     DATA mt_rsparams TYPE STANDARD TABLE OF rsparams WITH DEFAULT KEY.
     DATA mt_output TYPE string_table.
     DATA mv_refused TYPE abap_bool.
@@ -37,7 +47,35 @@ CLASS zcl_mcp_runner DEFINITION PUBLIC FINAL CREATE PUBLIC.
     METHODS check_report.
     METHODS check_variant.
     METHODS fill_rsparams.
+    METHODS read_fields.
+    METHODS fit_rsparams.
+    METHODS complete_radio_groups.
     METHODS run_report.
+
+    "! Brings a value into the internal format of a field, if the field can hold it.
+    METHODS fit
+      IMPORTING is_field       TYPE ty_field
+      CHANGING  cv_value       TYPE string
+      RETURNING VALUE(rv_fits) TYPE abap_bool.
+
+    METHODS fit_number
+      IMPORTING is_field       TYPE ty_field
+      CHANGING  cv_value       TYPE string
+      RETURNING VALUE(rv_fits) TYPE abap_bool.
+
+    METHODS fit_date
+      CHANGING  cv_value       TYPE string
+      RETURNING VALUE(rv_fits) TYPE abap_bool.
+
+    METHODS is_reversed
+      IMPORTING is_field           TYPE ty_field
+                iv_low             TYPE string
+                iv_high            TYPE string
+      RETURNING VALUE(rv_reversed) TYPE abap_bool.
+
+    METHODS refuse_value
+      IMPORTING iv_reason TYPE string
+                is_field  TYPE ty_field.
 
     METHODS emit_screen
       IMPORTING it_screen TYPE ty_screen.
@@ -79,6 +117,13 @@ CLASS zcl_mcp_runner IMPLEMENTATION.
     IF mv_refused = abap_false AND mt_selections IS NOT INITIAL.
       fill_rsparams( ).
     ENDIF.
+    IF mv_refused = abap_false AND mt_rsparams IS NOT INITIAL.
+      read_fields( ).
+      fit_rsparams( ).
+    ENDIF.
+    IF mv_refused = abap_false.
+      complete_radio_groups( ).
+    ENDIF.
     IF mv_refused = abap_false.
       run_report( ).
     ENDIF.
@@ -96,7 +141,11 @@ CLASS zcl_mcp_runner IMPLEMENTATION.
     DATA lv_unknown TYPE string.
     FIELD-SYMBOLS <ls_selection> TYPE ty_selection.
 
-    READ REPORT c_arguments INTO lt_source STATE 'A'.
+    " The arguments come as a draft, of which SAP keeps no version. Version 1 activated them.
+    READ REPORT c_arguments INTO lt_source STATE 'I'.
+    IF sy-subrc <> 0.
+      READ REPORT c_arguments INTO lt_source STATE 'A'.
+    ENDIF.
     LOOP AT lt_source INTO DATA(lv_line).
       SPLIT lv_line AT ` ` INTO DATA(lv_mark) DATA(lv_key) DATA(lv_value).
       IF lv_mark <> `*@MCP`.
@@ -210,6 +259,9 @@ CLASS zcl_mcp_runner IMPLEMENTATION.
         RETURN.
       ENDIF.
 
+      IF ls_field-kind = 'P'.
+        ls_selection-option = `EQ`.
+      ENDIF.
       APPEND VALUE #( selname = ls_field-name
                       kind    = ls_field-kind
                       sign    = ls_selection-sign
@@ -217,6 +269,227 @@ CLASS zcl_mcp_runner IMPLEMENTATION.
                       low     = ls_selection-low
                       high    = ls_selection-high ) TO mt_rsparams.
     ENDLOOP.
+  ENDMETHOD.
+
+
+  METHOD read_fields.
+    CONSTANTS lc_no_display TYPE x LENGTH 1 VALUE '20'.
+    CONSTANTS lc_lower_case TYPE x LENGTH 1 VALUE '10'.
+    CONSTANTS lc_checkbox TYPE x LENGTH 1 VALUE '08'.
+    CONSTANTS lc_radio_button TYPE x LENGTH 1 VALUE '02'.
+    DATA lt_load TYPE STANDARD TABLE OF rsscr WITH DEFAULT KEY.
+    DATA ls_field TYPE ty_field.
+    DATA lv_decimals TYPE c LENGTH 2.
+
+    " The selection screen as compiled. Lengths count bytes.
+    LOAD REPORT mv_report PART 'SSCR' INTO lt_load.
+    LOOP AT lt_load INTO DATA(ls_load) WHERE kind = 'P' OR kind = 'S'.
+      ls_field = VALUE #( name = |{ ls_load-name }| type = |{ ls_load-type }| length = ls_load-length ).
+      IF ls_load-flag1 O lc_lower_case OR ls_load-flag1 O lc_no_display.
+        ls_field-keeps_case = abap_true.
+      ENDIF.
+      ls_field-has_zeros = xsdbool( ls_load-miscell(5) = 'ALPHA' ).
+
+      IF ls_load-kind = 'P' AND ls_load-flag1 O lc_checkbox.
+        ls_field-type = `CHECKBOX`.
+      ELSEIF ls_load-kind = 'P' AND ls_load-flag1 O lc_radio_button.
+        ls_field-type = `RADIO`.
+        ls_field-buttons = replace( val = |{ ls_load-matchcode }| regex = `%UC.*` with = `` ). " without a user command
+      ELSEIF ls_load-type CA 'CNDT'.
+        ls_field-length = ls_load-length DIV cl_abap_char_utilities=>charsize.
+      ELSEIF ls_load-type = 'P'.
+        ls_field-length = 2 * ls_load-length - 1.
+        " A type of the program's own has its decimals in place of a dictionary name.
+        lv_decimals = COND #( WHEN ls_load-dbfield(5) = '%_DCB' THEN ls_load-dbfield+6(2) ELSE ls_load-miscell+5(2) ).
+        IF lv_decimals CO ' 0123456789'.
+          ls_field-decimals = lv_decimals.
+        ENDIF.
+      ENDIF.
+      APPEND ls_field TO mt_fields.
+    ENDLOOP.
+  ENDMETHOD.
+
+
+  METHOD fit_rsparams.
+    " SUBMIT would cut or round a value without a word, or dump.
+    LOOP AT mt_rsparams ASSIGNING FIELD-SYMBOL(<ls_row>).
+      DATA(lv_name) = |{ <ls_row>-selname }|.
+      READ TABLE mt_fields INTO DATA(ls_field) WITH KEY name = lv_name.
+      IF sy-subrc <> 0.
+        refuse( `NO_SCREEN` ).
+        RETURN.
+      ENDIF.
+
+      DATA(lv_low) = |{ <ls_row>-low }|.
+      DATA(lv_high) = |{ <ls_row>-high }|.
+      DATA(lv_interval) = xsdbool( <ls_row>-option = 'BT' OR <ls_row>-option = 'NB' ).
+      DATA(lv_pattern) = xsdbool( <ls_row>-option = 'CP' OR <ls_row>-option = 'NP' ).
+      DATA(lv_fits) = fit( EXPORTING is_field = ls_field CHANGING cv_value = lv_low ).
+      IF lv_fits = abap_true AND lv_interval = abap_true.
+        lv_fits = fit( EXPORTING is_field = ls_field CHANGING cv_value = lv_high ).
+      ENDIF.
+
+      IF lv_pattern = abap_true AND ls_field-type <> `C` AND ls_field-type <> `g`.
+        refuse_value( iv_reason = `NO_PATTERN` is_field = ls_field ).
+      ELSEIF lv_fits = abap_false.
+        refuse_value( iv_reason = `BAD_VALUE` is_field = ls_field ).
+      ELSEIF lv_interval = abap_true AND is_reversed( is_field = ls_field iv_low = lv_low iv_high = lv_high ) = abap_true.
+        refuse_value( iv_reason = `REVERSED` is_field = ls_field ).
+      ENDIF.
+      IF mv_refused = abap_true.
+        RETURN.
+      ENDIF.
+      <ls_row>-low = lv_low.
+      <ls_row>-high = lv_high.
+    ENDLOOP.
+  ENDMETHOD.
+
+
+  METHOD fit.
+    IF is_field-type <> `C` AND is_field-type <> `g`.
+      cv_value = to_upper( condense( cv_value ) ).
+    ELSEIF is_field-keeps_case = abap_false.
+      cv_value = to_upper( cv_value ).
+    ENDIF.
+
+    CASE is_field-type.
+      WHEN `CHECKBOX` OR `RADIO`.
+        DATA(lv_ticked) = xsdbool( matches( val = cv_value regex = `(X|Y|YES|TRUE|ON|1)` ) ).
+        rv_fits = xsdbool( lv_ticked = abap_true OR cv_value IS INITIAL OR matches( val = cv_value regex = `(N|NO|FALSE|OFF|0)` ) ).
+        cv_value = |{ lv_ticked }|.
+      WHEN `C`.
+        rv_fits = xsdbool( strlen( cv_value ) <= is_field-length ).
+        " RSPARAMS holds 45 characters, the zeros included.
+        IF rv_fits = abap_true AND is_field-has_zeros = abap_true AND matches( val = cv_value regex = `\d+` ).
+          cv_value = repeat( val = `0` occ = is_field-length - strlen( cv_value ) ) && cv_value.
+          rv_fits = xsdbool( is_field-length <= 45 ).
+        ENDIF.
+      WHEN `g`.
+        rv_fits = abap_true.
+      WHEN `D`.
+        rv_fits = fit_date( CHANGING cv_value = cv_value ).
+      WHEN `T`.
+        cv_value = COND #( WHEN cv_value IS INITIAL THEN `000000` ELSE cv_value ).
+        rv_fits = xsdbool( matches( val = cv_value regex = `(([01]\d|2[0-3]):?[0-5]\d:?[0-5]\d|24:?00:?00)` ) ).
+        cv_value = replace( val = cv_value sub = `:` with = `` occ = 0 ).
+      WHEN `X`.
+        rv_fits = xsdbool( cv_value CO `0123456789ABCDEF` AND ( cv_value IS INITIAL OR strlen( cv_value ) = 2 * is_field-length ) ).
+      WHEN `N` OR `P` OR `I` OR `b` OR `s` OR `8` OR `F` OR `a` OR `e`.
+        rv_fits = fit_number( EXPORTING is_field = is_field CHANGING cv_value = cv_value ).
+    ENDCASE.
+  ENDMETHOD.
+
+
+  METHOD fit_number.
+    DATA lv_sign TYPE string.
+    DATA lv_most TYPE string.
+
+    cv_value = COND #( WHEN cv_value IS INITIAL THEN `0` ELSE cv_value ).
+    IF NOT matches( val = cv_value regex = `([-+]?(\d+\.?\d*|\.\d+)|\d+\.?\d*-)` ).
+      RETURN.
+    ENDIF.
+    IF cv_value CA `-`.
+      lv_sign = `-`.
+    ENDIF.
+    cv_value = replace( val = cv_value regex = `[-+]` with = `` ).
+    SPLIT cv_value AT `.` INTO DATA(lv_whole) DATA(lv_fraction).
+    lv_whole = replace( val = lv_whole regex = `^0+` with = `` ).
+    lv_fraction = replace( val = lv_fraction regex = `0+$` with = `` ).
+    cv_value = lv_sign && COND string( WHEN lv_whole IS INITIAL THEN `0` ELSE lv_whole ).
+    IF lv_fraction IS NOT INITIAL.
+      cv_value = cv_value && `.` && lv_fraction.
+    ENDIF.
+
+    CASE is_field-type.
+      WHEN `N` OR `P`.
+        lv_most = repeat( val = `9` occ = nmax( val1 = 0 val2 = is_field-length - is_field-decimals ) ).
+      WHEN `b`.
+        lv_most = `255`.
+      WHEN `s`.
+        lv_most = `32767`.
+      WHEN `I`.
+        lv_most = `2147483647`.
+      WHEN `8`.
+        lv_most = `9223372036854775807`.
+      WHEN OTHERS. " floating point, exact to this many digits
+        rv_fits = xsdbool( strlen( lv_whole ) + strlen( lv_fraction ) <= COND i( WHEN is_field-type = `e` THEN 34 ELSE 16 ) ).
+        RETURN.
+    ENDCASE.
+    rv_fits = xsdbool( strlen( lv_fraction ) <= is_field-decimals
+      AND ( lv_sign IS INITIAL OR is_field-type NA `Nb` )
+      AND ( strlen( lv_whole ) < strlen( lv_most ) OR strlen( lv_whole ) = strlen( lv_most ) AND lv_whole <= lv_most ) ).
+  ENDMETHOD.
+
+
+  METHOD fit_date.
+    DATA lv_date TYPE d.
+    DATA lv_day TYPE i.
+
+    IF cv_value IS INITIAL OR cv_value = `00000000`.
+      cv_value = `00000000`.
+      rv_fits = abap_true.
+      RETURN.
+    ENDIF.
+    IF matches( val = cv_value regex = `\d{4}-\d\d-\d\d` ).
+      cv_value = replace( val = cv_value sub = `-` with = `` occ = 0 ).
+    ENDIF.
+    IF NOT matches( val = cv_value regex = `\d{4}(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])` ).
+      RETURN.
+    ENDIF.
+
+    " A day that its month lacks falls into the next one.
+    lv_day = cv_value+6(2).
+    lv_date = cv_value(6) && `28`.
+    IF lv_day > 28.
+      lv_date = lv_date + lv_day - 28.
+    ENDIF.
+    rv_fits = xsdbool( lv_date(6) = cv_value(6) ).
+  ENDMETHOD.
+
+
+  METHOD is_reversed.
+    IF is_field-type CA `NPIbs8Fae`.
+      rv_reversed = xsdbool( CONV decfloat34( iv_low ) > CONV decfloat34( iv_high ) ).
+    ELSE.
+      rv_reversed = xsdbool( iv_low > iv_high ).
+    ENDIF.
+  ENDMETHOD.
+
+
+  METHOD complete_radio_groups.
+    DATA lt_given LIKE mt_rsparams.
+    DATA lt_buttons TYPE string_table.
+    DATA lv_ticked TYPE i.
+
+    " Only a screen clears the other buttons of a group, so the preset one would stay on.
+    lt_given = mt_rsparams.
+    LOOP AT lt_given INTO DATA(ls_given).
+      DATA(lv_name) = |{ ls_given-selname }|.
+      READ TABLE mt_fields INTO DATA(ls_field) WITH KEY name = lv_name type = `RADIO`.
+      CHECK sy-subrc = 0.
+
+      CLEAR: lt_buttons, lv_ticked.
+      LOOP AT mt_fields INTO DATA(ls_button) WHERE type = `RADIO` AND buttons = ls_field-buttons.
+        APPEND ls_button-name TO lt_buttons.
+        READ TABLE mt_rsparams INTO DATA(ls_row) WITH KEY selname = ls_button-name.
+        IF sy-subrc <> 0.
+          APPEND VALUE #( selname = ls_button-name kind = 'P' sign = 'I' option = 'EQ' ) TO mt_rsparams.
+        ELSEIF ls_row-low IS NOT INITIAL.
+          lv_ticked = lv_ticked + 1.
+        ENDIF.
+      ENDLOOP.
+      IF lv_ticked <> 1.
+        refuse( iv_reason = `ONE_BUTTON` iv_detail = ls_field-name ).
+        emit( iv_key = `BUTTONS` it_values = lt_buttons ).
+        RETURN.
+      ENDIF.
+    ENDLOOP.
+  ENDMETHOD.
+
+
+  METHOD refuse_value.
+    refuse( iv_reason = iv_reason iv_detail = is_field-name ).
+    emit( iv_key = `FIELD` it_values = VALUE #( ( is_field-type ) ( |{ is_field-length }| ) ( |{ is_field-decimals }| ) ) ).
   ENDMETHOD.
 
 

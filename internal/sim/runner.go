@@ -23,7 +23,7 @@ func isRunner(class *object) bool {
 
 // playRunner stands in for the runner class, whose ABAP the simulator cannot run.
 func playRunner(x *execution) {
-	r := standIn{x, x.system.runnerArguments()}
+	r := &standIn{x, x.system.runnerArguments()}
 	r.print("BEGIN", r.token)
 	if report := r.admit(); report != nil {
 		r.show(x.submit(report, r.variant, r.rsparams()))
@@ -36,13 +36,13 @@ type standIn struct {
 	runnerArguments
 }
 
-func (r standIn) print(key string, values ...string) {
+func (r *standIn) print(key string, values ...string) {
 	array, _ := json.Marshal(append([]string{}, values...)) // strings always marshal
 	r.x.write("@MCP " + key + " " + string(array))
 }
 
 // admit returns the report, or prints why it is not run.
-func (r standIn) admit() *object {
+func (r *standIn) admit() *object {
 	switch report := r.x.system.repo.get(programKind.name, r.report); {
 	case r.unknown != "" || r.token == "" || r.report == "" || r.limit == 0:
 		r.print("REFUSED", "BAD_ARGUMENTS", r.unknown)
@@ -59,8 +59,16 @@ func (r standIn) admit() *object {
 	return nil
 }
 
-func (r standIn) fitsScreen(report *object) bool {
-	parameters, options := r.x.system.selectionScreen(report)
+func (r *standIn) fitsScreen(report *object) bool {
+	screen := r.x.system.selectionScreen(report)
+	var parameters, options []string
+	for _, field := range screen {
+		if field.isParameter {
+			parameters = append(parameters, field.name)
+		} else {
+			options = append(options, field.name)
+		}
+	}
 	given := map[string]bool{}
 	for _, s := range r.selections {
 		switch isParameter := slices.Contains(parameters, s.Name); {
@@ -76,25 +84,10 @@ func (r standIn) fitsScreen(report *object) bool {
 		r.print("SELECT-OPTIONS", options...)
 		return false
 	}
-	return true
+	return r.fitValues(screen) && r.completeRadioGroups(screen)
 }
 
-func (s *System) selectionScreen(report *object) (parameters, options []string) {
-	for _, source := range s.activeUnit(report) {
-		for _, statement := range source.statements() {
-			words := append(statement.Words(), "")
-			switch name, _, _ := strings.Cut(words[1], "("); statement.Keyword() {
-			case "PARAMETERS", "PARAMETER":
-				parameters = append(parameters, name)
-			case "SELECT-OPTIONS":
-				options = append(options, name)
-			}
-		}
-	}
-	return parameters, options
-}
-
-func (r standIn) show(run *submission) {
+func (r *standIn) show(run *submission) {
 	if run.grid == nil {
 		for _, line := range run.list[:min(len(run.list), r.limit)] {
 			r.print("LINE", line)

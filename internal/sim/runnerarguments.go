@@ -18,13 +18,13 @@ type runnerSelection struct {
 	kind string
 }
 
-// runnerArguments reads the active version only, as READ REPORT … STATE 'A' does.
+// runnerArguments reads the draft, and without one the active version.
 func (s *System) runnerArguments() (a runnerArguments) {
 	program := s.repo.get(programKind.name, runnerProgram)
-	if program == nil || program.parts[mainPart].active == nil {
+	if program == nil {
 		return a
 	}
-	for line := range strings.SplitSeq(program.parts[mainPart].active.text, "\n") {
+	for line := range strings.SplitSeq(program.source(mainPart, Inactive).text, "\n") {
 		if directive, marked := strings.CutPrefix(strings.TrimRight(line, " "), "*@MCP "); marked {
 			if key, value, _ := strings.Cut(directive, " "); !a.take(key, value) {
 				a.unknown = key

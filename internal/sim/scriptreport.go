@@ -39,8 +39,11 @@ func (x *execution) hasVariant(report *object, variant string) bool {
 	return ok
 }
 
+// Selections are the rows that the report was submitted with.
+func (f *Frame) Selections() []Selection { return slices.Clone(f.x.report.selections) }
+
 func (f *Frame) selected(name string) []Selection {
-	return slices.DeleteFunc(slices.Clone(f.x.report.selections), func(s Selection) bool { return s.Name != name })
+	return slices.DeleteFunc(f.Selections(), func(s Selection) bool { return s.Name != name })
 }
 
 // Parameter declares a parameter of the selection screen.

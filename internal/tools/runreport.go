@@ -46,9 +46,6 @@ func planReportRun(ctx context.Context, c *call, in runReportArgs) (debug.Run, e
 	if len(program.Drafts()) > 0 {
 		c.noteDraftsDoNotRun(program.Object)
 	}
-	if slices.ContainsFunc(in.Params, func(p reportParam) bool { return strings.Contains(string(*p.Value), "*") }) {
-		c.note("in params, * is no wildcard for a select-option; select_options takes patterns.")
-	}
 
 	r := &reportRun{c: c, program: program.Object, submission: submission, room: c.MaxOutput}
 	run := debug.Run{What: program.String(), Timeout: in.timeout(), Prepare: r.prepare, Do: r.do}

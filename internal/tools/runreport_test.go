@@ -69,8 +69,6 @@ func TestRunReportUnderstandsEachFormOfSelection(t *testing.T) {
 		c.given["name"] = "ZPG_DEMO"
 		h.call("RunReport", c.given).wantText(fmt.Sprintf("\n%d ALV rows", c.rows))
 	}
-	h.call("RunReport", ordersOf("1*")).wantText("\n0 ALV rows", "select_options takes patterns")
-	h.call("RunReport", ordersOf("true ")).wantText("\n0 ALV rows")
 }
 
 func TestRunReportCutsItsOutputAtWholeRows(t *testing.T) {
@@ -93,10 +91,6 @@ func TestRunReportRefusesBadInputWithoutTouchingSAP(t *testing.T) {
 	}{
 		{value("1000\nDELETE FROM t000."), "a value of S_BUKRS holds a line break"},
 		{value("1000\r"), "line break"},
-		{value("true"), `S_BUKRS: a checkbox takes X or an empty value, not "true"`},
-		{value("False"), "a checkbox takes X"},
-		{value("2026-01-31"), "a date is written as 20260131"},
-		{row(args{"low": "20260101", "high": "31.1.2026"}), "a date is written as"},
 		{row(args{"low": "1", "high": "2\u2028"}), "line break"},
 		{value(strings.Repeat("ä", 46)), "has 46 characters, and SAP would cut it to 45"},
 		{value(strings.Repeat("😀", 23)), "has 46 characters"},
@@ -132,7 +126,7 @@ func TestRunReportRefusesBadInputWithoutTouchingSAP(t *testing.T) {
 // countedReport adds ZCOUNTED, and returns the selections of each of its runs.
 func (h *harness) countedReport() (runs chan string) {
 	runs = make(chan string, 100)
-	h.add(object("PROG", "ZCOUNTED", "REPORT zcounted.\nDATA n TYPE i.\nPARAMETERS: p_text(45), p_flag AS CHECKBOX.\nSELECT-OPTIONS s_n FOR n.\nWRITE p_text.\n"))
+	h.add(object("PROG", "ZCOUNTED", "REPORT zcounted.\nDATA n TYPE i.\nPARAMETERS: p_text(45) LOWER CASE, p_flag AS CHECKBOX.\nSELECT-OPTIONS s_n FOR n.\nWRITE p_text.\n"))
 	must(h.t, h.dev.AddScript(sim.Script{
 		Type: "PROG", Name: "ZCOUNTED", Variants: map[string][]sim.Selection{"DAILY": nil, "WEEKLY": nil},
 		Routines: map[string]sim.Routine{sim.StartOfSelection: func(f *sim.Frame) {

@@ -21,7 +21,7 @@ type runReportArgs struct {
 
 // selectionArgs fill the selection screen of a report.
 type selectionArgs struct {
-	Params        reportParams   `arg:"params?" doc:"a list of {name, value}, or a plain map. A select-option here means I EQ"`
+	Params        reportParams   `arg:"params?" doc:"a list of {name, value}, or a plain map. A select-option here gets one value, or a pattern with *"`
 	SelectOptions []selectOption `arg:"select_options?" doc:"a list of {name, sign?, option?, low, high?}. The sign is I by default; the option BT with high, CP with a * in low, else EQ"`
 	Variant       string         `arg:"variant?" doc:"params and select_options override its values"`
 }
@@ -50,7 +50,7 @@ func (in runReportArgs) request() reports.Request {
 	return request
 }
 
-// selectionValue takes JSON's truth values too: a checkbox would keep the "t" of "true".
+// selectionValue takes JSON's truth values too, as ABAP writes them.
 type selectionValue string
 
 func (v *selectionValue) decode(value json.RawMessage) error {

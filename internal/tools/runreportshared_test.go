@@ -54,8 +54,8 @@ func TestRunnerClassIsRewrittenOnlyWhenItIsOlder(t *testing.T) {
 	shipped := h.stored(runnerClass, sim.Active)
 	h.dev.ResetStats()
 	h.restart().call("RunReport", ordersOf("2000")).wantText("7 ALV rows").without("installed")
-	if changes := h.dev.Stats().Changes; changes != 2 {
-		t.Errorf("a later run made %d changes, not just the save and the activation of its arguments", changes)
+	if changes := h.dev.Stats().Changes; changes != 3 {
+		t.Errorf("a later run made %d changes, not just those that write and clear its arguments", changes)
 	}
 
 	ofVersion := func(version string) string {
@@ -133,10 +133,9 @@ func TestRunReportRecoversFromAFaultAtAnyStep(t *testing.T) {
 func TestRunReportDoesNotRunStaleArguments(t *testing.T) {
 	t.Parallel()
 	h := withRunnerInstalled(t)
-	findings := `<chkl:messages xmlns:chkl="http://www.sap.com/abapxml/checklist"><msg objDescr="Program" type="E" line="1"><shortText><txt>No room</txt></shortText></msg></chkl:messages>`
-	h.dev.Inject(sim.Fault{Match: sim.On(http.MethodPost, "/activation"), Status: http.StatusOK, Header: http.Header{"Content-Type": {"application/xml"}}, Body: findings})
+	h.dev.Inject(sim.Fault{Match: sim.On(http.MethodPut, "/programs/"), Status: http.StatusForbidden, Times: 1})
 	runs := h.dev.Inject(sim.Fault{Match: runOfRunner})
-	h.call("RunReport", ordersOf("2000")).wantError("the report was not run", runnerProgram, "No room")
+	h.call("RunReport", ordersOf("2000")).wantError("403")
 	if runs.Hits() > 0 {
 		t.Error("the class ran on the arguments of the run before")
 	}
@@ -153,11 +152,11 @@ func TestRunReportExplainsASystemWithoutStatefulSessions(t *testing.T) {
 func TestOutputWithAnotherTokenIsWithheld(t *testing.T) {
 	t.Parallel()
 	h := withRunnerInstalled(t)
-	earlier, editor := h.stored(runnerProgram, sim.Active), h.colleaguesServer()
+	const earlier = emptyArguments + "*@MCP TOKEN 1\n*@MCP REPORT ZPG_DEMO\n*@MCP MAX 5\n"
 	held := h.dev.Inject(sim.Fault{Match: runOfRunner, Hang: true})
 	wait := h.startReport(t.Context(), ordersOf("2000"))
 	<-held.Reached()
-	editor.call("WriteSource", about(runnerProgram, args{"source": earlier, "force": true})).wantText()
+	h.draftBy("COLLEAGUE", runnerProgram, earlier)
 	held.Release()
 	wait().wantError("another run's token").without("0000001001", "BUKRS")
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,19 +34,25 @@ type Reservation struct {
 	// Installed are the objects that were created or brought up to date for it.
 	Installed []adt.Object
 
-	pass *gate.Pass
-	once sync.Once
+	setup   *runnerSetup
+	pass    *gate.Pass
+	once    sync.Once
+	remarks []string
 }
 
-// Release frees the lock, even if ctx is done. Any goroutine may call it, and
-// more than once. It returns the remarks of the gate.
+// Release clears the arguments and frees the lock, even if ctx is done. Any
+// goroutine may call it, and more than once. It returns remarks on what is left.
 func (r *Reservation) Release(ctx context.Context) []string {
-	r.once.Do(func() { r.pass.Close(ctx) })
-	return r.pass.Notes
+	r.once.Do(func() {
+		left := r.setup.clearArguments(ctx)
+		r.pass.Close(ctx)
+		r.remarks = slices.Concat(left, r.pass.Notes)
+	})
+	return r.remarks
 }
 
 // ReserveRunner installs what is missing or out of date, locks the class and
-// makes arguments the active source of the arguments program.
+// makes arguments the draft of the arguments program.
 func (w *Workbench) ReserveRunner(ctx context.Context, runner Runner, arguments string, intent gate.Intent) (*Reservation, error) {
 	// Half a runner is of no use, so both names are judged before either is created.
 	if err := cmp.Or(policy.ChangeName(w.system, runner.Class), policy.ChangeName(w.system, runner.Arguments)); err != nil {
@@ -75,12 +83,20 @@ func (s *runnerSetup) reserve(ctx context.Context, arguments string) (*Reservati
 	if err != nil {
 		return nil, err
 	}
+	reservation := &Reservation{setup: s, pass: pass}
+	var program *gate.Pass
 	if _, err = pass.Lock(ctx); err == nil {
-		err = s.writeArguments(ctx, arguments)
+		program, err = s.obtain(ctx, s.Arguments)
 	}
-	if err != nil {
-		pass.Close(ctx)
-		return nil, err
+	if err == nil {
+		err = s.draftArguments(ctx, program, arguments)
 	}
-	return &Reservation{Installed: s.installed, pass: pass}, nil
+	if err == nil {
+		reservation.Installed = s.installed
+		return reservation, nil
+	}
+	if remarks := reservation.Release(ctx); len(remarks) > 0 {
+		err = fmt.Errorf("%w; %s", err, strings.Join(remarks, "; "))
+	}
+	return nil, err
 }

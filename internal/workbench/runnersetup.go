@@ -21,6 +21,7 @@ type runnerSetup struct {
 	w         *Workbench
 	intent    gate.Intent
 	installed []adt.Object
+	drafted   *gate.Pass // of the arguments program, once it may hold values
 }
 
 // currentClass returns a pass for the class once its active version is new enough.
@@ -59,11 +60,8 @@ func (s *runnerSetup) installClass(ctx context.Context, pass *gate.Pass) error {
 	return s.activate(ctx, pass)
 }
 
-func (s *runnerSetup) writeArguments(ctx context.Context, arguments string) error {
-	pass, err := s.obtain(ctx, s.Arguments)
-	if err != nil {
-		return err
-	}
+// draftArguments saves without activating, since SAP can keep a version of what was active.
+func (s *runnerSetup) draftArguments(ctx context.Context, pass *gate.Pass, arguments string) error {
 	defer pass.Close(ctx)
 	lock, current, err := lockAndRead(ctx, pass, adt.Main, new(Outcome))
 	if err != nil {
@@ -79,10 +77,26 @@ func (s *runnerSetup) writeArguments(ctx context.Context, arguments string) erro
 		}
 		current.Text = s.EmptyArguments
 	}
-	if err := lock.SaveArguments(ctx, current, arguments); err != nil {
-		return err
+	s.drafted = pass // also if the save fails, as it may have arrived
+	return lock.SaveArguments(ctx, current, arguments)
+}
+
+// clearArguments overwrites the draft, and activates it so that it leaves the user's worklist.
+// It returns a remark if values are left.
+func (s *runnerSetup) clearArguments(ctx context.Context) []string {
+	if s.drafted == nil {
+		return nil
 	}
-	return s.activate(ctx, pass)
+	ctx = context.WithoutCancel(ctx)
+	err := s.draftArguments(ctx, s.drafted, s.EmptyArguments)
+	if err != nil { // a second try is safe, as it looks first
+		err = s.draftArguments(ctx, s.drafted, s.EmptyArguments)
+	}
+	if err != nil {
+		return []string{fmt.Sprintf("the selection values stay in a draft of %s until the next report runs or DeleteObject removes it: %v", s.Arguments, err)}
+	}
+	_, _ = s.w.gate.Activate(ctx, []gate.Candidate{{Pass: s.drafted}}) // an empty draft does no harm
+	return s.drafted.Notes
 }
 
 // obtain admits one of the objects, and creates it if there is none.

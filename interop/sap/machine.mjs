@@ -15,9 +15,28 @@ import { stubs } from './stubs.mjs';
 
 /** @typedef {{report: string, variant: string, rows: string[][]}} Submission */
 
-/** A screen is its fields' kinds by name, or the exception that reading it raises. */
+/** A field as SAP compiles it, with its length in bytes. The first letter of its name is its kind. */
+const field = (type, length, more = {}) => ({ type, length, ...more });
+const checkbox = field('C', 2, { flag1: '08' });
+const radio = (matchcode) => field('C', 2, { flag1: '02', matchcode });
+const amount = field('P', 4, { dbfield: '%_DCB%02' });
+const anyText = field('C', 90, { flag1: '10' });
+
+/** A screen is its fields by name, or the exception that reading it raises. */
 const programs = {
-  ZPG_DEMO: { subc: '1', variants: ['CUS&MONTH END', 'OPEN'], screen: { S_BUKRS: 'S', P_OPEN: 'P', P_TEXT: 'P', P_AMOUNT: 'P' } },
+  ZPG_DEMO: { subc: '1', variants: ['CUS&MONTH END', 'OPEN'], screen: { S_BUKRS: anyText, P_OPEN: checkbox, P_TEXT: anyText, P_AMOUNT: amount } },
+  // The screen of internal/report/testdata/values.json.
+  ZTYPED: {
+    subc: '1',
+    variants: [],
+    screen: {
+      P_CODE: field('C', 8), P_NOTE: field('C', 20, { flag1: '10' }), P_HIDDEN: field('C', 8, { flag1: '20' }), P_STRING: field('g', 8),
+      P_KUNNR: field('C', 20, { dbfield: 'KUNNR', miscell: 'ALPHA00' }), P_YEAR: field('N', 8), P_COUNT: field('I', 4), P_BYTE: field('b', 1),
+      P_AMOUNT: amount, P_NETWR: field('P', 8, { dbfield: 'NETWR', miscell: '     02' }), P_FLOAT: field('F', 8), P_RAW: field('X', 2),
+      P_DAY: field('D', 16), P_TIME: field('T', 12), P_TEST: checkbox, P_ONE: radio('G1%UCPICK'), P_TWO: radio('G1'), P_UP: radio('G2'), P_DOWN: radio('G2'),
+      S_CODE: field('C', 8, { flag1: '08' }), S_COUNT: field('I', 4), S_DAY: field('D', 16),
+    },
+  },
   '/ACME/PLAIN': { subc: '1', variants: [], screen: 'no_selections' },
   ZBROKEN: { subc: '1', variants: [], screen: 'subroutine_pool' },
   SAPMZPOOL: { subc: 'M', variants: [], screen: 'no_selections' },
@@ -38,7 +57,7 @@ function append(table, value) {
 }
 
 /**
- * Transpiles the class. SUBMIT, which the transpiler lacks, becomes a call with the statement's operands.
+ * Transpiles the class. SUBMIT and LOAD REPORT, which the transpiler lacks, become calls with the statement's operands.
  * @param {string} source
  */
 export async function load(source) {
@@ -48,7 +67,9 @@ export async function load(source) {
   const calls = [...source.matchAll(submit)].map(
     ([, report, variant, rows]) => `abap.statements.submit(this.#${report}, this.#${rows}${variant ? `, this.#${variant}` : ''});`,
   );
-  const code = objects.map(({ chunk }) => chunk.getCode()).join('\n');
+  const [, loaded, into] = /LOAD REPORT (\w+) PART 'SSCR' INTO (\w+)\./.exec(source);
+  const code = objects.map(({ chunk }) => chunk.getCode()).join('\n')
+    .replace('throw new Error("LOAD REPORT, not supported, transpiler");', `abap.statements.loadReport(this.#${loaded}, ${into});`);
   runInThisContext(code.replaceAll('throw new Error("Submit, transpiler todo");', (unsupported) => calls.shift() ?? unsupported));
 
   // Nor has it the option CURRENCY. Yen have no decimals.
@@ -58,16 +79,18 @@ export async function load(source) {
 
 /**
  * Runs the loaded class once.
- * @param {string[]|undefined} argumentLines the active source of ZMCP_RUNNER_ARGS, if there is one
+ * @param {string[]|undefined} argumentLines the source of ZMCP_RUNNER_ARGS, if there is one
  * @param {Display} display
+ * @param {'I'|'A'} stored whether that is a draft or active
  * @returns {Promise<{output: string[], submitted?: Submission}>}
  */
-export async function run(argumentLines, display = {}) {
+export async function run(argumentLines, display = {}, stored = 'I') {
   const state = { capturing: false, shown: /** @type {Display} */ ({}), submitted: undefined };
   abap.statements.readReport = (name, { into, state: version }) => {
-    assert.deepEqual([text(name), text(version)], ['ZMCP_RUNNER_ARGS', 'A']);
-    argumentLines?.forEach((line) => append(into, line));
-    setSubrc(argumentLines);
+    assert.equal(text(name), 'ZMCP_RUNNER_ARGS');
+    const lines = text(version) === stored ? argumentLines : undefined;
+    lines?.forEach((line) => append(into, line));
+    setSubrc(lines);
   };
   abap.statements.submit = (report, rows, variant) => {
     assert.ok(state.capturing, 'a displayed grid would dump');
@@ -101,7 +124,10 @@ function provideRepository() {
   abap.FunctionModules.RS_REPORTSELECTIONS_INFO = ({ exporting, tables }) => {
     const { screen } = programs[text(exporting.report)];
     if (typeof screen === 'string') throw classic(screen);
-    Object.entries(screen).forEach(([name, kind]) => append(tables.field_info, { name, kind }));
+    Object.keys(screen).forEach((name) => append(tables.field_info, { name, kind: name[0] }));
+  };
+  abap.statements.loadReport = (report, rows) => {
+    Object.entries(programs[text(report)].screen).forEach(([name, compiled]) => append(rows, { name, kind: name[0], ...compiled }));
   };
 }
 

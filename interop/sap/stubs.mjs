@@ -13,11 +13,11 @@ const characters = (name, length) => [
   abapGit('DTEL', `<DD04V><ROLLNAME>${name}</ROLLNAME><DATATYPE>CHAR</DATATYPE><LENG>${length}</LENG></DD04V>`),
 ];
 
-/** @type {(name: string, category: 'TRANSP'|'INTTAB', lengths: Record<string, number>) => File} */
-function structure(name, category, lengths) {
+/** @type {(name: string, category: 'TRANSP'|'INTTAB', lengths: Record<string, number>, types?: Record<string, string>) => File} */
+function structure(name, category, lengths, types = {}) {
   const key = category === 'TRANSP' ? '<KEYFLAG>X</KEYFLAG>' : '';
   const fields = Object.entries(lengths).map(
-    ([field, length]) => `<DD03P><FIELDNAME>${field}</FIELDNAME>${key}<DATATYPE>CHAR</DATATYPE><LENG>${length}</LENG></DD03P>`,
+    ([field, length]) => `<DD03P><FIELDNAME>${field}</FIELDNAME>${key}<DATATYPE>${types[field] ?? 'CHAR'}</DATATYPE><LENG>${length}</LENG></DD03P>`,
   );
   const head = `<DD02V><TABNAME>${name}</TABNAME><TABCLASS>${category}</TABCLASS></DD02V>`;
   return [`${name}.tabl.xml`, abapGit('TABL', `${head}<DD03P_TABLE>${fields.join('')}</DD03P_TABLE>`)];
@@ -56,6 +56,7 @@ export function stubs(consoleType) {
     structure('varid', 'TRANSP', { REPORT: 40, VARIANT: 14 }),
     structure('rsparams', 'INTTAB', { SELNAME: 8, KIND: 1, SIGN: 1, OPTION: 2, LOW: 45, HIGH: 45 }),
     structure('rsel_info', 'INTTAB', { NAME: 8, KIND: 1 }),
+    structure('rsscr', 'INTTAB', { NAME: 8, KIND: 1, TYPE: 1, LENGTH: 10, FLAG1: 1, DBFIELD: 132, MATCHCODE: 30, MISCELL: 30 }, { LENGTH: 'INT4', FLAG1: 'RAW' }),
     structure('abaplist', 'INTTAB', { RFCRECORD: 1000 }),
     structure('lvc_s_fcat', 'INTTAB', { FIELDNAME: 30, CURRENCY: 5, CFIELDNAME: 30, NO_OUT: 1, TECH: 1 }),
     table('lvc_t_fcat', 'LVC_S_FCAT'),
@@ -66,6 +67,7 @@ export function stubs(consoleType) {
     clas('cx_root', 'METHODS get_text RETURNING VALUE(result) TYPE string.'),
     clas('cx_static_check', '', 'cx_root'),
     clas('cx_salv_bs_sc_runtime_info', '', 'cx_static_check'),
+    clas('cl_abap_char_utilities', 'CONSTANTS charsize TYPE i VALUE 2.'),
     clas('cl_abap_format', 'CONSTANTS e_json_string TYPE i VALUE 24.'),
     clas('cl_abap_typedescr', 'CLASS-METHODS describe_by_data IMPORTING p_data TYPE any RETURNING VALUE(p_descr_ref) TYPE REF TO cl_abap_typedescr.'),
     clas(

@@ -126,3 +126,23 @@ func (t abapType) formatFloat(v float64) string {
 	scale := math.Pow10(t.decimals)
 	return strconv.FormatFloat(math.Round(v*scale)/scale, 'f', t.decimals, 64)
 }
+
+// FieldType is the type of a field, or of a standard data element.
+type FieldType struct {
+	Letter           string
+	Length, Decimals int // in characters or digits; 0 if unknown
+}
+
+// TypeOf takes a name such as BUKRS or T001-BUKRS.
+func (db *DB) TypeOf(name string) (FieldType, bool) {
+	t, known := dataElements[name]
+	if table, column, isField := strings.Cut(name, "-"); isField {
+		db.mu.Lock()
+		defer db.mu.Unlock()
+		fields, _ := db.dictionary.tableFields(table) // an unknown table has none
+		if at := indexOf(fields, column); at >= 0 {
+			t, known = fields[at].typ, true
+		}
+	}
+	return FieldType{t.letter, t.length, t.decimals}, known
+}

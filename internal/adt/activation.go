@@ -52,6 +52,9 @@ func (d Draft) KeepsInactive(object Object) bool {
 
 // Activate activates objects together. None of them may be locked.
 func (w *Writer) Activate(ctx context.Context, targets []Target) (Activation, error) {
+	if slices.ContainsFunc(targets, func(t Target) bool { return t.Name != RunnerArguments }) { // which holds no code
+		defer w.conn.NoteActivation()
+	}
 	references := make([]element, len(targets))
 	for i, target := range targets {
 		references[i] = named("adtcore:objectReference", target.Name).with("adtcore:uri", inContext(target.Object, target.MainProgram))

@@ -23,6 +23,8 @@ func (e *NotRunError) Error() string {
 // RunClass runs the main method of an if_oo_adt_classrun class and returns
 // its console output.
 func (r *Runner) RunClass(ctx context.Context, name string) (string, error) {
+	// Under the logon that activated a class, SAP may run its old version or deny that it has a main method.
+	r.conn.RenewAfterActivation(ctx)
 	reply, err := r.session.Do(ctx, icf.Request{Method: http.MethodPost, Path: ClassRunPath(name), Accept: "text/plain"})
 	if err != nil {
 		return "", err

@@ -10,12 +10,13 @@ import (
 // Runner runs code in a session of its own, outside max_parallel. Only package
 // debug may make one, which a test of the import rules enforces.
 type Runner struct {
+	conn    *icf.Client
 	session patientSession
 }
 
 // NewRunner returns a runner for one run. It must be closed.
 func NewRunner(conn *icf.Client) *Runner {
-	return &Runner{session: patientSession{conn.NewSession()}}
+	return &Runner{conn: conn, session: patientSession{conn.NewSession()}}
 }
 
 // Close ends the runner's session. It works even if ctx is done.

@@ -16,6 +16,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"sap-mcp/internal/panics"
@@ -74,6 +75,7 @@ type Client struct {
 
 	backgroundSlots chan struct{}
 	flights         flights
+	activated       atomic.Bool // see NoteActivation
 
 	mu        sync.Mutex
 	current   *logon // the one that new work joins, or nil

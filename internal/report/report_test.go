@@ -127,7 +127,7 @@ func TestNothingThatACallerGivesBecomesCode(t *testing.T) {
 // Systems keep the class that they have until its version rises.
 func TestChangedClassHasANewVersion(t *testing.T) {
 	t.Parallel()
-	const want = "1 e519cb34a705a184"
+	const want = "2 de078d7003a8cc91"
 	if got := fmt.Sprintf("%d %.8x", version(classSource), sha256.Sum256([]byte(classSource))); got != want {
 		t.Errorf("version and hash are %q, not %q: raise mcp_runner_version, then record both here", got, want)
 	}

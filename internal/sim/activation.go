@@ -78,6 +78,7 @@ func (s *System) activate(c *call) (reply, error) {
 	}
 	for _, o := range pending {
 		s.makeActive(o)
+		c.session.activated.Store(o.key(), true)
 	}
 	done := s.activatePools(batch) || len(pending) > 0
 	if done {

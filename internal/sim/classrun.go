@@ -38,7 +38,7 @@ func (s *System) runClass(c *call) (reply, error) {
 	if class == nil {
 		return textReply(http.StatusOK, fmt.Sprintf("Object %s of type CLAS does not exist.", c.names["name"])), nil
 	}
-	if !runnable(class) {
+	if _, stale := c.session.activated.Load(class.key()); stale && s.options.StaleLoads || !runnable(class) {
 		return textReply(http.StatusOK, nothingToRun), nil
 	}
 	if isRunner(class) {

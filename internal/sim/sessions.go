@@ -19,6 +19,7 @@ func (u *user) locked() bool { return u.failures >= failuresToLock }
 // session is a security session: one logon and the CSRF token that goes with it.
 type session struct {
 	id, user, token string
+	activated       sync.Map // the keys of the objects
 }
 
 // statefulContext is an ABAP session that outlives a request.

@@ -67,6 +67,8 @@ type Options struct {
 	RequiresCorrNr bool
 	// KeepsDeleted answers the deletion of an object with 200 and keeps it.
 	KeepsDeleted bool
+	// StaleLoads refuses to run a class under the logon that activated it, as some systems do.
+	StaleLoads bool
 	// SilentActivation answers an activation with 200 and does nothing.
 	SilentActivation bool
 	// WorkProcesses is how many dictionary objects one activation may name before

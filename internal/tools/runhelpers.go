@@ -5,7 +5,7 @@ func runHelperTools() []Tool {
 		define(runs(planSnippet), Tool{
 			Name: "ExecuteABAP", Effect: Overwrites, Mode: Full, Group: Helpers, Rest: "Have the code write less; a second call runs it again",
 			Description: "Run ABAP statements once, as the body of a method. out->write( x ) prints.",
-			Details: "Needs `allow_write` and `allow_debug`. The code goes into a class `ZCL_MCP_EXEC_…` in `$TMP`, which is deleted afterwards, also after an error, a dump or a timeout. " +
+			Details: "Needs `allow_write` and `allow_debug`. The code goes into a class `ZCL_MCP_EXEC_…` in `$TMP`, which is deleted afterwards, also after an error, a dump or a timeout; after a kill, the next run deletes it. " +
 				"The change journal keeps its text. What the code commits stays.",
 		}),
 		debugTool(debugRun, Tool{

@@ -133,6 +133,41 @@ func TestExecuteABAPNamesAClassThatItCannotDelete(t *testing.T) {
 	h.call("DeleteObject", about("CLAS "+snippetClass.FindString(r.text()))).wantText("deleted")
 }
 
+func TestNextRunDeletesOnlyTheClassThatNobodyUses(t *testing.T) {
+	t.Parallel()
+	h := toExecuteIn(t, setup{})
+	held := h.dev.Inject(sim.Fault{Match: runOfRunner, Hang: true, Times: 1})
+	answer := make(chan result)
+	go func() { r, _ := h.try(t.Context(), "ExecuteABAP", whoAmI); answer <- r }()
+	<-held.Reached()
+	other := h.second()
+	other.call("ExecuteABAP", whoAmI).wantLines("DEV 100 DEVELOPER")
+
+	refusal := h.dev.Inject(sim.Fault{Match: sim.On(http.MethodDelete, "/classes/"), Status: http.StatusForbidden})
+	held.Release()
+	left := snippetClass.FindString((<-answer).wantText("DEV 100 DEVELOPER", "is left").text())
+	other.call("RunClass", runKinds[0].arguments).wantText(left + " of an earlier ExecuteABAP is still in $TMP")
+	refusal.Release()
+	other.call("RunClass", runKinds[0].arguments).wantText("deleted CLAS " + left)
+	other.call("ExecuteABAP", whoAmI).wantLines("DEV 100 DEVELOPER")
+}
+
+func TestNewClassRunsUnderANewLogon(t *testing.T) {
+	t.Parallel()
+	h := toExecuteIn(t, setup{Sim: sim.Options{StaleLoads: true}})
+	h.call("ExecuteABAP", whoAmI).wantLines("DEV 100 DEVELOPER")
+
+	s := forReports()
+	s.Sim.StaleLoads = true
+	h = start(t, s)
+	h.call("RunReport", ordersOf("2000")).wantText("7 ALV rows")
+	h.dev.ResetStats()
+	h.call("RunReport", ordersOf("2000")).wantText("7 ALV rows")
+	if stats := h.dev.Stats(); stats.Logons > 0 || stats.OpenSessions != 1 {
+		t.Errorf("a run after no activation of code gave %+v", stats)
+	}
+}
+
 func TestExecuteABAPStopsAtBreakpointsAndClearsUpAfterwards(t *testing.T) {
 	t.Parallel()
 	h := toExecuteIn(t, setup{})

@@ -12,6 +12,7 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/policy"
+	"sap-mcp/internal/store"
 )
 
 const (
@@ -55,6 +56,7 @@ type Snippet struct {
 	w       *Workbench
 	intent  gate.Intent
 	source  string
+	mark    *store.Temporary // from just before the creation
 	created bool
 	unsure  bool // SAP did not answer the creation
 }
@@ -93,6 +95,11 @@ func checkMethodBody(code string) error {
 
 // Install creates and activates the class. Remove has to follow, also after a failure.
 func (s *Snippet) Install(ctx context.Context) (Outcome, error) {
+	mark, err := s.w.journal.MarkTemporary(ctx, s.w.gate.Origin(), s.Class.Name)
+	if err != nil {
+		return Outcome{}, fmt.Errorf("the state folder cannot record its class: %w", err)
+	}
+	s.mark = &mark
 	outcome, err := s.w.Write(ctx, Write{
 		Intent: s.intent, Ref: RefTo(s.Class), Include: adt.Main, Source: s.source, Activate: true,
 		Package: gate.TemporaryPackage, Description: "Snippet of sap-mcp; may be deleted",
@@ -115,18 +122,53 @@ func (s *Snippet) Lines() (from, to int) {
 	return method.FromLine + 1, method.ToLine - 1
 }
 
-// Remove deletes the class, if Install has made one.
+// Remove deletes the class, if Install has made one. One that is left falls to SweepSnippets.
 func (s *Snippet) Remove(ctx context.Context) error {
+	if s.mark == nil {
+		return nil
+	}
+	err := s.discard(ctx)
+	s.mark.Release(err == nil)
+	return err
+}
+
+func (s *Snippet) discard(ctx context.Context) error {
 	if !s.created && !s.unsure {
 		return nil
 	}
 	err := s.w.Discard(ctx, RefTo(s.Class), s.intent)
 	switch _, missing := errors.AsType[*NotFoundError](err); {
 	case missing && s.unsure:
-		return fmt.Errorf("%s is not there now, but SAP may still be creating it; DeleteObject removes it if it turns up", s.Class)
+		return fmt.Errorf("%s is not there now, but SAP may still be creating it; the next run removes it if it turns up", s.Class)
 	case err == nil, missing:
 		return nil
 	default:
-		return fmt.Errorf("%s is left in %s, and DeleteObject removes it: %w", s.Class, gate.TemporaryPackage, err)
+		return fmt.Errorf("%s is left in %s, and the next run or DeleteObject removes it: %w", s.Class, gate.TemporaryPackage, err)
 	}
+}
+
+// SweepSnippets deletes the classes that this installation has left, as when it
+// was killed. It sends nothing if there are none, and says what it did.
+func (w *Workbench) SweepSnippets(ctx context.Context, intent gate.Intent) (notes []string) {
+	if policy.Write(w.system) != nil {
+		return nil
+	}
+	marks, err := w.journal.Abandoned(ctx, w.gate.Origin())
+	if err != nil {
+		notes = append(notes, fmt.Sprintf("cannot tell whether an earlier ExecuteABAP left a class: %v", err))
+	}
+	for _, mark := range marks {
+		class := adt.Object{Type: adt.Class, Name: mark.Name}
+		gone := true
+		if strings.HasPrefix(class.Name, snippetPrefix) {
+			switch err := w.Discard(ctx, RefTo(class), intent); {
+			case err == nil:
+				notes = append(notes, fmt.Sprintf("deleted %s, which an earlier ExecuteABAP had left.", class))
+			case !errors.As(err, new(*NotFoundError)):
+				gone, notes = false, append(notes, fmt.Sprintf("%s of an earlier ExecuteABAP is still in $TMP: %v", class, err))
+			}
+		}
+		mark.Release(gone)
+	}
+	return notes
 }

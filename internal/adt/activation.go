@@ -79,7 +79,7 @@ func (w *Writer) Activate(ctx context.Context, targets []Target) (Activation, er
 
 func (w *Writer) activate(ctx context.Context, references []element, preaudit bool) (Activation, error) {
 	return exchange(ctx, w.conn, icf.Request{
-		Method: http.MethodPost, Path: root + "activation", Changes: true, Timeout: activationTimeout,
+		Method: http.MethodPost, Path: root + "activation", Changes: true, Locks: true, Timeout: activationTimeout,
 		Query:  url.Values{"method": {"activate"}, "preauditRequested": {strconv.FormatBool(preaudit)}},
 		Accept: "application/xml", ContentType: "application/xml",
 		Body: node("adtcore:objectReferences", references...).with("xmlns:adtcore", coreNamespace).document(),

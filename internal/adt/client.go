@@ -23,6 +23,7 @@ type Client struct {
 	conn *icf.Client
 
 	discovery       atomic.Pointer[Discovery]
+	basisRelease    atomic.Pointer[string]
 	listsInTwoSteps atomic.Bool
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"sap-mcp/internal/icf"
@@ -110,12 +111,17 @@ func parseNodeTree(body []byte) (nodeTree, error) {
 func (t nodeTree) listing() Listing {
 	var listing Listing
 	seen := map[Object]bool{}
+	// Every package has a description. Where one lacks it, SAP has moved them all down the rows.
+	shifted := slices.ContainsFunc(t.Nodes, func(n treeNode) bool { return n.Type == Package && n.Name != "" && n.Description == "" })
 	for _, n := range t.Nodes {
 		switch {
 		case n.Type == "":
 			listing.Problems = append(listing.Problems, strings.TrimSpace(n.Name+" "+n.TechName+" "+n.Description))
 		case n.Name != "": // a row without a name is a folder
 			entry := reference{URI: n.URI, Type: n.Type, Name: n.Name, Description: n.Description}.entry()
+			if shifted {
+				entry.Description = ""
+			}
 			if !seen[entry.Object] {
 				seen[entry.Object] = true
 				listing.Entries = append(listing.Entries, entry)

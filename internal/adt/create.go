@@ -101,7 +101,7 @@ func (w *Writer) Create(ctx context.Context, object NewObject, author Author, re
 		contentType = vendor(object.Type.resource().mediaType)
 	}
 	post := icf.Request{
-		Method: http.MethodPost, Path: object.collection(), Query: inRequest(url.Values{}, request), Changes: true,
+		Method: http.MethodPost, Path: object.collection(), Query: inRequest(url.Values{}, request), Changes: true, Locks: true,
 		Accept: object.Type.accept(), ContentType: contentType, Body: object.document(author),
 	}
 	_, err := w.conn.Do(ctx, post)

@@ -84,3 +84,19 @@ func TestADamagedFormIsNoEmptyOne(t *testing.T) {
 		}
 	}
 }
+
+func TestAControlCharacterInAFormIsNeverReplaced(t *testing.T) {
+	t.Parallel()
+	document := strings.Replace(formShapes[Domain].document, "{root}", formRoot, 1)
+	f := form{body: []byte(strings.NewReplacer("Docks", "Do&#15;cks", "ZYARD", "ZY\x01ARD").Replace(document))}
+	var err error
+	if f.Source, err = parseForm(Object{Type: Domain}, f.body); err != nil || !strings.Contains(f.Text, `"Do\x0fcks"`) {
+		t.Fatalf("got %s (%v)", f.Text, err)
+	}
+	if sent, err := f.with(f.Text); err == nil || !strings.Contains(err.Error(), "control character") {
+		t.Errorf("sent %q (%v)", sent, err)
+	}
+	if sent, err := f.with(strings.Replace(f.Text, `\x0f`, "", 1)); err != nil || !strings.Contains(string(sent), "ZY\x01ARD") {
+		t.Errorf("what the text does not show went back as %q (%v)", sent, err)
+	}
+}

@@ -33,7 +33,8 @@ type LockTerms struct {
 func (w *Writer) Lock(ctx context.Context, object Object) (*Lock, error) {
 	session := w.conn.NewSession()
 	terms, err := exchange(ctx, session, icf.Request{
-		Method: http.MethodPost, Path: object.URI(), Query: url.Values{"_action": {"LOCK"}, "accessMode": {"MODIFY"}}, Changes: true,
+		Method: http.MethodPost, Path: object.URI(), Query: url.Values{"_action": {"LOCK"}, "accessMode": {"MODIFY"}},
+		Changes: true, Locks: true,
 		Accept: "application/vnd.sap.as+xml;charset=UTF-8;dataname=com.sap.adt.lock.result, application/*;q=0.8",
 	}, parseLockTerms)
 	return &Lock{Object: object, LockTerms: terms, session: session}, err

@@ -23,7 +23,7 @@ func TestReplyWithoutAHandleIsNoLock(t *testing.T) {
 	t.Parallel()
 	for _, body := range []string{"", "<root/>", string(asxDocument(leaf("LOCK_HANDLE", ""), leaf("IS_LOCAL", "X")))} {
 		lock, err := newCannedSystem(t, cannedXML(body)).writer().Lock(t.Context(), classNamed("ZCL_A"))
-		if lock != nil || !errors.As(err, new(*ReplyError)) {
+		if lock.Handle != "" || !errors.As(err, new(*ReplyError)) {
 			t.Errorf("%q gives %+v, %v", body, lock, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/xml"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -12,7 +13,7 @@ import (
 type Entry struct {
 	Object
 	Package string
-	// Description is a hint only: SAP sometimes puts it on a neighbouring row.
+	// Description is empty where SAP's may be that of another row.
 	Description string
 }
 
@@ -35,7 +36,30 @@ func (c *Client) Search(ctx context.Context, search Search) ([]Entry, error) {
 		query.Set("packageName", search.Package)
 	}
 	request := get(root+"repository/informationsystem/search", preferring("application/xml"), query)
-	return exchange(ctx, c.conn, request, parseEntries)
+	return exchange(ctx, c.conn, request, parseSearch)
+}
+
+// parseSearch drops the descriptions that SAP has shuffled. It sorts those of tables
+// and structures, and of programs and includes, by name alone, but the rows by type first.
+func parseSearch(body []byte) ([]Entry, error) {
+	hits, err := parseEntries(body)
+	for _, directoryType := range []string{"TABL", "PROG"} {
+		var rows []*Entry
+		var names []string
+		for i, hit := range hits {
+			if hit.Type.Directory() == directoryType {
+				rows, names = append(rows, &hits[i]), append(names, hit.Name)
+			}
+		}
+		mixed := slices.ContainsFunc(rows, func(row *Entry) bool { return row.Type != rows[0].Type })
+		slices.Sort(names)
+		for i, row := range rows {
+			if mixed && row.Name != names[i] {
+				row.Description = ""
+			}
+		}
+	}
+	return hits, err
 }
 
 func parseEntries(body []byte) ([]Entry, error) {
@@ -59,4 +83,22 @@ func (r reference) entry() Entry {
 		object = located.Object
 	}
 	return Entry{Object: object, Package: r.Package, Description: r.Description}
+}
+
+// SearchDescribes reports whether the descriptions of hits are those of the
+// objects. 7.50 sends the label of the type instead, which no reply gives away.
+func (c *Client) SearchDescribes(ctx context.Context) bool {
+	if c.basisRelease.Load() == nil {
+		components, err := c.Components(ctx)
+		if err != nil {
+			return !IsNotFound(err) // 7.40 lacks the resource
+		}
+		for _, component := range components {
+			if component.Name == "SAP_BASIS" {
+				c.basisRelease.Store(&component.Release)
+			}
+		}
+	}
+	release := c.basisRelease.Load()
+	return release == nil || *release > "750"
 }

@@ -4,11 +4,11 @@ import "testing"
 
 func TestSearchReadsRecording(t *testing.T) {
 	t.Parallel()
-	got, err := parseEntries([]byte(cannedRecording(t, "search/quick-search-t000.xml").body))
-	wantRead(t, got, err, []Entry{
-		{Object: Object{Type: Structure, Name: "T000_0001"}, Package: "STRM_DB", Description: "Clients"},
-		{Object: Object{Type: Structure, Name: "T000_0002"}, Package: "STRM_DB", Description: "Screen fields T000 maintenance"},
-		{Object: Object{Type: Table, Name: "T000"}, Package: "STRM_T000", Description: "Screen Fields T000 Maintenance"},
+	got, err := parseSearch([]byte(cannedRecording(t, "search/quick-search-t000.xml").body))
+	wantRead(t, got, err, []Entry{ // each description is that of another row
+		{Object: Object{Type: Structure, Name: "T000_0001"}, Package: "STRM_DB"},
+		{Object: Object{Type: Structure, Name: "T000_0002"}, Package: "STRM_DB"},
+		{Object: Object{Type: Table, Name: "T000"}, Package: "STRM_T000"},
 	})
 }
 

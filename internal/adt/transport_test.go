@@ -58,7 +58,6 @@ func TestRecordedUnknownRequest(t *testing.T) {
 		said      string
 	}{
 		{"request-not-found-400.xml", http.StatusBadRequest, "Task/request A4HK900119 does not exist in system A4H"},
-		{"list-with-targets.xml", http.StatusOK, ""}, // 7.50 sends the user's list
 	} {
 		canned := cannedRecording(t, "transports/"+reply.recording)
 		canned.status = reply.status
@@ -67,6 +66,8 @@ func TestRecordedUnknownRequest(t *testing.T) {
 			t.Errorf("%s: got %v", reply.recording, err)
 		}
 	}
+	_, err := newCannedSystem(t, cannedRecording(t, "transports/list-with-targets.xml")).Request(t.Context(), "a4hk900119")
+	wantValue[error](t, err, &UnlistedRequestError{"A4HK900119"})
 }
 
 const organizerRoot = `<tm:root xmlns:tm="http://www.sap.com/cts/adt/tm">%s</tm:root>`

@@ -36,13 +36,21 @@ func (e *UnknownRequestError) Error() string {
 	return text + ". ListTransports shows the open ones"
 }
 
+// UnlistedRequestError means that SAP ignored the number, as 7.50 does, and sent
+// the user's open requests, of which it is none.
+type UnlistedRequestError struct{ Number string }
+
+func (e *UnlistedRequestError) Error() string {
+	return "this release serves only the user's open requests, and " + e.Number + " is none of them: it is released, someone else's or unknown"
+}
+
 func requestPath(number string) string {
 	return requestsPath + "/" + strings.ToUpper(segment(number))
 }
 
 // Request reads a request with its tasks and entries. For the number of a task
 // it returns the parent, which then may lack its other tasks and their entries.
-// An unknown number is an [*UnknownRequestError].
+// An unknown number is an [*UnknownRequestError], or on 7.50 an [*UnlistedRequestError].
 func (c *Client) Request(ctx context.Context, number string) (Request, error) {
 	number = strings.ToUpper(strings.TrimSpace(number))
 	if strings.Trim(number, ".") == "" { // would address the collection
@@ -55,10 +63,9 @@ func (c *Client) Request(ctx context.Context, number string) (Request, error) {
 	if err != nil {
 		return Request{}, err
 	}
-	// 7.50 answers an unknown number with all the user's requests.
 	i := slices.IndexFunc(requests, func(r Request) bool { return r.Has(number) })
 	if i < 0 {
-		return Request{}, &UnknownRequestError{Number: number}
+		return Request{}, &UnlistedRequestError{Number: number}
 	}
 	return requests[i], nil
 }

@@ -56,9 +56,12 @@ func IsContextGone(err error) bool { return errors.Is(err, icf.ErrContextGone) }
 // IsLockLost reports whether SAP did not know the lock that a request named.
 func IsLockLost(err error) bool { return hasStatus(err, http.StatusLocked) }
 
-// LockHolder names the user whose lock made a request fail.
+// LockHolder names the user whose lock made a request fail. 7.50 may leave the name empty.
 func LockHolder(err error) (user string, locked bool) {
 	refusal, ok := errors.AsType[*icf.SAPError](err)
+	if ok && refusal.LockConflict {
+		return "", true
+	}
 	if !ok || refusal.MessageClass != "EU" || refusal.MessageNumber != "510" {
 		return "", false
 	}

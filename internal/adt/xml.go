@@ -2,7 +2,7 @@ package adt
 
 import (
 	"encoding/xml"
-	"fmt"
+	"strings"
 )
 
 const coreNamespace = "http://www.sap.com/adt/core"
@@ -11,8 +11,8 @@ const coreNamespace = "http://www.sap.com/adt/core"
 // the bodies that SAP's own clients send; replies are matched by local name.
 type element struct {
 	XMLName    xml.Name
-	Attributes []xml.Attr `xml:",any,attr"`
-	Text       string     `xml:",chardata"`
+	Attributes []xml.Attr
+	Text       string
 	Children   []element
 }
 
@@ -29,12 +29,22 @@ func (e element) with(attribute, value string) element {
 	return e
 }
 
-func (e element) document() []byte {
-	body, err := xml.Marshal(e)
-	if err != nil {
-		panic(fmt.Sprintf("an element tree always marshals: %v", err))
+// markup escapes as package xml does, but keeps the characters that XML forbids,
+// which that would replace. SAP sends them too, and can take or refuse them.
+var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&#34;", "'", "&#39;", "\t", "&#x9;", "\n", "&#xA;", "\r", "&#xD;")
+
+func (e element) document() []byte { return e.appendTo([]byte(xml.Header)) }
+
+func (e element) appendTo(body []byte) []byte {
+	body = append(body, "<"+e.XMLName.Local...)
+	for _, a := range e.Attributes {
+		body = append(body, " "+a.Name.Local+`="`+markup.Replace(a.Value)+`"`...)
 	}
-	return append([]byte(xml.Header), body...)
+	body = append(body, ">"+markup.Replace(e.Text)...)
+	for _, child := range e.Children {
+		body = child.appendTo(body)
+	}
+	return append(body, "</"+e.XMLName.Local+">"...)
 }
 
 // asxDocument wraps fields in the envelope of ABAP's canonical XML.

@@ -62,7 +62,7 @@ func (g *Gate) Activate(ctx context.Context, candidates []Candidate) (Activation
 		return result, err
 	}
 	reply, err := g.writer.Activate(ctx, targets)
-	if holder, locked := adt.LockHolder(err); locked && holder == g.User() && awaitContexts(candidates) {
+	if holder, locked := adt.LockHolder(err); locked && (holder == g.User() || holder == "") && awaitContexts(candidates) {
 		// Some systems keep a lock until its context has ended.
 		reply, err = g.writer.Activate(ctx, targets)
 	}

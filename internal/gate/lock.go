@@ -30,12 +30,15 @@ type Lock struct {
 // LockedError is an object that another session is editing.
 type LockedError struct {
 	Object adt.Object
-	Holder string
-	Own    bool // the holder is the logon user
+	Holder string // empty if SAP does not say
+	Own    bool   // the holder is the logon user
 	Cause  error
 }
 
 func (e *LockedError) Error() string {
+	if e.Holder == "" {
+		return fmt.Sprintf("%v. It may be a colleague's, or this user's own in Eclipse or SAP GUI: call again when that editor is left", e.Cause)
+	}
 	if e.Own {
 		return fmt.Sprintf("%v. The lock belongs to another session of this SAP user, such as Eclipse, SAP GUI or a second sap-mcp: leave the editor there and call again", e.Cause)
 	}

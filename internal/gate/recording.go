@@ -58,7 +58,7 @@ func (p *Pass) chooseRequest(ctx context.Context, r recording) error {
 		return nil
 	case given != "":
 		// SAP mishandles the number of a task, so it is replaced by its request's.
-		request, err := p.gate.sap.Request(ctx, given)
+		request, err := p.gate.Request(ctx, given)
 		if err != nil {
 			return err
 		}

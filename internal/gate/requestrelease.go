@@ -81,11 +81,11 @@ func (g *Gate) releaseUnit(ctx context.Context, u unit, done *Release) error {
 	done.Messages = append(done.Messages, report.Messages...)
 	after, err := g.readUnit(ctx, u.number)
 	switch {
-	case err != nil:
-		return fmt.Errorf("%s may or may not be released, so look at GetTransport before calling again: %w", u, errors.Join(failure, err))
-	case after.released:
+	case after.released, report.Released && isUnlisted(err): // it was listed as open before
 		done.Released = append(done.Released, u.String())
 		return nil
+	case err != nil:
+		return fmt.Errorf("%s may or may not be released, so look at GetTransport before calling again: %w", u, errors.Join(failure, err))
 	case !after.modifiable:
 		return stillRunning(u)
 	case adt.MayHaveHappened(failure):

@@ -67,10 +67,10 @@ func (g *Gate) DeleteRequest(ctx context.Context, number string) ([]adt.RequestE
 		return nil, err
 	}
 	failure := g.writer.DeleteRequest(ctx, own.number)
-	_, err = g.sap.Request(ctx, own.number)
+	_, err = g.Request(ctx, own.number)
 	_, gone := errors.AsType[*adt.UnknownRequestError](err)
 	switch {
-	case gone:
+	case gone, failure == nil && isUnlisted(err): // it was listed before
 		return own.entries, nil
 	case failure != nil && !adt.MayHaveHappened(failure):
 		return nil, fmt.Errorf("%s was not deleted: %w", own, failure)
@@ -98,7 +98,7 @@ func taskUnit(t adt.Task) unit {
 }
 
 func (g *Gate) readUnit(ctx context.Context, number string) (unit, error) {
-	r, err := g.sap.Request(ctx, number)
+	r, err := g.Request(ctx, number)
 	if task, isTask := r.Task(number); isTask {
 		return taskUnit(task), nil
 	}

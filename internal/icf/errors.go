@@ -82,8 +82,8 @@ func (e *LogonError) Error() string {
 	case UnexpectedPage:
 		text = "a web page" + detail + " came in place of SAP's answer. Check that `url` leads to the SAP system and that no sign-on portal or proxy answers for it"
 	case SessionRejected:
-		text = "SAP accepted the logon but then asked for another" + detail + ". On release 7.50 this can mean that someone has locked the object (see SM12); " +
-			"otherwise check that a gateway in front of SAP passes on requests that carry only the session cookie"
+		text = "SAP accepted the logon but then asked for another" + detail + ". " +
+			"Check that a gateway in front of SAP passes on requests that carry only the session cookie"
 	case NoToken:
 		text = "SAP issued no CSRF token at " + coreDiscoveryPath + " or " + discoveryPath + ". Check that `url` leads to an ABAP system with /sap/bc/adt active in SICF"
 	case CertificateRefused:

@@ -36,6 +36,9 @@ func (c *Client) exchange(ctx context.Context, l *logon, in *sapContext, req Req
 	}
 
 	if denial := logonDenial(req, resp); denial != nil {
+		if c.mayBeLockConflict(l, req, resp) {
+			return nil, c.confirmLockConflict(ctx, l, resp.Status, header.Get(tokenHeader))
+		}
 		c.retire(l)
 		if loggingOn {
 			return nil, c.credentials.refuse(denial)
@@ -117,7 +120,7 @@ func tokenRequired(resp *Response) bool {
 func (c *Client) expire(l *logon, req Request, denial *LogonError) error {
 	if !req.needsToken() && denial.Reason == PasswordRefused {
 		// Nothing is left to log off. A 401 to a POST proves less: some systems
-		// answer so to a stale token, and 7.50 to a lock conflict.
+		// answer so to a stale token.
 		c.mu.Lock()
 		delete(c.logons, l)
 		c.mu.Unlock()

@@ -26,6 +26,8 @@ type Request struct {
 	Changes bool
 	// Runs marks a change that executes the user's code. See [SAPError.MayHaveRun].
 	Runs bool
+	// Locks marks a change for which SAP locks an object. See [SAPError.LockConflict].
+	Locks bool
 	// Unqueued sends a stateless request outside Options.MaxParallel.
 	Unqueued bool
 }

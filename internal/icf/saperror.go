@@ -38,6 +38,9 @@ type SAPError struct {
 	TimedOut bool
 	// ServiceInactive says that the ICF service is switched off.
 	ServiceInactive bool
+	// LockConflict says that SAP sent a logon page to a session that works, as 7.50
+	// does for a locked object. It does not name the holder.
+	LockConflict bool
 	// MayHaveRun marks a refusal of Request.Runs that can follow the code as well as
 	// precede it: the session may have ended meanwhile, and Accept is judged last.
 	MayHaveRun bool
@@ -68,6 +71,8 @@ func (e *SAPError) Problem() string {
 // Advice is the next step, where SAP's own message does not show it.
 func (e *SAPError) Advice() string {
 	switch {
+	case e.LockConflict:
+		return "This release does not say whose; SM12 shows it"
 	case e.ShortDump:
 		return "ABAP ended with a short dump; ST22 has the details"
 	case e.TimedOut:

@@ -18,7 +18,7 @@ type XMLTokens struct {
 
 // NewXMLTokens starts at the beginning of a reply.
 func NewXMLTokens(body []byte) *XMLTokens {
-	return &XMLTokens{decoder: xml.NewDecoder(bytes.NewReader(body))}
+	return &XMLTokens{decoder: xml.NewDecoder(bytes.NewReader(disguise(body)))}
 }
 
 // Token implements [xml.TokenReader]. Names keep their prefixes.
@@ -32,7 +32,7 @@ func (x *XMLTokens) Token() (xml.Token, error) {
 	case xml.EndElement:
 		x.depth--
 	}
-	return token, err
+	return revealToken(token), err
 }
 
 // UnmarshalXML is [xml.Unmarshal] for a reply.

@@ -1,8 +1,10 @@
 package sim
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"net/http"
 )
@@ -58,6 +60,17 @@ func (s *System) checkUnlocked(objects ...*object) error {
 		}
 	}
 	return nil
+}
+
+// refusal renders an error. To a session cookie without a password, the older
+// release reports a lock conflict with the page of a failed logon.
+func (c *call) refusal(err error) reply {
+	e, ok := errors.AsType[*exception](err)
+	conflict := ok && len(e.t100) > 1 && e.t100[0] == "EU" && e.t100[1] == "510" && c.request.Method == http.MethodPost
+	if !conflict || !c.system.is750() || c.request.Header.Get("Authorization") != "" {
+		return errorReply(err)
+	}
+	return errorPage(cmp.Or(c.system.options.LockPageStatus, http.StatusForbidden), "Logon Error Message", "Logon failed", "")
 }
 
 // holds reports whether the call brings the object's handle, in the context that got it.

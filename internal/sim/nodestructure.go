@@ -55,21 +55,46 @@ func (s *System) nodeStructure(c *call) (reply, error) {
 	}
 
 	described := c.query.Get("withShortDescriptions") == "true"
-	content := el("TREE_CONTENT")
+	var rows []treeRow
 	for _, f := range folders {
 		if whole && f.kind != packageKind {
-			content.add(s.treeRow(folderRow(f, parentType, parent)))
+			rows = append(rows, folderRow(f, parentType, parent))
 		}
 		if whole || slices.Contains(request.Keys, f.id) || f.kind == packageKind && slices.Contains(request.Keys, rootNode) {
 			for _, o := range f.objects {
-				content.add(s.treeRow(s.objectRow(o, described)))
+				rows = append(rows, s.objectRow(o, described))
 			}
 		}
+	}
+	if s.options.MisplacesDescriptions {
+		misplaceDescriptions(rows)
+	}
+	content := el("TREE_CONTENT")
+	for _, row := range rows {
+		content.add(s.treeRow(row))
 	}
 	categories, types := folderIndex(folders)
 	answer, err := c.xml(asx(content, categories, types))
 	answer.contentType = mediaTree
 	return answer, err
+}
+
+// misplaceDescriptions gives the objects the descriptions of the subpackages, and then their own.
+func misplaceDescriptions(rows []treeRow) {
+	var ofPackages, ofObjects []string
+	var objects []*treeRow
+	for i, row := range rows {
+		switch {
+		case row.objectType == packageKind.adtType:
+			ofPackages, rows[i].description = append(ofPackages, row.description), ""
+		case row.name != "":
+			ofObjects, objects = append(ofObjects, row.description), append(objects, &rows[i])
+		}
+	}
+	descriptions := slices.Concat(ofPackages, ofObjects)
+	for i, row := range objects {
+		row.description = descriptions[i]
+	}
 }
 
 func (s *System) folders(parentType, parent string) []folder {

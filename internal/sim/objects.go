@@ -76,7 +76,7 @@ func (s *System) withObject(k *kind, handle objectHandler) func(*call) (reply, e
 // lookUp finds the object that the placeholders of a kind's path name.
 func (s *System) lookUp(k *kind, names map[string]string) *object {
 	o := s.repo.get(k.name, names["name"])
-	if o == nil || o.group != names["group"] {
+	if o == nil || o.group != names["group"] && (k != moduleKind || !s.options.IgnoresGroup) {
 		return nil
 	}
 	// 7.50 has no resource for tables, but reads them as structures.

@@ -20,7 +20,7 @@ func (s *System) release(c *call) (reply, error) {
 		return reply{}, unsupportedAction(action)
 	case r == nil:
 		return reply{}, s.unknownRequest(number)
-	case s.is750() && task == nil:
+	case s.is750() && task == nil && !s.options.ReleasesRequests:
 		return reply{}, nil // this release releases tasks only, and does not say so
 	}
 	root := el("tm:root", "tm:useraction", action, "tm:number", number, "xmlns:tm", nsOrganizer)

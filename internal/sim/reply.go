@@ -33,14 +33,12 @@ func textReply(status int, text string) reply {
 
 // xml answers in the media type that was negotiated.
 func (c *call) xml(root *element) (reply, error) {
-	body, err := root.document()
-	return reply{contentType: c.mediaType + utf8Param, body: body}, err
+	return reply{contentType: c.mediaType + utf8Param, body: root.document()}, nil
 }
 
 // data answers with serialised ABAP data.
 func (c *call) data(dataName string, values ...*element) (reply, error) {
-	body, err := asx(values...).document()
-	return reply{contentType: mediaASX + utf8Param + "; dataname=" + dataName, body: body}, err
+	return reply{contentType: mediaASX + utf8Param + "; dataname=" + dataName, body: asx(values...).document()}, nil
 }
 
 // exception is a refusal by an ADT resource.
@@ -117,16 +115,13 @@ func errorReply(err error) reply {
 	if e.corrNr != "" {
 		properties.add(leaf("entry", e.corrNr, "key", "corrNr"))
 	}
-	body, err := el("exc:exception", "xmlns:exc", "http://www.sap.com/abapxml/types/communicationframework").add(
+	body := el("exc:exception", "xmlns:exc", "http://www.sap.com/abapxml/types/communicationframework").add(
 		el("namespace", "id", cmp.Or(e.namespace, "com.sap.adt")),
 		el("type", "id", e.id),
 		leaf("message", e.message, "lang", "EN"),
 		leaf("localizedMessage", e.message, "lang", "EN"),
 		properties,
 	).document()
-	if err != nil {
-		return errorReply(err)
-	}
 	return reply{e.status, mediaXML, body}
 }
 

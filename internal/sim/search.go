@@ -34,15 +34,28 @@ func (s *System) quickSearch(c *call) (reply, error) {
 	}
 	hits := s.repo.where(matches)
 	list := objectReferences()
-	for _, o := range hits[:min(limit, len(hits))] {
-		name := o.name
+	hits = hits[:min(limit, len(hits))]
+	describers := s.describers(hits)
+	for i, o := range hits {
+		name, description := o.name, describers[i].description
 		if s.is750() {
-			name += " (" + o.kind.label + ")"
+			name, description = name+" ("+o.kind.label+")", o.kind.label
 		}
 		list.add(el("adtcore:objectReference", "adtcore:uri", s.uri(o), "adtcore:type", o.kind.adtType, "adtcore:name", name,
-			"adtcore:packageName", s.repo.packageOf(o)).optional("adtcore:description", o.description))
+			"adtcore:packageName", s.repo.packageOf(o)).optional("adtcore:description", description))
 	}
 	return c.xml(list)
+}
+
+// describers gives for each hit the object whose description it gets. Misplaced,
+// those of one directory type come in the order of the names.
+func (s *System) describers(hits []*object) []*object {
+	if !s.options.MisplacesDescriptions {
+		return hits
+	}
+	return slices.SortedFunc(slices.Values(hits), func(a, b *object) int {
+		return cmp.Or(cmp.Compare(a.kind.adtType[:4], b.kind.adtType[:4]), cmp.Compare(a.name, b.name))
+	})
 }
 
 func (s *System) searchFilter(c *call) (func(*object) bool, error) {

@@ -78,6 +78,14 @@ type Options struct {
 	FailsDictionaryBatches bool
 	// FalseDictionaryErrors reports an error for a dictionary object that did become active.
 	FalseDictionaryErrors bool
+	// LockPageStatus is the status of 7.50's page for a lock conflict: 400, 401, or by default 403.
+	LockPageStatus int
+	// ReleasesRequests lets 7.50 release a request too, and not only tasks.
+	ReleasesRequests bool
+	// IgnoresGroup serves a function module under the address of any group.
+	IgnoresGroup bool
+	// MisplacesDescriptions puts descriptions on the wrong rows of searches and package lists.
+	MisplacesDescriptions bool
 	// ListsOnlyReleased leaves open requests out of the transport list.
 	ListsOnlyReleased bool
 

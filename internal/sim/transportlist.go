@@ -69,7 +69,7 @@ func (s *System) readRequest(c *call) (reply, error) {
 	number := c.names["number"]
 	r, task := s.organizer.find(number)
 	switch {
-	case r == nil && s.is750():
+	case s.is750(): // ignores the number
 		return s.listRequests(c)
 	case r == nil:
 		return reply{}, s.unknownRequest(number)

@@ -207,7 +207,7 @@ func (c *call) dispatch() reply {
 	answer, err := c.route()
 	c.system.traceADT(c)
 	if err != nil {
-		return errorReply(err)
+		return c.refusal(err)
 	}
 	if c.readOnly() && answer.code() < http.StatusBadRequest && strings.EqualFold(c.request.Header.Get(tokenHeader), "fetch") {
 		c.header.Set(tokenHeader, c.session.token)

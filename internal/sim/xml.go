@@ -74,12 +74,29 @@ func asx(values ...*element) *element {
 		add(el("asx:values").add(el("DATA").add(values...)))
 }
 
-// SAP writes quotes this way, and not every client reads numeric references.
-var sapQuotes = strings.NewReplacer("&#34;", "&quot;", "&#39;", "'")
+// markup escapes as SAP does, which lets through characters that XML forbids.
+var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\t", "&#x9;", "\n", "&#xA;", "\r", "&#xD;")
 
-func (e *element) document() (string, error) {
-	text, err := xml.Marshal(e)
-	return `<?xml version="1.0" encoding="utf-8"?>` + sapQuotes.Replace(string(text)), err
+func (e *element) document() string {
+	var text strings.Builder
+	text.WriteString(`<?xml version="1.0" encoding="utf-8"?>`)
+	e.writeTo(&text)
+	return text.String()
+}
+
+func (e *element) writeTo(text *strings.Builder) {
+	if e == nil {
+		return
+	}
+	text.WriteString("<" + e.XMLName.Local)
+	for _, a := range e.Attributes {
+		text.WriteString(" " + a.Name.Local + `="` + markup.Replace(a.Value) + `"`)
+	}
+	text.WriteString(">" + markup.Replace(e.Text))
+	for _, child := range e.Children {
+		child.writeTo(text)
+	}
+	text.WriteString("</" + e.XMLName.Local + ">")
 }
 
 // decode reads the XML body of a request.

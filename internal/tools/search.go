@@ -13,7 +13,7 @@ func searchTools() []Tool {
 		define(searchObject, Tool{
 			Name: "SearchObject", Effect: ReadsOnly, Rest: "Narrow the query",
 			Description: "Find objects by name; * is the wildcard.",
-			Details:     "Each row has the object, its package and its description. SAP's index sometimes puts a description on a neighbouring row.",
+			Details:     "Each row has the object, its package and, where SAP gives a reliable one, its description. Release 7.50 gives none.",
 		}),
 	}
 }
@@ -34,7 +34,7 @@ func searchObject(ctx context.Context, c *call, in searchObjectArgs) (string, er
 	}
 	var r report
 	for _, entry := range found.Entries {
-		r.row(entry.String()+prefixed(" in group ", entry.Group), entry.Package, entry.Description)
+		r.row(entry.String()+prefixed(" in group ", entry.Group), entry.Package, visible(entry.Description))
 	}
 	switch {
 	case found.More:

@@ -160,7 +160,11 @@ func TestSourceCostsOneRequest(t *testing.T) {
 	} {
 		h.dev.ResetStats()
 		h.call("GetSource", a).wantText()
-		if requests := h.dev.Stats().Requests; requests != 1 {
+		want := 1
+		if a["parent"] != nil {
+			want++ // sent beside it, to confirm the group
+		}
+		if requests := h.dev.Stats().Requests; requests != want {
 			t.Errorf("%v took %d requests", a, requests)
 		}
 	}

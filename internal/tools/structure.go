@@ -105,7 +105,7 @@ func memberLines(member adt.Member) string {
 }
 
 func (r *report) addHeading(metadata adt.Metadata) {
-	r.row(metadata.String(), metadata.Description)
+	r.row(metadata.String(), visible(metadata.Description))
 	r.field("package", when(metadata.Type != adt.Package, metadata.Package))
 	for _, draft := range metadata.Drafts() {
 		r.field("draft", join(" ", string(draft.Include), prefixed("by ", draft.ChangedBy)))
@@ -156,7 +156,7 @@ func getPackage(ctx context.Context, c *call, in getPackageArgs) (string, error)
 	}
 	shown := min(cmp.Or(in.MaxObjects, 200), len(contents.Objects))
 	for _, entry := range append(contents.Subpackages, contents.Objects[:shown]...) {
-		r.row(entry.String(), entry.Description)
+		r.row(entry.String(), visible(entry.Description))
 	}
 	if shown < len(contents.Objects) {
 		r.add("Cut after %d of %d objects; raise max_objects for the rest.", shown, len(contents.Objects))
@@ -173,7 +173,7 @@ func getFunctionGroup(ctx context.Context, c *call, in nameArgs) (string, error)
 	var r report
 	r.addHeading(group.Metadata)
 	for _, member := range group.Members {
-		r.row(member.String(), member.Description)
+		r.row(member.String(), visible(member.Description))
 	}
 	return r.String(), err
 }

@@ -23,7 +23,8 @@ func transportTools() []Tool {
 		define(getTransport, Tool{
 			Name: "GetTransport", Effect: ReadsOnly, Mode: Expert, Group: Transports, Rest: "Give the number of one task",
 			Description: "Show a request's tasks and objects.",
-			Details:     "The number of a task shows that task under its request.",
+			Details: "The number of a task shows that task under its request. Release 7.50 serves only the user's open requests; " +
+				"others are read from E070, E07T and E071, where `allow_data` and `deny_tables` permit.",
 		}),
 		define(createTransport, Tool{
 			Name: "CreateTransport", Effect: Adds, Mode: Expert, Group: Transports,
@@ -89,7 +90,7 @@ var requestTypes = map[string]string{adt.WorkbenchRequest: "workbench", adt.Cust
 
 func (r *report) addRequest(request adt.Request) {
 	r.row(request.Number, cmp.Or(requestTypes[request.Type], request.Type), requestStatus(request.Status), request.Owner,
-		prefixed("target ", request.Target), request.Description)
+		prefixed("target ", request.Target), visible(request.Description))
 }
 
 func requestStatus(letter string) string {

@@ -9,13 +9,13 @@ import (
 	"sap-mcp/internal/policy"
 )
 
-// toChange is firstFound for a change: a read-only system is not even asked.
+// toChange is firstPlace for a change: a read-only system is not even asked.
 func toChange[T any](ctx context.Context, w *Workbench, ref Ref, admit func(adt.Object) (T, error)) (T, error) {
 	if err := policy.Write(w.system); err != nil {
 		var none T
 		return none, err
 	}
-	return firstFound(ctx, w, ref, admit)
+	return firstPlace(ctx, w, ref, admit)
 }
 
 // admit finds an object and gets the gate's pass for it.
@@ -24,7 +24,7 @@ func (w *Workbench) admit(ctx context.Context, ref Ref, intent gate.Intent) (*ga
 }
 
 func (w *Workbench) admitObject(ctx context.Context, object adt.Object, intent gate.Intent) (*gate.Pass, error) {
-	pass, err := w.gate.Admit(ctx, object, intent)
+	pass, err := inItsGroup(ctx, w, object, func(object adt.Object) (*gate.Pass, error) { return w.gate.Admit(ctx, object, intent) })
 	if err == nil {
 		err = w.RefuseDisguisedTable(ctx, object, "changing")
 	}

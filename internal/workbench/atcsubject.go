@@ -105,7 +105,7 @@ func (w *Workbench) packageSubject(ctx context.Context, name string) (ATCSubject
 
 // ATCSubjectOfRequest finds the objects of a request with its tasks, or of one task.
 func (w *Workbench) ATCSubjectOfRequest(ctx context.Context, number string) (ATCSubject, error) {
-	request, err := w.sap.Request(ctx, number)
+	request, err := w.Request(ctx, number)
 	if err != nil {
 		return ATCSubject{}, err
 	}

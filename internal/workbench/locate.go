@@ -130,9 +130,45 @@ func (w *Workbench) named(ctx context.Context, name string, only adt.Type) ([]ad
 	return objects, w.explainNoADT(err)
 }
 
-// firstFound reads from each place where the object may be until SAP finds
-// it, so the usual case costs no request of its own.
+// firstFound is firstPlace for a read, whose result may be dropped.
 func firstFound[T any](ctx context.Context, w *Workbench, ref Ref, read func(adt.Object) (T, error)) (T, error) {
+	if ref.Parent == "" {
+		return firstPlace(ctx, w, ref, read)
+	}
+	return firstPlace(ctx, w, ref, func(object adt.Object) (T, error) { return inItsGroup(ctx, w, object, read) })
+}
+
+// inItsGroup confirms the group of a module beside a read of it, since SAP can
+// ignore the group in the address. Under another group the module is not found.
+func inItsGroup[T any](ctx context.Context, w *Workbench, object adt.Object, read func(adt.Object) (T, error)) (T, error) {
+	if object.Type != adt.FunctionModule {
+		return read(object)
+	}
+	var result, none T
+	var found []adt.Object
+	err := together(
+		func() (err error) { result, err = read(object); return err },
+		func() error { found, _ = w.named(ctx, object.Name, object.Type); return nil },
+	)
+	if err != nil {
+		return result, err
+	}
+	if len(found) == 0 || found[0].Group == "" { // the search failed, or lacks it as it does generated modules
+		metadata, err := w.sap.Metadata(ctx, object)
+		if err != nil {
+			return none, err
+		}
+		found = []adt.Object{metadata.Object}
+	}
+	if found[0].Group != object.Group {
+		return none, &NotFoundError{System: w.system.Name, Ref: RefTo(object), Namesakes: found}
+	}
+	return result, nil
+}
+
+// firstPlace tries each place where the object may be until SAP finds it, so
+// the usual case costs no request of its own.
+func firstPlace[T any](ctx context.Context, w *Workbench, ref Ref, read func(adt.Object) (T, error)) (T, error) {
 	var none T
 	places, err := w.candidates(ctx, ref)
 	if err != nil {

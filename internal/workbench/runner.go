@@ -68,7 +68,7 @@ func (w *Workbench) ReserveRunner(ctx context.Context, runner Runner, arguments 
 		}
 		if time.Now().After(giveUp) {
 			return nil, fmt.Errorf("the report was not run, because %s holds the report runner (%s or %s), in another sap-mcp or an editor. Call again in a while",
-				holder, runner.Class, runner.Arguments)
+				cmp.Or(holder, "someone"), runner.Class, runner.Arguments)
 		}
 		select {
 		case <-time.After(pause):

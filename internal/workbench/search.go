@@ -47,7 +47,17 @@ func (w *Workbench) Search(ctx context.Context, query, objectType, inPackage str
 // searchStrictly applies the filters again: SAP ignores the second half of
 // some types, and sometimes the package.
 func (w *Workbench) searchStrictly(ctx context.Context, search adt.Search, label string) (Found, error) {
-	hits, err := w.sap.Search(ctx, search)
+	var hits []adt.Entry
+	var described bool
+	err := together(
+		func() (err error) { hits, err = w.sap.Search(ctx, search); return err },
+		func() error { described = w.sap.SearchDescribes(ctx); return nil },
+	)
+	if !described {
+		for i := range hits {
+			hits[i].Description = ""
+		}
+	}
 	found := Found{More: len(hits) >= search.Max}
 	found.Entries = slices.DeleteFunc(hits, func(hit adt.Entry) bool {
 		return label != "" && hit.Type.Label() != label || search.Package != "" && hit.Package != "" && hit.Package != search.Package

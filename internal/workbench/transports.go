@@ -114,7 +114,7 @@ func (w *Workbench) tableRequests(ctx context.Context, filter adt.RequestFilter)
 
 // Request reads a request. For the number of a task it may lack the other tasks.
 func (w *Workbench) Request(ctx context.Context, number string) (adt.Request, error) {
-	return w.sap.Request(ctx, number)
+	return w.gate.Request(ctx, number)
 }
 
 // CreateRequest creates a request of the logon user and returns its number.

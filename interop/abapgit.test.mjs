@@ -8,7 +8,7 @@ import { Config, MemoryFile, Registry } from '@abaplint/core';
 import { isolated } from './support.mjs';
 
 /**
- * Exports a package of the demo, and returns the text of each file by its path.
+ * Exports a package of the demo, and returns the text of each file by its path. A stand-in counts as its XML file.
  * @param {string} name
  * @returns {[string, string][]}
  */
@@ -18,7 +18,7 @@ function exported(name) {
   return readdirSync(join(cwd, name, 'src'), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
-    .map((path) => [`/${relative(cwd, path).replaceAll('\\', '/')}`, readFileSync(path, 'utf8')]);
+    .map((path) => [`/${relative(cwd, path).replaceAll('\\', '/').replace(/\.adt$/, '.xml')}`, readFileSync(path, 'utf8')]);
 }
 
 /** What the demo uses of SAP's own objects. */

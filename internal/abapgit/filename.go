@@ -3,6 +3,7 @@ package abapgit
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -52,6 +53,13 @@ func (f FileName) String() string {
 		base += "." + f.Extra
 	}
 	return strings.ToLower(strings.ReplaceAll(base, "/", "#") + "." + f.Extension)
+}
+
+var screenExtra = regexp.MustCompile(`^screen_\d{4}$`)
+
+// isScreen reports whether the file holds the flow logic of a screen.
+func (f FileName) isScreen() bool {
+	return (f.Type == "PROG" || f.Type == "FUGR") && screenExtra.MatchString(f.Extra)
 }
 
 // IsSource reports whether the file holds source text.

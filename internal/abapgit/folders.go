@@ -114,6 +114,9 @@ var wildcards = strings.NewReplacer(`\*`, ".*", `\+`, ".")
 // ignores applies the patterns under IGNORE, of which the last that matches decides.
 func (s Settings) ignores(name string) bool {
 	for _, item := range slices.Backward(s.Ignore) {
+		if strings.HasSuffix(item, ownPatternEnd) {
+			continue
+		}
 		pattern, takenBack := strings.CutPrefix(item, "!")
 		if matches, _ := regexp.MatchString("(?i)^"+wildcards.Replace(regexp.QuoteMeta(pattern))+"$", "/"+name); matches { // a quoted pattern compiles
 			return !takenBack

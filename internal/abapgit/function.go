@@ -38,7 +38,7 @@ func splitGroup(group *Object, side sideFile, sources map[string]string) ([]Obje
 	var parts []Object
 	for _, extra := range slices.Sorted(maps.Keys(sources)) {
 		part := Object{Type: "INCL", Name: strings.ToUpper(extra), Parent: group.Name, Package: group.Package, Sources: mainSource(sources[extra])}
-		if part.Name == mainProgram(group.Name) {
+		if part.Name == MainProgram(group.Name) {
 			group.Sources = part.Sources
 			continue
 		}
@@ -54,11 +54,17 @@ func splitGroup(group *Object, side sideFile, sources map[string]string) ([]Obje
 	return parts, nil
 }
 
-func mainProgram(group string) string { return afterNamespace(group, "SAPL") }
+// MainProgram names the program of a function group.
+func MainProgram(group string) string { return afterNamespace(group, "SAPL") }
 
-// groupProgramFile has the attributes and the text pool of a group's main program.
-func groupProgramFile(group string) FileName {
-	return FileName{Name: group, Type: "FUGR", Extra: strings.ToLower(mainProgram(group)), Extension: "xml"}
+// isOfGroupProgram reports whether the file has the attributes and the text pool of a group's main program.
+func (f FileName) isOfGroupProgram() bool {
+	return f.Type == "FUGR" && f.IsXML() && f.Extra == strings.ToLower(MainProgram(f.Name))
+}
+
+// isNamedAfter tells a group's own programs from other includes that abapGit stores with it. ADT takes only the former.
+func isNamedAfter(group, program string) bool {
+	return program == MainProgram(group) || strings.HasPrefix(program, includePrefix(group))
 }
 
 func includePrefix(group string) string { return afterNamespace(group, "L") }

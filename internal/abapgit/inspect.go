@@ -67,7 +67,7 @@ func Inspect(fsys fs.FS, settings Settings, rootPackage string, inSAP TextReader
 		first := object.files[0]
 		item, err := inspectObject(fsys, object, inSAP.after(inventory.Items).typeOf)
 		key := FileName{Name: first.Name, Type: first.Type}
-		if other, twice := seen[key]; twice {
+		if other, twice := seen[key]; twice && Supports(first.Type) {
 			err = fmt.Errorf("%s %s has files in both %s and %s", first.Type, first.Name, other, path.Dir(first.path))
 		}
 		if seen[key] = path.Dir(first.path); err != nil {
@@ -103,6 +103,8 @@ func inspectObject(fsys fs.FS, object objectFiles, typeOf typeOfField) (Item, er
 		in.Obstacle = "the type is not supported"
 	case slices.ContainsFunc(object.files, func(f file) bool { return f.Extension == "json" && f.Extra == "" }):
 		in.Obstacle = "the JSON file format is not supported"
+	case in.Type == "PROG" && strings.Contains(in.Name, "="):
+		in.Obstacle = "SAP generates it for another object"
 	default:
 		if err := in.readFiles(fsys, object.files); err != nil {
 			return Item{}, err
@@ -113,11 +115,20 @@ func inspectObject(fsys fs.FS, object objectFiles, typeOf typeOfField) (Item, er
 	return in.Item, nil
 }
 
+// isImported tells the sources that ADT takes from others, such as the flow logic of a screen.
+func (f FileName) isImported() bool {
+	_, isInclude := classIncludes[f.Extra]
+	return f.IsSource() && !f.isScreen() && (f.Extra == "" || f.Type == "CLAS" && isInclude || f.Type == "FUGR" && !strings.Contains(f.Extra, "."))
+}
+
 func (in *inspection) readFiles(fsys fs.FS, files []file) error {
 	for _, f := range files {
 		into := &in.sources
-		switch isXML := f.Extension == "xml"; {
-		case f.IsSource():
+		isXMLOf := func(other file) bool { return other.Extension == "xml" && other.standIn() == f.FileName }
+		switch isXML := f.IsXML(); {
+		case slices.ContainsFunc(files, isXMLOf):
+			continue
+		case f.isImported():
 		case isXML && f.Extra == "":
 			into = nil
 		case isXML && f.Type == "FUGR" && !strings.Contains(f.Extra, "."):
@@ -144,7 +155,7 @@ func (in *inspection) readFiles(fsys fs.FS, files []file) error {
 func (in *inspection) understand(folder string) error {
 	main := FileName{Name: in.Name, Type: in.Type, Extension: sourceExtensions[in.Type]}
 	if in.Type == "FUGR" {
-		main.Extra = strings.ToLower(mainProgram(in.Name))
+		main.Extra = strings.ToLower(MainProgram(in.Name))
 	}
 	at := slices.IndexFunc(in.sources, func(f sourceFile) bool { return f.FileName == main })
 	if at > 0 {
@@ -218,7 +229,7 @@ func (in *inspection) readProgram(f sourceFile) error {
 	}
 	in.Omitted = append(in.Omitted, formats["PROG"].omitted(values)...)
 	document, err := parseXML[sideDocument](f.Path, f.Content)
-	if texts := document.Values.poolTexts(); f.FileName == groupProgramFile(in.Name) {
+	if texts := document.Values.poolTexts(); f.isOfGroupProgram() {
 		in.Texts, in.TextsFile = texts, f.File
 	} else if len(texts) > 0 {
 		in.Omitted = append(in.Omitted, "the text pool in "+path.Base(f.Path))
@@ -235,6 +246,10 @@ func (in *inspection) convertSide() error {
 }
 
 func (in *inspection) addSource(f sourceFile) error {
+	if name := strings.ToUpper(f.Extra); slices.Contains(in.side.Includes, name) && !isNamedAfter(in.Name, name) {
+		in.Omitted = append(in.Omitted, "file "+path.Base(f.Path))
+		return nil
+	}
 	if err := checkText(f); err != nil {
 		return err
 	}
@@ -247,7 +262,7 @@ const maxLineLength = 255
 
 // checkText finds what SAP would refuse only once other objects are written.
 func checkText(f sourceFile) error {
-	if strings.TrimSpace(f.Content) == "" && f.Extra == "" && f.Type != "PROG" {
+	if IsBlank(f.Content) && f.Extra == "" && f.Type != "PROG" {
 		return errors.New("it is empty")
 	}
 	for i, line := range abap.Lines(f.Content) {

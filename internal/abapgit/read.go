@@ -19,6 +19,7 @@ type Repository struct {
 type Package struct {
 	Name, Parent, Description string
 	Folder                    string
+	Side                      File // its PackageFile, if it has one
 }
 
 // Object is a repository object, or a module or include of a function group.
@@ -95,9 +96,10 @@ func (r *reader) readFiles(files []file) (side sideFile, sources map[string]stri
 	sources = map[string]string{}
 	for _, f := range files {
 		switch {
+		case f.isScreen():
 		case f.IsSource():
 			sources[f.Extra], err = readText(r.fsys, f.path)
-		case f.Extra == "" && f.Extension == "xml":
+		case f.Extra == "" && f.IsXML(): // an XML file comes after its stand-in
 			side, err = readSideFile(r.fsys, f.path)
 		}
 		if err != nil {

@@ -76,11 +76,10 @@ func (s *scanner) scanFolder(pack Package) error {
 			subfolders = append(subfolders, entry.Name())
 		case s.settings.ignores(f.path):
 		case strings.EqualFold(entry.Name(), PackageFile):
-			side, err := readSideFile(s.fsys, f.path)
-			if err != nil {
+			if err := pack.read(s.fsys, f.path); err != nil {
 				return err
 			}
-			pack.Description, isPackage = side.description(), true
+			isPackage = true
 		case isObject:
 			s.add(f, first, pack.Name)
 		default:
@@ -99,6 +98,16 @@ func (s *scanner) scanFolder(pack Package) error {
 		return nil
 	}
 	return pack.checkName(s.packages[:own])
+}
+
+func (p *Package) read(fsys fs.FS, path string) error {
+	text, err := readText(fsys, path)
+	if err != nil {
+		return err
+	}
+	document, err := parseXML[sideDocument](path, text)
+	p.Side, p.Description = File{path, text}, document.Values.description()
+	return err
 }
 
 // add gives a file to its object, among those of the folder, which begin at first.

@@ -26,7 +26,7 @@ func (s Source) Completes(text string) bool {
 		return err == nil && shell.Row.BuiltIn.Name == "CHAR" && shell.Row.BuiltIn.Length <= 1
 	case IsInXML(s.Type):
 		return strings.HasPrefix(text, "description:") && len(abap.Lines(abap.Normalize(text))) == 1
-	case s.Type == "FUGR" && s.isRepeatedIn(text):
+	case s.IsRepeatedIn(text):
 		return true
 	case s.Type != "FUNC" && s.Type != "INCL" && sourceExtensions[s.Type] != "abap":
 		return false
@@ -37,8 +37,11 @@ func (s Source) Completes(text string) bool {
 	})
 }
 
-// isRepeatedIn reports whether text is a group's main program with the lines that SAP adds for new includes.
-func (s Source) isRepeatedIn(text string) bool {
+// IsRepeatedIn reports whether text is a group's main program with the lines that SAP adds for new includes.
+func (s Source) IsRepeatedIn(text string) bool {
+	if s.Type != "FUGR" {
+		return false
+	}
 	rest := abap.Lines(abap.Normalize(s.Text))
 	for _, line := range abap.Lines(abap.Normalize(text)) {
 		switch added := (Source{Text: line}).Includes(); {

@@ -28,7 +28,7 @@ func (s Source) FileName() (FileName, bool) {
 	name := FileName{Name: s.Name, Type: s.Type}
 	switch {
 	case s.Type == "FUGR":
-		name.Extra = strings.ToLower(mainProgram(s.Name))
+		name.Extra = strings.ToLower(MainProgram(s.Name))
 	case s.Parent != "":
 		name = FileName{Name: s.Parent, Type: "FUGR", Extra: strings.ToLower(s.Name)}
 	case s.Type == "INCL":
@@ -72,6 +72,9 @@ func IsPlaceholder(text string) bool {
 // another file of the same folder, or fails with fs.ErrNotExist.
 func ParseSource(name FileName, text string, beside func(FileName) (string, error)) (Source, error) {
 	s := Source{Type: name.Type, Name: name.Name, Include: "main", Text: text}
+	if name.isScreen() {
+		return s, errors.New("it holds the flow logic of a screen, which ADT does not take")
+	}
 	if !name.IsSource() {
 		read := s.readTable
 		if IsInXML(name.Type) && name.Type != "TABL" && name.Extra == "" {
@@ -108,6 +111,9 @@ func parseSource(name FileName, text string, side sideFile) (Source, error) {
 func (s *Source) readSide(beside func(FileName) (string, error)) (side sideFile) {
 	name := FileName{Name: s.Name, Type: s.Type, Extension: "xml"}
 	text, err := beside(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		text, err = beside(name.standIn())
+	}
 	if err == nil {
 		side, err = parseSideFile(name, text)
 	}
@@ -124,7 +130,7 @@ func introducesProgram(text string) bool {
 
 func (s *Source) readGroupPart(name FileName, side sideFile) error {
 	part := strings.ToUpper(name.Extra)
-	if part == "" || part == mainProgram(name.Name) {
+	if part == "" || part == MainProgram(name.Name) {
 		return nil
 	}
 	s.Type, s.Name, s.Parent, s.Description = "INCL", part, name.Name, ""

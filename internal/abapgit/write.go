@@ -21,6 +21,10 @@ type Described struct {
 	Texts    []PoolText
 	HasTexts bool // whether the text pool could be read
 
+	Unserved Unserved
+	// XMLIsOwn means that an export began the XML file in the folder, so abapGit has never put variants into it.
+	XMLIsOwn bool
+
 	// KindOf tells what a type named in a table is.
 	KindOf func(typeName string) (TypeKind, error)
 }
@@ -34,16 +38,36 @@ type Output struct {
 }
 
 // HoldsTexts reports whether the file is where its object has its text pool, if it has one.
-func (o Output) HoldsTexts() bool {
-	return o.Type != "FUGR" && o.Extension == "xml" || o.FileName == groupProgramFile(o.Name)
+func (f FileName) HoldsTexts() bool {
+	return f.Type != "FUGR" && f.IsXML() || f.isOfGroupProgram()
 }
 
-// Files turns an object into files, and says what they lack. existing reads a file that is in
-// the folder already, since an XML file keeps what ADT does not tell.
-func (d Described) Files(existing func(FileName) (string, bool)) (files []Output, lacks []string, err error) {
+// Files turns an object into files, and says what they lack. An XML file that exists keeps what ADT does not tell.
+func (d Described) Files(existing Existing) (files []Output, lacks []string, err error) {
+	write := d.sourceFiles
 	if IsInXML(d.Sources[0].Type) {
-		return d.dictionaryFiles(existing)
+		write = d.dictionaryFiles
 	}
+	files, lacks, err = write(existing.orStandIn)
+	return d.withStandIns(files, existing), lacks, err
+}
+
+// DescriptionInFile is what the object's XML file says of one of its sources.
+func (d Described) DescriptionInFile(source Source, existing Existing) string {
+	side := d.sideIn(existing.orStandIn)
+	if at := slices.IndexFunc(side.Functions, func(f function) bool { return f.Name == source.Name }); at >= 0 && source.Type == "FUNC" {
+		return side.Functions[at].Description
+	}
+	return side.description()
+}
+
+func (d Described) sideIn(existing Existing) sideFile {
+	text, _ := existing(d.xmlName())
+	side, _ := parseSideFile(d.xmlName(), text) // a missing or broken file says nothing
+	return side
+}
+
+func (d Described) sourceFiles(existing Existing) (files []Output, lacks []string, err error) {
 	for i, source := range d.Sources {
 		name, named := source.FileName()
 		if !named {
@@ -62,13 +86,13 @@ func (d Described) Files(existing func(FileName) (string, bool)) (files []Output
 		}
 		lacks = append(lacks, dialogParts(source)...)
 	}
-	body, err := d.attributes()
+	body, err := d.attributes(existing)
 	slices.Sort(lacks)
-	return append(files, sideOutput(FileName{Name: files[0].Name, Type: files[0].Type, Extension: "xml"}, body, existing)), slices.Compact(lacks), err
+	return append(files, sideOutput(d.xmlName(), body, existing)), slices.Compact(lacks), err
 }
 
 // File is the PackageFile of a package.
-func (p Package) File(existing func(FileName) (string, bool)) Output {
+func (p Package) File(existing Existing) Output {
 	name, _ := ParseFileName(PackageFile)
 	description := field("CTEXT", p.Description)
 	description.isAssumed = p.Description == "" // older releases do not tell it
@@ -76,7 +100,7 @@ func (p Package) File(existing func(FileName) (string, bool)) Output {
 }
 
 // sideOutput leaves a file as it is if it says all that body does.
-func sideOutput(name FileName, body element, existing func(FileName) (string, bool)) Output {
+func sideOutput(name FileName, body element, existing Existing) Output {
 	serializer := name.Type
 	if name.Extra != "" {
 		serializer = ""
@@ -106,7 +130,7 @@ func dialogParts(source Source) (parts []string) {
 	return parts
 }
 
-func (d Described) attributes() (element, error) {
+func (d Described) attributes(existing Existing) (element, error) {
 	main, language := d.Sources[0], string(d.Language)
 	switch main.Type {
 	case "CLAS":
@@ -117,7 +141,7 @@ func (d Described) attributes() (element, error) {
 	case "PROG", "INCL":
 		return values(d.program(), d.textPool(main.Description)), nil
 	case "FUGR":
-		return d.group()
+		return d.group(d.sideIn(existing).Functions)
 	case "DDLS":
 		return values(structure("DDLS", field("DDLNAME", main.Name), field("DDLANGUAGE", language), field("DDTEXT", main.Description),
 			field("SOURCE_TYPE", cdsSourceType(main.Text)).assumed())), nil

@@ -5,7 +5,7 @@ import (
 )
 
 // dictionaryFiles is Files for the types that abapGit has as XML alone.
-func (d Described) dictionaryFiles(existing func(FileName) (string, bool)) (files []Output, lacks []string, err error) {
+func (d Described) dictionaryFiles(existing Existing) (files []Output, lacks []string, err error) {
 	main := &d.Sources[0]
 	name := FileName{Name: main.Name, Type: main.Type, Extension: "xml"}
 	ddl, hasDDL := main.FileName()

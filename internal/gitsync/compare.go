@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/workbench"
-	"sap-mcp/internal/workspace"
 )
 
 // compareParts gives each part its action, and the object the one that does most.
@@ -31,10 +31,11 @@ func (i *importer) compareParts(ctx context.Context, s *Step, sources []adt.Sour
 	for at := range s.parts {
 		part := &s.parts[at]
 		var err error
-		if part.action, err = i.compare(ctx, s, *part); err != nil {
+		if part.base, err = i.Bench.BaseOf(ctx, part.file, part.File.Content); err != nil {
 			return err
 		}
-		if actions = append(actions, part.action); part.action == Keep && part.current.IsDraft() {
+		part.action = i.compare(ctx, s, *part)
+		if actions = append(actions, part.action); part.action == Keep && part.current != nil && part.current.IsDraft() {
 			strayDraft = part.current
 		}
 	}
@@ -55,32 +56,56 @@ func (i *importer) compareParts(ctx context.Context, s *Step, sources []adt.Sour
 	return nil
 }
 
-func (i *importer) compare(ctx context.Context, s *Step, part plannedPart) (Action, error) {
+func (i *importer) compare(ctx context.Context, s *Step, part plannedPart) Action {
 	if part.current == nil {
-		return Create, nil
+		return i.compareMissing(s, part)
 	}
-	last, err := i.Bench.LastSync(ctx, part.file)
-	fileIsAsSynced, sapIsAsSynced := last.InFile == workbench.Hash(part.File.Content), last.InSAP == workbench.Hash(part.current.Text)
-	switch same := part.SameAs(part.current.Text) || fileIsAsSynced && sapIsAsSynced && (part.current.Type.IsRewritten() || abapgit.IsInXML(part.Type)); {
-	case err != nil:
-		return "", err
+	sapIsAsSynced := part.base.InSAP == workbench.Hash(part.current.Text)
+	isLaidOutBySAP := part.current.Type.IsRewritten() || abapgit.IsInXML(part.Type)
+	switch same := part.SameAs(part.current.Text) || part.base.Unedited && sapIsAsSynced && isLaidOutBySAP; {
 	case same && part.current.IsDraft():
-		return Activate, nil
+		return Activate
 	case same:
-		return Equal, nil
-	case i.Force || sapIsAsSynced || part.isOnlyBegun() || i.Bench.HoldsNoWork(ctx, *part.current):
-		return Update, nil
-	case fileIsAsSynced:
+		return Equal
+	case part.base.Unedited && !sapIsAsSynced && !i.Force && !i.holdsNoWork(ctx, part):
 		s.remarks.add(part.current.Part, keptInSAP)
-		return Keep, nil
+		return Keep
+	case part.Empties(part.current.Text): // force is given for a whole folder, and says nothing about this file
+		s.refuse(fmt.Errorf("%s is empty, or has only comments left, and would empty %s. If that is meant, use ImportFromFile with force=true",
+			part.file, part.current.Part))
+	case !i.Force && !sapIsAsSynced && !i.holdsNoWork(ctx, part):
+		s.refuse(&workbench.ConflictError{Source: part.current.Part, File: part.file, Base: part.base})
 	}
-	s.refuse(&ConflictError{Part: part.current.Part, File: part.file, WasSynced: last.InSAP != ""})
-	return Update, nil
+	return Update
 }
 
-// isOnlyBegun reports whether SAP has created the source, and nobody has worked on it since.
-func (p plannedPart) isOnlyBegun() bool {
-	return (p.current.IsDraft() || !p.current.Type.HasDrafts()) && p.Completes(p.current.Text)
+// compareMissing decides on a module or an include that its object does not have.
+func (i *importer) compareMissing(s *Step, part plannedPart) Action {
+	name := memberName(part.Source)
+	switch {
+	case !part.base.WasInSAP() || i.Force || part.base.InSAP == workbench.Hash(""):
+	case part.base.Unedited:
+		s.remarks.add(name, deletedInSAP)
+		return Keep
+	default:
+		s.refuse(&workbench.ConflictError{Source: name, File: part.file, Deleted: true})
+	}
+	return Create
+}
+
+type memberName abapgit.Source
+
+func (m memberName) String() string {
+	return strings.TrimSuffix(m.Type+" "+m.Name+" "+m.Include, " "+string(adt.Main))
+}
+
+// holdsNoWork reports whether SAP has only begun the source. Where it has had more, someone has emptied it.
+func (i *importer) holdsNoWork(ctx context.Context, p plannedPart) bool {
+	isNew := p.current.IsDraft() || !p.current.Type.HasDrafts()
+	if p.base.WasInSAP() {
+		return isNew && p.IsRepeatedIn(p.current.Text) || p.current.Include == adt.Main && i.Bench.HoldsNoWork(ctx, *p.current)
+	}
+	return isNew && p.Completes(p.current.Text) || i.Bench.HoldsNoWork(ctx, *p.current)
 }
 
 // compareDescriptions names those that an import cannot change. In the dictionary they are part of the text.
@@ -88,31 +113,17 @@ func (i *importer) compareDescriptions(ctx context.Context, s *Step, metadata ad
 	for at, part := range s.parts {
 		about := metadata
 		switch {
-		case part.Description == "" || abapgit.IsInXML(part.Type) || part.current == nil || at > 0 && part.Type != "FUNC":
+		case abapgit.IsInXML(part.Type) || part.current == nil || at > 0 && part.Type != "FUNC":
 			continue
 		case at > 0:
 			if about, err = i.Bench.Describe(ctx, part.ref()); err != nil {
 				return err
 			}
 		}
-		if about.Description != part.Description {
-			s.sideAgrees = false
+		s.foundAttributes = append(s.foundAttributes, attributesOf(about)...)
+		if part.Description != "" && about.Description != part.Description {
 			s.remarks.add(about.Object, keepsDescription)
 		}
 	}
 	return nil
-}
-
-// ConflictError is a source that an import would overwrite, though it may be newer than its file.
-type ConflictError struct {
-	Part      adt.Part
-	File      workspace.File
-	WasSynced bool
-}
-
-func (e *ConflictError) Error() string {
-	if e.WasSynced {
-		return fmt.Sprintf("%s has changed in SAP since %s was last exported or imported", e.Part, e.File)
-	}
-	return fmt.Sprintf("%s differs from %s, which was not exported from this system", e.Part, e.File)
 }

@@ -10,7 +10,6 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
-	"sap-mcp/internal/store"
 	"sap-mcp/internal/workbench"
 	"sap-mcp/internal/workspace"
 )
@@ -29,8 +28,8 @@ type Exported struct {
 type plannedFile struct {
 	workspace.File
 	text   string
-	inSAP  string // the hash of the source that it stands for
-	pool   string // the hash of the text pool that it holds
+	inSAP  string        // the hash of the source that it stands for, or its attributes
+	pool   *adt.TextPool // that it holds
 	action workbench.FileAction
 	seen   string // what it held when the action was chosen
 }
@@ -43,6 +42,7 @@ type exporter struct {
 	folders  map[string]string // by package
 	kinds    typeKinds
 	sources  workbench.SourceReader
+	unserved map[adt.Object]abapgit.Unserved
 	hasPools bool // whether the release serves text pools
 	plan     []plannedFile
 }
@@ -67,6 +67,7 @@ func (e *exporter) run(ctx context.Context, overwrite bool) error {
 	if err := e.askForPools(ctx, entries); err != nil {
 		return err
 	}
+	e.askForUnserved(ctx, entries)
 	e.total, e.sources = len(entries), e.reader(ctx, entries, adt.Active)
 	objects, err := gather(ctx, e.Link, entries, e.planObject, func(o exportedObject) { e.step("reading", o.Object) })
 	if err != nil {
@@ -74,6 +75,9 @@ func (e *exporter) run(ctx context.Context, overwrite bool) error {
 	}
 	for _, object := range objects {
 		e.take(object)
+	}
+	if err := e.planSettings(objects); err != nil {
+		return err
 	}
 	if !overwrite && e.isOfAnotherPackage(entries) {
 		return fmt.Errorf("nothing was exported, because folder %s holds objects, and none of them is in %s. Export to another directory; overwrite=true mixes the two", e.Folder, e.Package)
@@ -164,11 +168,6 @@ func (e *exporter) listPackages(ctx context.Context, packages []abapgit.Package)
 func (e *exporter) planPackages(ctx context.Context, packages []abapgit.Package) (err error) {
 	if e.settings, err = e.Link.settings(); isAbsent(err) {
 		e.settings = abapgit.NewSettings(e.settings.Language, packages)
-		file, err := e.Folder.At(abapgit.SettingsFile)
-		if err != nil {
-			return err
-		}
-		e.plan = append(e.plan, plannedFile{File: file, text: e.settings.FileText(), action: workbench.FileCreated})
 	} else if err != nil {
 		return err
 	}
@@ -177,7 +176,7 @@ func (e *exporter) planPackages(ctx context.Context, packages []abapgit.Package)
 	}
 	for _, p := range packages {
 		e.folders[p.Name] = p.Folder
-		file, err := e.planFile(ctx, p.Folder, p.File(e.filesIn(p.Folder)), nil)
+		file, err := e.planPackage(ctx, p)
 		if err != nil {
 			return err
 		}
@@ -187,7 +186,25 @@ func (e *exporter) planPackages(ctx context.Context, packages []abapgit.Package)
 	return nil
 }
 
-func (e *exporter) filesIn(folder string) func(abapgit.FileName) (string, bool) {
+func (e *exporter) planPackage(ctx context.Context, p abapgit.Package) (plannedFile, error) {
+	place, err := e.Folder.At(path.Join(p.Folder, abapgit.PackageFile))
+	if err != nil {
+		return plannedFile{}, err
+	}
+	settled, err := e.settledAttributes(ctx, place)
+	if err != nil {
+		return plannedFile{}, err
+	}
+	about := named(p.Name, p.Description)
+	if settled.has(descriptionOf(about)) {
+		p.Description = ""
+	}
+	file, err := e.planFile(ctx, p.Folder, p.File(e.filesIn(p.Folder)), nil)
+	file.inSAP = attributesOf(about).String()
+	return file, err
+}
+
+func (e *exporter) filesIn(folder string) abapgit.Existing {
 	return func(name abapgit.FileName) (string, bool) {
 		file, err := e.Folder.At(path.Join(folder, name.String()))
 		if err != nil {
@@ -219,10 +236,14 @@ func (e *exporter) planFile(ctx context.Context, folder string, output abapgit.O
 	case output.IsHeldBy(present):
 		file.action, file.text = workbench.FileUnchanged, present
 	default:
-		last, err := e.Bench.LastSync(ctx, file.File)
-		// An edit that was imported but not activated is not in the active version.
-		if file.action = workbench.FileReplaced; last.InFile == workbench.Hash(present) && !slices.Contains(drafts, last.InSAP) {
+		base, err := e.Bench.BaseOf(ctx, file.File, present)
+		switch {
+		case base.Unedited && output.Source != nil && base.InSAP == file.inSAP: // SAP lays it out in its own way
+			file.action, file.text = workbench.FileUnchanged, present
+		case base.Unedited && !slices.Contains(drafts, base.InSAP): // an import that was not activated is not in the active version
 			file.action = workbench.FileUpdated
+		default:
+			file.action = workbench.FileReplaced
 		}
 		return file, err
 	}
@@ -250,11 +271,11 @@ func (e *exporter) write(ctx context.Context) error {
 			}
 		}
 		e.Files[file.action]++
-		if err := e.Bench.MarkSynced(ctx, file.File, store.SyncPoint{InSAP: file.inSAP, InFile: workbench.Hash(file.text)}); err != nil {
+		if err := e.Bench.MarkSynced(ctx, file.File, file.text, file.inSAP, file.action.SyncKind()); err != nil {
 			return err
 		}
-		if file.pool != "" {
-			if err := e.Bench.MarkSynced(ctx, poolIn(file.File), store.SyncPoint{InSAP: file.pool, InFile: file.pool}); err != nil {
+		if file.pool != nil {
+			if err := e.Bench.MarkSynced(ctx, poolIn(file.File), poolText(*file.pool), poolHash(*file.pool), file.action.SyncKind()); err != nil {
 				return err
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"sap-mcp/internal/abapgit"
@@ -17,6 +18,8 @@ type exportedObject struct {
 	files   []plannedFile
 	remarks Remarks
 	unread  bool
+	// ignored is an entry that IGNORE must have, and pullable one that it needs no longer.
+	ignored, pullable string
 }
 
 // planObject fails only where the export cannot go on.
@@ -26,7 +29,7 @@ func (e *exporter) planObject(ctx context.Context, entry adt.Entry) (exportedObj
 		o.remarks.add(o.Object, "left out, since the type is not supported")
 		return o, nil
 	}
-	described, drafts, err := e.describe(ctx, &o)
+	described, abouts, drafts, err := e.describe(ctx, &o)
 	if err != nil {
 		_, unsupported := errors.AsType[*workbench.UnsupportedError](err)
 		o.unread = !unsupported
@@ -34,6 +37,11 @@ func (e *exporter) planObject(ctx context.Context, entry adt.Entry) (exportedObj
 		return o, ctx.Err()
 	}
 	folder := e.folders[entry.Package]
+	described.Unserved = e.unserved[entry.Object]
+	inSAP, err := e.keepSettled(ctx, folder, &described, abouts)
+	if err != nil {
+		return o, err
+	}
 	outputs, lacks, err := described.Files(e.filesIn(folder))
 	if err != nil {
 		o.remarks.add(o.Object, "left out, since %v", err)
@@ -47,27 +55,40 @@ func (e *exporter) planObject(ctx context.Context, entry adt.Entry) (exportedObj
 		if err != nil {
 			return o, err
 		}
-		if described.HasTexts && output.HoldsTexts() {
-			file.pool = poolHash(poolOf(described.Texts))
-		}
+		file.setBases(described, inSAP)
 		o.files = append(o.files, file)
 	}
+	o.guardFromPull(described, folder, e.filesIn(folder))
 	return o, nil
 }
 
-// describe reads an object. It also returns the hashes of its drafts.
-func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.Described, drafts []string, err error) {
+// setBases gives an XML file the text pool and the attributes that it stands for.
+func (f *plannedFile) setBases(d abapgit.Described, inSAP attributes) {
+	if d.HasTexts && f.HoldsTexts() {
+		f.pool = new(poolOf(d.Texts))
+	}
+	if !f.IsXML() || f.Extra != "" || abapgit.IsInXML(f.Type) {
+		return
+	}
+	if d.XMLIsOwn || f.Extension == "xml" && f.action == workbench.FileCreated {
+		inSAP = slices.Concat(inSAP, attributes{ownXML})
+	}
+	f.inSAP = inSAP.String()
+}
+
+// describe reads an object. It also returns the metadata for each of its sources, and the hashes of its drafts.
+func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.Described, abouts []adt.Metadata, drafts []string, err error) {
 	ref := workbench.RefTo(o.Object)
 	metadata, err := e.Bench.Describe(ctx, ref)
 	if err == nil {
 		err = e.Bench.RefuseDisguisedTable(ctx, metadata.Object, "the category and delivery class of")
 	}
 	if err != nil {
-		return d, nil, err
+		return d, nil, nil, err
 	}
 	sources, err := e.sources(ctx, metadata.Object)
 	if err != nil {
-		return d, nil, err
+		return d, nil, nil, err
 	}
 	d = abapgit.Described{
 		Language: e.settings.Language, ProgramType: metadata.ProgramType, FixedPoint: metadata.FixedPoint, ProcessingTypes: map[string]string{},
@@ -81,17 +102,17 @@ func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.D
 			continue
 		case source.Type.InGroup():
 			if about, err = e.Bench.Describe(ctx, workbench.RefTo(source.Object)); err != nil {
-				return d, nil, err
+				return d, nil, nil, err
 			}
 			d.ProcessingTypes[source.Name], hasDraft = about.ProcessingType, hasDraft || len(about.Drafts()) > 0
 		}
 		part.Description = about.Description
-		d.Sources = append(d.Sources, part)
+		d.Sources, abouts = append(d.Sources, part), append(abouts, about)
 	}
 	if d.HasTexts = e.hasPools && o.Type.PoolParts() != nil; d.HasTexts {
 		pool, err := e.Bench.TextPool(ctx, o.Object, adt.Active)
 		if err != nil {
-			return d, nil, fmt.Errorf("its text pool cannot be read: %w", err)
+			return d, nil, nil, fmt.Errorf("its text pool cannot be read: %w", err)
 		}
 		d.Texts = rowsOf(pool)
 	}
@@ -105,7 +126,7 @@ func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.D
 		o.remarks.add(o.Object, "exported as active, without the draft")
 		drafts, err = e.draftHashes(ctx, ref)
 	}
-	return d, drafts, err
+	return d, abouts, drafts, err
 }
 
 func (e *exporter) draftHashes(ctx context.Context, ref workbench.Ref) (hashes []string, err error) {

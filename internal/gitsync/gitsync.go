@@ -43,6 +43,11 @@ func (r *Remarks) add(subject any, format string, args ...any) {
 // logonLanguage has two letters, also where the system's entry has SAP's key.
 func (l Link) logonLanguage() string { return abapgit.Language(l.System.Language).Code() }
 
+// isForeign reports whether an object's original language is not that of the logon.
+func (l Link) isForeign(about adt.Metadata) bool {
+	return about.MasterLanguage != "" && about.MasterLanguage != l.logonLanguage()
+}
+
 // language is that of the logon, in which new objects get their texts.
 func (l Link) language() (abapgit.Language, error) {
 	language, known := abapgit.LanguageOf(l.logonLanguage())

@@ -191,6 +191,9 @@ func (i *importer) save(ctx context.Context, s *Step) (result saved, err error) 
 	} else {
 		result.outcomes, err = i.saveObject(ctx, s)
 	}
+	if err == nil && !s.pool.action.Changes() { // else its XML file is not in SAP yet
+		err = i.markAttributes(ctx, s)
+	}
 	if s.Done = err == nil; err != nil {
 		i.failuresInARow.Add(1)
 	} else if s.Action.Changes() {
@@ -208,27 +211,27 @@ func (i *importer) saveObject(ctx context.Context, s *Step) (outcomes []workbenc
 		parts = append(slices.Clone(parts), again)
 	}
 	for at, part := range parts {
-		inSAP := ""
+		inSAP, kind := "", store.SyncMatched
 		switch part.action {
-		case Keep:
-			continue
+		case Keep: // the file may be a copy, whose base is not on record for its path yet
+			inSAP = part.base.InSAP
 		case Create, Update:
 			outcome, err := i.Bench.Write(ctx, i.writeOf(s, part, at > 0 && s.Action == Create || at == len(s.parts)))
 			if outcomes = append(outcomes, outcome); err != nil {
 				return outcomes, err
 			}
-			inSAP = outcome.Text
+			inSAP, kind = outcome.Text, part.base.KindOfImport(workbench.Hash(outcome.Before))
+			if outcome.Created {
+				s.newAttributes = append(s.newAttributes, attributesOfNew(part.Name, part.Description)...)
+			}
 		default:
 			inSAP = part.current.Text
 		}
-		if err := i.Bench.MarkSynced(ctx, part.file, store.SyncPoint{InSAP: workbench.Hash(inSAP), InFile: workbench.Hash(part.File.Content)}); err != nil {
+		if err := i.Bench.MarkSynced(ctx, part.file, part.File.Content, workbench.Hash(inSAP), kind); err != nil {
 			return outcomes, err
 		}
 	}
-	if s.pool.action.Changes() { // its XML file is not in SAP yet
-		return outcomes, nil
-	}
-	return outcomes, i.markAttributes(ctx, s)
+	return outcomes, nil
 }
 
 // writeOf replaces only the text that the plan saw, unless that is one which this import has just caused.
@@ -244,22 +247,21 @@ func (i *importer) writeOf(s *Step, part plannedPart, isOwn bool) workbench.Writ
 	return write
 }
 
-// markAttributes lets a later export update the XML files, if that would lose nothing.
+// markAttributes records the bases of the XML files, so that a later export can update them.
 func (i *importer) markAttributes(ctx context.Context, s *Step) error {
-	if s.pool.action == Equal || s.pool.action.Changes() {
-		if err := i.Bench.MarkSynced(ctx, poolIn(s.pool.file), s.pool.syncPoint()); err != nil {
+	if s.pool.action != leaveOut {
+		if err := i.markPool(ctx, s.pool); err != nil {
 			return err
 		}
 	}
-	if !s.sideAgrees || abapgit.IsInXML(s.Ref.Label) {
+	if s.sideDisagrees || abapgit.IsInXML(s.Ref.Label) {
 		return nil
 	}
 	for _, side := range slices.Compact([]abapgit.File{s.item.Side, s.item.TextsFile}) {
-		file, err := i.Folder.At(side.Path)
-		if err == nil {
-			err = i.Bench.MarkSynced(ctx, file, store.SyncPoint{InFile: workbench.Hash(side.Content)})
+		if side.Path == "" {
+			continue
 		}
-		if err != nil {
+		if err := i.markSide(ctx, s, side); err != nil {
 			return err
 		}
 	}

@@ -42,8 +42,10 @@ type Step struct {
 	listed  []adt.Entry // of a package: the objects that SAP has in it
 	refusal error
 	remarks Remarks
-	// sideAgrees means that SAP has, or will have, all that the XML file says.
-	sideAgrees bool
+	// foundAttributes are those that SAP had, and newAttributes those that the import causes.
+	foundAttributes, newAttributes attributes
+	// sideDisagrees means that the XML file contradicts a source, which the import goes by.
+	sideDisagrees bool
 }
 
 func (s Step) String() string { return s.Ref.String() }
@@ -51,16 +53,14 @@ func (s Step) String() string { return s.Ref.String() }
 // refuse keeps the first reason.
 func (s *Step) refuse(reason error) { s.refusal = cmp.Or(s.refusal, reason) }
 
-func (s *Step) omit(what string) {
-	s.sideAgrees = false
-	s.remarks.add(s, "imported without %s", what)
-}
+func (s *Step) omit(what string) { s.remarks.add(s, "imported without %s", what) }
 
 // plannedPart is a source with what SAP had in its place.
 type plannedPart struct {
 	abapgit.Part
 	file    workspace.File
 	current *adt.Source // nil if there is none
+	base    workbench.Base
 	action  Action
 }
 
@@ -92,6 +92,9 @@ func (i *importer) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := i.leaveOutDeletedPackages(ctx, packages, objects); err != nil {
+		return err
+	}
 	for _, step := range slices.Concat(packages, objects) {
 		if i.Remarks = append(i.Remarks, step.remarks...); step.refusal != nil {
 			i.Refusals = append(i.Refusals, step.refusal)
@@ -107,13 +110,14 @@ func (i *importer) plan(ctx context.Context) error {
 }
 
 func (i *importer) planPackage(ctx context.Context, p abapgit.Package) (s Step, err error) {
-	s = Step{Action: Equal, item: abapgit.Item{Package: p.Parent, Description: p.Description}}
+	s = Step{Action: Equal, item: abapgit.Item{Package: p.Parent, Description: p.Description, Side: p.Side}}
 	if s.Ref, err = workbench.NewRef("DEVC", p.Name, ""); err != nil {
 		s.refusal = fmt.Errorf("folder %s: %w", p.Folder, err)
 		return s, nil
 	}
 	contents, err := i.Bench.Package(ctx, p.Name)
 	if missing, ok := errors.AsType[*workbench.NotFoundError](err); ok {
+		s.newAttributes = attributesOfNew(p.Name, p.Description)
 		s.Action, s.refusal = Create, i.Bench.ForeseeCreation(ctx, i.packageCreation(s), "", missing)
 		return s, nil
 	} else if err != nil {
@@ -125,7 +129,7 @@ func (i *importer) planPackage(ctx context.Context, p abapgit.Package) (s Step, 
 	if contents.Description != "" && p.Description != "" && contents.Description != p.Description {
 		s.remarks.add(s, keepsDescription)
 	}
-	s.listed = contents.Objects
+	s.listed, s.foundAttributes = contents.Objects, attributesOf(named(p.Name, contents.Description))
 	for _, entry := range contents.Objects {
 		if !entry.Type.InGroup() && !slices.ContainsFunc(i.inventory.Items, func(item abapgit.Item) bool {
 			return item.Name == entry.Name && sameType(item.Type, entry.Type.Label())
@@ -161,7 +165,6 @@ func (i *importer) planObject(ctx context.Context, item abapgit.Item) (Step, err
 		s.remarks.add(s, "left out, since %s", item.Obstacle)
 		return s, nil
 	}
-	s.sideAgrees = true
 	if s.refusal = i.placeParts(&s); s.refusal != nil {
 		return s, nil //nolint:nilerr // a refusal is part of the plan
 	}
@@ -177,8 +180,10 @@ func (i *importer) planObject(ctx context.Context, item abapgit.Item) (Step, err
 		s.remarks.add(s, "left out, since %v", unsupported)
 		return s, nil
 	}
-	for _, omitted := range item.Omitted {
-		s.omit(omitted)
+	if s.Action != leaveOut {
+		for _, omitted := range item.Omitted {
+			s.omit(omitted)
+		}
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", s, err)
@@ -197,7 +202,7 @@ func (i *importer) placeParts(s *Step) error {
 			return fmt.Errorf("%s: %w", part.File.Path, err)
 		}
 		for _, note := range part.Notes {
-			s.sideAgrees = false
+			s.sideDisagrees = true
 			s.remarks.add(part.File.Path, "%s", note)
 		}
 		if !workbench.IsGenerated(adt.Object{Type: adt.GroupInclude, Name: part.Name, Group: part.Parent}) || part.Parent == "" {
@@ -208,6 +213,13 @@ func (i *importer) placeParts(s *Step) error {
 }
 
 func (i *importer) planCreation(ctx context.Context, s *Step, missing *workbench.NotFoundError) error {
+	if deleted, err := i.planDeleted(ctx, s); deleted || err != nil {
+		return err
+	}
+	if main := s.parts[0]; main.Type != "INCL" && abapgit.IsBlank(main.Text) {
+		s.refusal = fmt.Errorf("%s is empty", main.file)
+		return nil
+	}
 	for _, other := range missing.Namesakes {
 		if label := other.Type.Label(); label != s.Ref.Label && (sameType(label, s.Ref.Label) || isOO(label) && isOO(s.Ref.Label)) {
 			s.refusal = fmt.Errorf("%s cannot be created, since its name is taken by %s", s, other)
@@ -236,7 +248,7 @@ func (i *importer) foreseeCreation(ctx context.Context, s *Step, part plannedPar
 // planNewMembers makes sure that no other group has a module of the same name.
 func (i *importer) planNewMembers(ctx context.Context, s *Step) error {
 	for _, part := range s.parts {
-		if part.Type != "FUNC" || part.current != nil || s.refusal != nil {
+		if part.Type != "FUNC" || part.action != Create || s.refusal != nil {
 			continue
 		}
 		namesakes, err := i.Bench.Named(ctx, part.Name)

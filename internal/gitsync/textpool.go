@@ -18,6 +18,7 @@ import (
 type plannedPool struct {
 	texts  adt.TextPool
 	file   workspace.File
+	base   workbench.Base
 	action Action
 	inSAP  adt.TextPool // the active texts
 }
@@ -30,12 +31,15 @@ func poolIn(file workspace.File) workspace.File {
 	return file
 }
 
-func poolHash(pool adt.TextPool) string {
+func poolHash(pool adt.TextPool) string { return workbench.Hash(poolText(pool)) }
+
+// poolText has a line for each text.
+func poolText(pool adt.TextPool) string {
 	var lines []string
 	for _, text := range adt.TextPool(nil).Changes(pool) {
 		lines = append(lines, fmt.Sprintf("%#v", text.Stored()))
 	}
-	return workbench.Hash(strings.Join(lines, "\n"))
+	return strings.Join(lines, "\n")
 }
 
 func poolOf(rows []abapgit.PoolText) (pool adt.TextPool) {
@@ -81,6 +85,9 @@ func (i *importer) planPool(ctx context.Context, s *Step, metadata adt.Metadata)
 	}
 	if obstacle, err := i.obstacleToPool(ctx, owner, metadata); obstacle != "" || err != nil {
 		s.omit("its text pool, since " + obstacle)
+		if i.isForeign(metadata) {
+			s.newAttributes = append(s.newAttributes, foreignTexts)
+		}
 		return err
 	}
 	var err error
@@ -100,8 +107,8 @@ func (i *importer) obstacleToPool(ctx context.Context, owner adt.Object, metadat
 	if owner.Type == "" {
 		return "ADT has none for an include", nil
 	}
-	if original := metadata.MasterLanguage; original != "" && original != i.logonLanguage() {
-		return "its original language is " + original, nil
+	if i.isForeign(metadata) {
+		return "its original language is " + metadata.MasterLanguage, nil
 	}
 	if served, err := i.Bench.Serves(ctx, owner.Pool().Type); !served {
 		return noTextPools, err
@@ -117,7 +124,6 @@ func (i *importer) comparePool(ctx context.Context, s *Step, owner adt.Object, p
 	}
 	for _, text := range pool.inSAP {
 		if !text.IsAbsent() && pool.texts.Find(text).IsAbsent() {
-			s.sideAgrees = false
 			s.remarks.add(fmt.Sprint(owner, " ", text.Name()), onlyInSAP)
 		}
 	}
@@ -125,17 +131,18 @@ func (i *importer) comparePool(ctx context.Context, s *Step, owner adt.Object, p
 	if len(changes) == 0 {
 		return Equal, nil
 	}
-	last, err := i.Bench.LastSync(ctx, poolIn(pool.file))
+	pool.base, err = i.Bench.BaseOf(ctx, poolIn(pool.file), poolText(pool.texts))
 	part := adt.Part{Object: owner, Include: adt.Texts}
+	replacesText := slices.ContainsFunc(changes, func(text adt.PoolText) bool { return !pool.inSAP.Find(text).IsAbsent() })
 	switch {
 	case err != nil:
 		return "", err
-	case i.Force || last.InSAP == poolHash(pool.inSAP):
-	case last.InFile == poolHash(pool.texts):
+	case i.Force || pool.base.InSAP == poolHash(pool.inSAP):
+	case pool.base.Unedited:
 		s.remarks.add(part, keptInSAP)
 		return Keep, nil
-	case slices.ContainsFunc(changes, func(text adt.PoolText) bool { return !pool.inSAP.Find(text).IsAbsent() }):
-		s.refuse(&ConflictError{Part: part, File: pool.file, WasSynced: last.InSAP != ""})
+	case replacesText || pool.base.WasInSAP(): // with a base, a text that SAP lacks may have been deleted there
+		s.refuse(&workbench.ConflictError{Source: part, File: pool.file, Base: pool.base})
 	}
 	newest, err := i.Bench.TextPool(ctx, owner, adt.Inactive)
 	drafts := slices.DeleteFunc(pool.inSAP.Changes(newest), func(text adt.PoolText) bool { return text.Stored() == pool.texts.Find(text) })
@@ -174,6 +181,9 @@ func (i *importer) writePool(ctx context.Context, s *Step) (saved, error) {
 	return saved{s, []workbench.Outcome{outcome}}, err
 }
 
-func (p plannedPool) syncPoint() store.SyncPoint {
-	return store.SyncPoint{InSAP: poolHash(p.over(p.inSAP)), InFile: poolHash(p.texts)}
+func (i *importer) markPool(ctx context.Context, p plannedPool) error {
+	if p.action == Keep {
+		return i.Bench.MarkSynced(ctx, poolIn(p.file), poolText(p.texts), p.base.InSAP, store.SyncMatched)
+	}
+	return i.Bench.MarkSynced(ctx, poolIn(p.file), poolText(p.texts), poolHash(p.over(p.inSAP)), p.base.KindOfImport(poolHash(p.inSAP)))
 }

@@ -30,9 +30,9 @@ func TestReadingCreatesNothing(t *testing.T) {
 		equal(t, errors.Is(err, ErrNoChange), true)
 		_, err = j.Last(t.Context(), dev, program)
 		equal(t, errors.Is(err, ErrNoChange), true)
-		at, err := j.Synced(t.Context(), dev, SyncedFile{})
+		syncs, err := j.Syncs(t.Context(), "")
 		check(t, err)
-		equal(t, at, SyncPoint{})
+		equal(t, syncs, nil)
 		equal(t, recent(t, NewAudit(dir), 5), nil)
 	}
 	equal(t, fileNames(t, parent), nil)

@@ -30,9 +30,11 @@ func TestJournalOfFormat1(t *testing.T) {
 	} {
 		equal(t, get(t, j, want.ID), want)
 	}
-	at, err := j.Synced(t.Context(), dev, SyncedFile{Source: "PROG Z_ORDERS"})
+	syncs, err := j.Syncs(t.Context(), "PROG Z_ORDERS")
 	check(t, err)
-	equal(t, at, SyncPoint{InSAP: "0a1b2c", InFile: "3d4e5f"})
+	equal(t, syncs, []Sync{{
+		ID: 1, Origin: dev, Source: "PROG Z_ORDERS", Path: `C:\abap\z_orders.prog.abap`, Kind: SyncExported, InSAP: "0a1b2c", InFile: "3d4e5f",
+	}})
 	author, err := j.DraftAuthor(t.Context(), dev, program)
 	check(t, err)
 	equal(t, author, "BEN")

@@ -110,21 +110,19 @@ func TestLastSkipsFailedChangesAndOtherObjects(t *testing.T) {
 	}
 }
 
-func TestSyncedPrefersAFilesOwnRecord(t *testing.T) {
+func TestSyncsKeepEveryHashAndTheLatestLines(t *testing.T) {
 	t.Parallel()
 	j := journalIn(t, t.TempDir())
-	synced := func(origin, source, path string) string {
-		at, err := j.Synced(t.Context(), origin, SyncedFile{source, path})
-		check(t, err)
-		return at.InSAP
+	for n := range syncsWithLines + 1 {
+		s := Sync{Origin: dev, Source: "PROG ZA", Path: "here", Kind: SyncMatched, InSAP: string(rune('a' + n)), Lines: []byte{1, 2, 3, 4}}
+		check(t, j.AddSync(t.Context(), s))
+		check(t, j.AddSync(t.Context(), s)) // finds what is on record
 	}
-	for _, record := range [][2]string{{"here", "first"}, {"there", "other"}, {"here", "0012"}} {
-		check(t, j.SetSynced(t.Context(), dev, SyncedFile{"PROG ZA", record[0]}, SyncPoint{InSAP: record[1]}))
-	}
-	equal(t, synced(dev, "PROG ZA", "there"), "other")
-	equal(t, synced(dev, "PROG ZA", "moved"), "0012")
-	equal(t, synced(dev, "PROG ZB", "here"), "")
-	equal(t, synced("other", "PROG ZA", "here"), "")
+	syncs, err := j.Syncs(t.Context(), "PROG ZA")
+	check(t, err)
+	equal(t, len(syncs), syncsWithLines+1)
+	equal(t, syncs[syncsWithLines-1].Lines, []byte{1, 2, 3, 4})
+	equal(t, syncs[syncsWithLines], Sync{ID: 1, Origin: dev, Source: "PROG ZA", Path: "here", Kind: SyncMatched, InSAP: "a"})
 }
 
 func TestBeginStoresAllOrNothing(t *testing.T) {

@@ -61,6 +61,22 @@ CREATE TABLE draft_authors (
 ) WITHOUT ROWID;
 `, `
 ALTER TABLE parts ADD COLUMN text_active TEXT;
+`, `
+ALTER TABLE synced RENAME TO last_synced;
+CREATE TABLE synced (
+	id        INTEGER PRIMARY KEY,
+	source    TEXT NOT NULL,
+	origin    TEXT NOT NULL,
+	path      TEXT NOT NULL,
+	kind      TEXT NOT NULL,
+	sap_hash  TEXT NOT NULL,
+	file_hash TEXT NOT NULL,
+	modified  INTEGER NOT NULL,
+	lines     BLOB
+);
+CREATE INDEX synced_by_file ON synced (source, origin, path);
+INSERT INTO synced SELECT id, source, origin, path, 'exported', sap_hash, file_hash, 0, NULL FROM last_synced;
+DROP TABLE last_synced;
 `}
 
 // formatError reports a journal in a format that this release does not know.

@@ -16,7 +16,7 @@ func fileTools() []Tool {
 		define(importFromFile, Tool{
 			Name: "ImportFromFile", Effect: Overwrites,
 			Description: "Save and activate the source in a workspace file with an abapGit name (zcl_x.clas.abap). A new object needs package.",
-			Details: "Type, name and include come from the file name. Refuses if the source in SAP is not as this installation last exported or imported it, " +
+			Details: "Type, name and include come from the file name. Refuses an empty file, and a source that changed or was deleted in SAP since the file came from it, " +
 				"unless `force` is set. See [files.md](files.md).",
 		}),
 		define(exportToFile, Tool{
@@ -56,12 +56,11 @@ func importFromFile(ctx context.Context, c *call, in importArgs) (string, error)
 	outcome, err := c.Bench.Import(ctx, workbench.Import{
 		Intent: c.forcedIntent(in.Transport, in.Force), File: file, Package: in.Package, Force: in.Force, Activate: valueOr(in.Activate, true),
 	})
-	const howToMerge = "ExportToFile to another directory, bring the edits into that copy and import it; force=true overwrites SAP's text"
-	switch {
-	case errors.As(err, new(*workbench.StaleError)):
-		err = fmt.Errorf("it has changed in SAP since %s was last exported or imported. %s", file, howToMerge)
-	case errors.As(err, new(*workbench.NoHashError)):
-		err = fmt.Errorf("it differs from %s, which was not exported from this system, so SAP's text may be newer. %s", file, howToMerge)
+	switch conflict, isConflict := errors.AsType[*workbench.ConflictError](err); {
+	case isConflict && conflict.Deleted:
+		err = fmt.Errorf("%w. force=true with package creates it again", err)
+	case isConflict:
+		err = fmt.Errorf("%w. ExportToFile to another directory, bring the edits into that copy and import it; force=true overwrites SAP's text", err)
 	case errors.Is(err, fs.ErrNotExist) && outcome.Part.Name == "":
 		err = fmt.Errorf("%w. Paths start from the workspace, %s", err, files)
 	}

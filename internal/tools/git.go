@@ -19,7 +19,8 @@ func gitTools() []Tool {
 		define(gitExport, Tool{
 			Name: "GitExport", Effect: Overwrites, Mode: Full, Group: Git, Rest: rest,
 			Description: "Write a package with its subpackages to a workspace folder in abapGit's format. Lists what it leaves out.",
-			Details:     "Exports active versions, and deletes no file. Writes nothing if a file has local edits, unless `overwrite` is set. See [abapgit.md](abapgit.md).",
+			Details: "Exports active versions, and deletes no file. Writes nothing if a file has local edits, unless `overwrite` is set. " +
+				"Keeps abapGit from objects whose screens, variants or indexes a pull could delete. See [abapgit.md](abapgit.md).",
 		}),
 		define(gitImport, Tool{
 			Name: "GitImport", Effect: Overwrites, Mode: Full, Group: Git, Rest: rest,
@@ -95,8 +96,8 @@ func gitImport(ctx context.Context, c *call, in gitImportArgs) (string, error) {
 	case errors.Is(err, gitsync.ErrRefused):
 		r.add("Nothing was imported, because of %s:", count(len(result.Refusals), "problem"))
 		r.addErrors(result.Refusals)
-		if errors.As(errors.Join(result.Refusals...), new(*gitsync.ConflictError)) {
-			r.add("To merge, GitExport to another directory, bring the edits into that copy and import it; force=true overwrites SAP's text.")
+		if errors.As(errors.Join(result.Refusals...), new(*workbench.ConflictError)) {
+			r.add("To merge, GitExport to another directory, bring the edits into that copy and import it; force=true overwrites SAP's text and creates what was deleted.")
 		}
 		if !in.DryRun {
 			return "", errors.New(r.String())

@@ -16,7 +16,11 @@ func TestGitExportOfTheDemo(t *testing.T) {
 	h.call("GitExport", args{"package": "zsales", "directory": "sales"}).wantText("4 packages, 1 BDEF, ", "1 DCLS, 2 DDLS, 1 DDLX, 1 FUGR, 1 INCL, 1 INTF, 2 PROG, 1 SRVD, 4 TABL")
 	exported := h.filesIn("sales")
 	for name, content := range filesBelow(t, salesRepository) {
-		if got, found := exported[name]; !found || got != content && (!strings.HasSuffix(name, ".xml") || strings.HasSuffix(name, "zpg_demo.prog.xml")) {
+		got, found := exported[name]
+		if standIn := exported[strings.TrimSuffix(name, "xml")+"adt"]; strings.HasSuffix(name, ".prog.xml") && !found {
+			got, found = "\uFEFF"+standIn, standIn != ""
+		}
+		if !found || got != content && (!strings.HasSuffix(name, ".xml") || strings.HasSuffix(name, "zpg_demo.prog.xml")) {
 			t.Errorf("%s is exported as:\n%s\nwant:\n%s", name, got, content)
 		}
 	}

@@ -100,5 +100,11 @@ func (h *harness) wantFiles(folder string, want map[string]string) {
 func (h *harness) wantKitesInSAP() {
 	h.t.Helper()
 	h.call("GitExport", kiteLink(args{"directory": "fresh"})).wantText().without("draft")
-	h.wantFiles("fresh", filesBelow(h.t, kitesRepository))
+	want := filesBelow(h.t, kitesRepository)
+	// The report has a selection screen, and so may have variants.
+	want["src/zkite_list.prog.adt"] = strings.TrimPrefix(want["src/zkite_list.prog.xml"], "\uFEFF")
+	delete(want, "src/zkite_list.prog.xml")
+	want[".abapgit.xml"] = strings.Replace(want[".abapgit.xml"], "  </DATA>",
+		"   <IGNORE>\n    <item>/src/zkite_list.prog.**</item>\n   </IGNORE>\n  </DATA>", 1)
+	h.wantFiles("fresh", want)
 }

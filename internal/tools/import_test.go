@@ -163,7 +163,9 @@ func TestImportNeedsAnExportFromThatSystem(t *testing.T) {
 	h.saveFile(programFile, programV1)
 	h.importFile(programFile, args{"system": "DEV"}).wantText("unchanged")
 	h.saveFile("moved/ZP.PROG.ABAP", programV2)
-	h.importFile(`moved\ZP.PROG.ABAP`, args{"system": "DEV"}).wantText("saved")
+	h.importFile(`moved\ZP.PROG.ABAP`, args{"system": "DEV"}).wantError("not exported from this system to that place")
+	h.saveFile(programFile, programV2)
+	h.importFile(programFile, args{"system": "DEV"}).wantText("saved")
 	h.wantActiveProgram(programV2)
 }
 
@@ -231,7 +233,7 @@ func TestSignatureIsEditedInTheCommentBlock(t *testing.T) {
 	h.saveFile(name, strings.Replace(exported, tables, "*\" importing value(new) type i default 1\n"+tables, 1))
 	h.importFile(name, nil).wantText("saved")
 	h.call("GetFunction", args{"name": "Z_F"}).wantText("FUNCTION z_f\n  IMPORTING\n    VALUE(new) TYPE i DEFAULT 1\n  TABLES\n    rows LIKE mara.\n")
-	h.export("FUNC Z_F", nil).wantText("updated")
+	h.export("FUNC Z_F", nil).wantText("unchanged")
 
 	h.saveFile(name, "FUNCTION z_f.\nENDFUNCTION.\n")
 	h.importFile(name, nil).wantError("would lose")

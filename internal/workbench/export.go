@@ -79,7 +79,7 @@ func (w *Workbench) Export(ctx context.Context, ref Ref, folder workspace.Folder
 		if file.File, err = folder.File(name); err != nil {
 			return export, err
 		}
-		if file.Action, err = w.actionFor(ctx, file); err != nil {
+		if file.Action, err = w.actionFor(ctx, &file); err != nil {
 			return export, err
 		}
 		if plan = append(plan, file); file.Action == FileReplaced {
@@ -98,7 +98,8 @@ func InFileTerms(source adt.Source) abapgit.Source {
 	return abapgit.Source{Type: source.Type.Label(), Name: source.Name, Parent: source.Group, Include: string(source.Include), Text: source.Text}
 }
 
-func (w *Workbench) actionFor(ctx context.Context, file ExportedFile) (FileAction, error) {
+// actionFor gives a file that stays as it is its own text.
+func (w *Workbench) actionFor(ctx context.Context, file *ExportedFile) (FileAction, error) {
 	present, err := file.Read()
 	_, notText := errors.AsType[*abapgit.NotTextError](err)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
@@ -110,14 +111,26 @@ func (w *Workbench) actionFor(ctx context.Context, file ExportedFile) (FileActio
 		return FileReplaced, nil
 	case err != nil:
 		return "", err
-	case Hash(present) == Hash(file.Text):
-		return FileUnchanged, nil
 	}
-	last, err := w.LastSync(ctx, file.File)
-	if last.InFile == Hash(present) {
-		return FileUpdated, nil
+	base, err := w.BaseOf(ctx, file.File, present)
+	output := abapgit.Output{FileName: file.FileName, Text: file.Text, Source: new(InFileTerms(file.Source))}
+	switch {
+	case output.IsHeldBy(present) || base.Unedited && base.InSAP == Hash(file.Source.Text):
+		file.Text = present
+		return FileUnchanged, err
+	case base.Unedited:
+		return FileUpdated, err
+	default:
+		return FileReplaced, err
 	}
-	return FileReplaced, err
+}
+
+// SyncKind tells how to record the action.
+func (a FileAction) SyncKind() store.SyncKind {
+	if a == FileUnchanged || a == fileNotNeeded {
+		return store.SyncMatched
+	}
+	return store.SyncExported
 }
 
 func (w *Workbench) carryOut(ctx context.Context, plan []ExportedFile, export *Export) error {
@@ -130,7 +143,7 @@ func (w *Workbench) carryOut(ctx context.Context, plan []ExportedFile, export *E
 		if file.Action != fileNotNeeded {
 			export.Files = append(export.Files, file)
 		}
-		if err := w.MarkSynced(ctx, file.File, store.SyncPoint{InSAP: Hash(file.Source.Text), InFile: Hash(file.Text)}); err != nil {
+		if err := w.MarkSynced(ctx, file.File, file.Text, Hash(file.Source.Text), file.Action.SyncKind()); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
@@ -19,13 +18,12 @@ type Import struct {
 	gate.Intent
 	File    workspace.File
 	Package string // of an object that does not exist yet
-	// Force also overwrites a source that is not as the last export or import left it.
+	// Force also overwrites, empties or creates again a source that is not as the file last saw it.
 	Force    bool
 	Activate bool
 }
 
-// Import fails with a *StaleError if SAP has changed since the last export or
-// import, and with a *NoHashError if there was none.
+// Import fails with a *ConflictError unless SAP still has the text that the file came from.
 func (w *Workbench) Import(ctx context.Context, in Import) (Outcome, error) {
 	if err := policy.Write(w.system); err != nil {
 		return Outcome{}, err
@@ -48,32 +46,63 @@ func (w *Workbench) Import(ctx context.Context, in Import) (Outcome, error) {
 			return Outcome{}, fmt.Errorf("cannot import %s: %w", in.File, err)
 		}
 	}
-	last, err := w.LastSync(ctx, in.File)
+	if !in.Force && source.HasNoCode() {
+		if err := w.refuseEmptying(ctx, ref, source); err != nil {
+			return Outcome{}, fmt.Errorf("cannot import %s: %w", in.File, err)
+		}
+	}
+	return w.importSource(ctx, in, ref, source, text)
+}
+
+// importSource saves the source that was read from a file's content.
+func (w *Workbench) importSource(ctx context.Context, in Import, ref Ref, source abapgit.Source, content string) (Outcome, error) {
+	base, err := w.BaseOf(ctx, in.File, content)
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome, err := w.Write(ctx, Write{
-		Intent: in.Intent, Ref: ref, Include: adt.Include(source.Include), Source: source.Text, Hash: last.InSAP, Force: in.Force,
-		Package: in.Package, Description: source.Description, Activate: in.Activate,
-	})
-	outcome.Notes = append(outcome.Notes, source.Notes...)
-	if outcome.Created {
-		if err := w.markSkeleton(ctx, in.File, adt.Part{Object: outcome.Part.Object, Include: adt.Include(source.Include)}); err != nil {
-			outcome.note("importing the other files of %s may need force: %v", ref, err)
-		}
+	write := Write{
+		Intent: in.Intent, Ref: ref, Include: adt.Include(source.Include), Source: source.Text, Hash: base.InSAP, Force: in.Force,
+		Package: in.Package, Description: source.Description, Activate: in.Activate, OnlyExisting: base.WasInSAP() && !in.Force,
 	}
-	if outcome.HasText() {
-		if err := w.MarkSynced(ctx, in.File, store.SyncPoint{InSAP: Hash(outcome.Text), InFile: Hash(text)}); err != nil {
+	if base.InDoubt {
+		write.Hash = "unknown" // without any, an include that was emptied in SAP would be filled again
+	}
+	outcome, err := w.Write(ctx, write)
+	outcome.Notes = append(outcome.Notes, source.Notes...)
+	switch {
+	case write.OnlyExisting && errors.As(err, new(*NotFoundError)):
+		err = &ConflictError{Source: ref, File: in.File, Deleted: true}
+	case errors.As(err, new(*StaleError)) || errors.As(err, new(*NoHashError)):
+		err = &ConflictError{Source: outcome.Part, File: in.File, Base: base}
+		if base.Unedited { // it may be a copy, whose base is not on record for its path yet
+			err = errors.Join(err, w.MarkSynced(ctx, in.File, content, base.InSAP, store.SyncMatched))
+		}
+	case outcome.HasText():
+		if err := w.MarkSynced(ctx, in.File, content, Hash(outcome.Text), base.KindOfImport(Hash(outcome.Before))); err != nil {
 			outcome.note("%v", err)
 		}
 	}
 	return outcome, err
 }
 
+var errEmptyFile = errors.New("it is empty, or has only comments left; force=true empties the source in SAP too")
+
+func (w *Workbench) refuseEmptying(ctx context.Context, ref Ref, source abapgit.Source) error {
+	current, err := w.Source(ctx, ref, adt.Include(source.Include), adt.Inactive)
+	switch {
+	case IsMissing(err) || errors.As(err, new(*NoIncludeError)):
+		return nil
+	case err == nil && source.Empties(current.Text):
+		return errEmptyFile
+	default:
+		return err
+	}
+}
+
 func (in Import) understand(text string) (abapgit.Source, Ref, error) {
 	isClassInclude := in.File.Type == "CLAS" && in.File.Extra != ""
-	if strings.TrimSpace(text) == "" && !isClassInclude && !in.Force {
-		return abapgit.Source{}, Ref{}, errors.New("it is empty; force=true empties the source in SAP too")
+	if abapgit.IsBlank(text) && !isClassInclude && !in.Force {
+		return abapgit.Source{}, Ref{}, errEmptyFile
 	}
 	source, err := abapgit.ParseSource(in.File.FileName, text, func(name abapgit.FileName) (string, error) { return in.File.Beside(name).Read() })
 	if err != nil {
@@ -93,22 +122,4 @@ func (w *Workbench) programOrInclude(ctx context.Context, guess Ref) (Ref, error
 		}
 	}
 	return guess, err
-}
-
-// markSkeleton lets a later file replace a source that SAP has made along with
-// the imported one: the TOP include of a group, or the main source of a class.
-func (w *Workbench) markSkeleton(ctx context.Context, file workspace.File, imported adt.Part) error {
-	other := imported.Object
-	if other.Type == adt.FunctionGroup {
-		other = adt.Object{Type: adt.GroupInclude, Name: includePrefix(other.Name) + "TOP", Group: other.Name}
-	}
-	if other.Main() == imported {
-		return nil
-	}
-	skeleton, err := w.sap.Source(ctx, other.Main(), adt.Inactive)
-	if err != nil {
-		return err
-	}
-	name, _ := InFileTerms(skeleton).FileName()
-	return w.MarkSynced(ctx, file.Beside(name), store.SyncPoint{InSAP: Hash(skeleton.Text)})
 }

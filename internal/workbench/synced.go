@@ -3,6 +3,7 @@ package workbench
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"sap-mcp/internal/abapgit"
@@ -10,28 +11,36 @@ import (
 	"sap-mcp/internal/workspace"
 )
 
-// syncedFile leaves out the extension, since a table has two kinds of file. A file of
-// mere attributes is apart from its source.
-func syncedFile(file workspace.File) store.SyncedFile {
+// syncOf describes a file that holds content. Its source leaves out the extension, since a table
+// has two kinds of file. A file of mere attributes is apart from its source.
+func (w *Workbench) syncOf(file workspace.File, content string) store.Sync {
 	source := strings.TrimSpace(file.Type + " " + file.Name + " " + file.Extra)
 	if !file.IsSource() && !abapgit.IsInXML(file.Type) {
 		source += " attributes"
 	}
-	return store.SyncedFile{Source: source, Path: file.Location}
-}
-
-// LastSync is zero for a source that was never exported or imported.
-func (w *Workbench) LastSync(ctx context.Context, file workspace.File) (store.SyncPoint, error) {
-	at, err := w.journal.Synced(ctx, w.gate.Origin(), syncedFile(file))
-	if err != nil {
-		return at, fmt.Errorf("cannot look up the last export of %s: %w", file, err)
+	folder, name := filepath.Split(file.Location)
+	return store.Sync{
+		Origin: w.gate.Origin(), Source: source, Path: folder + strings.ToLower(name),
+		InFile: Hash(content), Modified: file.Modified(), Lines: lineHashes(content),
 	}
-	return at, nil
 }
 
-// MarkSynced follows a change that has been made, so it outlasts the caller.
-func (w *Workbench) MarkSynced(ctx context.Context, file workspace.File, at store.SyncPoint) error {
-	if err := w.journal.SetSynced(context.WithoutCancel(ctx), w.gate.Origin(), syncedFile(file), at); err != nil {
+// BaseOf finds the base that a file with this content came from.
+func (w *Workbench) BaseOf(ctx context.Context, file workspace.File, content string) (Base, error) {
+	now := w.syncOf(file, content)
+	syncs, err := w.journal.Syncs(ctx, now.Source)
+	if err != nil {
+		return Base{}, fmt.Errorf("cannot look up the last export of %s: %w", file, err)
+	}
+	return fileHistory{now, syncs}.base(), nil
+}
+
+// MarkSynced records that a file's content stands for the text in SAP whose hash is inSAP.
+// It follows a change that has been made, so it outlasts the caller.
+func (w *Workbench) MarkSynced(ctx context.Context, file workspace.File, content, inSAP string, kind store.SyncKind) error {
+	sync := w.syncOf(file, content)
+	sync.InSAP, sync.Kind = inSAP, kind
+	if err := w.journal.AddSync(context.WithoutCancel(ctx), sync); err != nil {
 		return fmt.Errorf("cannot record that %s agrees with SAP, so its next import may be refused: %w", file, err)
 	}
 	return nil

@@ -53,6 +53,15 @@ func (f File) Read() (string, error) {
 	return text, nil
 }
 
+// Modified is when the file was last saved, in Unix nanoseconds. It is 0 if there is no such file.
+func (f File) Modified() int64 {
+	info, err := f.stat()
+	if err != nil {
+		return 0
+	}
+	return info.ModTime().UnixNano()
+}
+
 // ErrTooLarge is a file of more than MaxFileSize bytes.
 var ErrTooLarge = fmt.Errorf("it is larger than %d MiB", MaxFileSize>>20)
 

@@ -1,0 +1,128 @@
+package gitsync
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/abapgit"
+	"sap-mcp/internal/abapsql"
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/workbench"
+)
+
+const (
+	namesInQuery     = 100
+	mostUnservedRows = 10000
+)
+
+// askForUnserved finds out which screens and indexes the objects have. ADT has no resource for them.
+func (e *exporter) askForUnserved(ctx context.Context, entries []adt.Entry) {
+	programs, tables := map[string]adt.Object{}, map[string]adt.Object{}
+	for _, entry := range entries {
+		switch entry.Type {
+		case adt.Program:
+			programs[entry.Name] = entry.Object
+		case adt.FunctionGroup:
+			programs[abapgit.MainProgram(entry.Name)] = entry.Object
+		case adt.Table:
+			tables[entry.Name] = entry.Object
+		default:
+		}
+	}
+	e.unserved = map[adt.Object]abapgit.Unserved{}
+	e.listUnserved(ctx, "SELECT prog, dnum, type FROM d020s WHERE prog", programs, func(u *abapgit.Unserved, number, kind string) {
+		if slices.Contains([]string{"S", "W", "J"}, kind) { // generated from the source
+			u.HasSelectionScreen = true
+		} else if strings.Trim(number, "0") != "" {
+			u.Screens = append(u.Screens, number)
+		}
+	})
+	e.listUnserved(ctx, "SELECT sqltab, indexname, isextind FROM dd12v WHERE sqltab", tables, func(u *abapgit.Unserved, name, extension string) {
+		if extension == "" { // an extension index is an object of its own
+			u.Indexes = append(u.Indexes, name)
+		}
+	})
+}
+
+// listUnserved runs a query whose first column is among the names of objects. It stops at the first refusal, which SAP logs.
+func (e *exporter) listUnserved(ctx context.Context, head string, objects map[string]adt.Object, take func(*abapgit.Unserved, string, string)) {
+	for names := range slices.Chunk(slices.Sorted(maps.Keys(objects)), namesInQuery) {
+		rows, err := e.rowsFor(ctx, head, names)
+		if err != nil {
+			e.Remarks.add(err, "screens or indexes could not be listed, so objects are taken to have some")
+			return
+		}
+		for _, name := range names {
+			found := abapgit.Unserved{IsKnown: true}
+			for _, row := range rows {
+				if strings.TrimSpace(row[0]) == name {
+					take(&found, strings.TrimSpace(row[1]), strings.TrimSpace(row[2]))
+				}
+			}
+			e.unserved[objects[name]] = found
+		}
+	}
+}
+
+func (e *exporter) rowsFor(ctx context.Context, head string, names []string) ([][]string, error) {
+	literals := make([]string, len(names))
+	for at, name := range names {
+		literals[at] = "'" + strings.ReplaceAll(name, "'", "''") + "'"
+	}
+	query, err := abapsql.Parse(head + " IN ( " + strings.Join(literals, ", ") + " )")
+	if err != nil {
+		return nil, err
+	}
+	rows, err := e.Bench.Query(ctx, query, mostUnservedRows)
+	if err == nil && (rows.More || rows.Total > len(rows.Values) || len(rows.Values) > 0 && len(rows.Columns) != 3) {
+		return nil, errors.New("SAP's list is incomplete")
+	}
+	return rows.Values, err
+}
+
+// guardFromPull notes whether abapGit has to leave an object alone.
+func (o *exportedObject) guardFromPull(d abapgit.Described, folder string, existing abapgit.Existing) {
+	hasXML := slices.ContainsFunc(o.files, func(f plannedFile) bool { return f.Extension == "xml" })
+	switch lost := strings.Join(d.LostInPull(existing), ", "); {
+	case lost != "" && hasXML:
+		o.remarks.add(o.Object, "put under IGNORE in %s, since its XML lacks %s that a pull with abapGit would delete", abapgit.SettingsFile, lost)
+	case slices.ContainsFunc(o.files, func(f plannedFile) bool { return f.IsXML() }) && !hasXML:
+		o.remarks.add(o.Object, "no XML written and put under IGNORE, since a pull with abapGit could delete its %s (GitImport reads its .%s file)",
+			lost, abapgit.StandInExtension)
+	case hasXML:
+		if d.Unserved.IsKnown || !slices.Contains([]adt.Type{adt.Program, adt.FunctionGroup, adt.Table}, o.Type) {
+			o.pullable = d.IgnorePattern(folder)
+		}
+		return
+	}
+	o.ignored = d.IgnorePattern(folder)
+}
+
+// planSettings puts the settings file first, so that even an export that is cut has its entries under IGNORE.
+func (e *exporter) planSettings(objects []exportedObject) (err error) {
+	patterns := slices.Clone(e.settings.Ignore)
+	for _, o := range objects {
+		if o.ignored != "" && !slices.Contains(patterns, o.ignored) {
+			patterns = append(patterns, o.ignored)
+		} else if o.pullable != "" {
+			patterns = slices.DeleteFunc(patterns, func(pattern string) bool { return pattern == o.pullable })
+		}
+	}
+	file := plannedFile{action: workbench.FileUpdated}
+	if file.File, err = e.Folder.At(abapgit.SettingsFile); err != nil {
+		return err
+	}
+	file.seen, err = file.Read()
+	switch file.text = file.seen; {
+	case isAbsent(err):
+		file.text, file.action = e.settings.FileText(), workbench.FileCreated
+	case err != nil || slices.Equal(patterns, e.settings.Ignore):
+		return err
+	}
+	file.text, err = abapgit.WithIgnore(file.text, patterns)
+	e.plan = slices.Insert(e.plan, 0, file)
+	return err
+}

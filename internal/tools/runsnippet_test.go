@@ -120,6 +120,10 @@ func TestExecuteABAPLeavesNothingWhicheverRequestFails(t *testing.T) {
 					t.Fatalf("a fault in request %d gave %d runs and left something behind: %+v\n%s", fault.Nth, ran, s, r.text())
 				}
 			}
+			// Nobody can log off the session whose cookie was lost with the reply to the run's logon.
+			if h.stop(); fault.Cut == sim.CutAfter && h.dev.Stats().OpenSessions == 1 {
+				h.dev.ExpireSessions()
+			}
 		})
 	}
 }

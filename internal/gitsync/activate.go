@@ -3,19 +3,66 @@ package gitsync
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/workbench"
 )
 
-// activate takes the dictionary first, since code is checked against its active version.
+// activate activates what is saved, except objects whose drafts hold someone else's work.
 func (i *importer) activate(ctx context.Context) error {
+	heldBack, err := i.holdBack(ctx)
+	if err != nil {
+		return errors.Join(ErrInactive, err)
+	}
+	if err := i.activateAllBut(ctx, heldBack); err != nil || len(heldBack) == 0 {
+		return err
+	}
+	return fmt.Errorf("%w for %v, which would take other work along", ErrInactive, heldBack)
+}
+
+// holdBack finds the updated objects with foreign drafts, also ones saved since the plan
+// was made. An object that the import would only activate is kept instead.
+func (i *importer) holdBack(ctx context.Context) (heldBack []workbench.Ref, err error) {
+	var existing []*Step
+	for at := range i.Steps {
+		if s := &i.Steps[at]; (s.Action == Update || s.Action == Activate) && hasDrafts(s.Ref) {
+			existing = append(existing, s)
+		}
+	}
+	look := func(ctx context.Context, s *Step) ([]workbench.ForeignDraft, error) {
+		return i.Bench.ForeignDrafts(ctx, s.Ref)
+	}
+	rest := existing
+	for drafts, err := range workbench.Each(ctx, i.Bench, existing, look) {
+		if err != nil {
+			return nil, err
+		}
+		s := rest[0]
+		rest = rest[1:]
+		drafts = slices.DeleteFunc(drafts, func(d workbench.ForeignDraft) bool { return i.Force && d.Author == "" })
+		for _, draft := range drafts {
+			i.Remarks.add(draft.Part, "not activated, since the draft holds changes %s. CompareSource shows them, and Activate goes ahead", draft.Origin())
+		}
+		if len(drafts) > 0 && s.Action == Activate {
+			s.Action = Keep
+		} else if len(drafts) > 0 {
+			heldBack = append(heldBack, s.Ref)
+		}
+	}
+	return heldBack, nil
+}
+
+func hasDrafts(ref workbench.Ref) bool { return ref.Label != "DEVC" && ref.Label != "MSAG" }
+
+// activateAllBut takes the dictionary first, since code is checked against its active version.
+func (i *importer) activateAllBut(ctx context.Context, heldBack []workbench.Ref) error {
 	var dictionary, code, loneIncludes []workbench.Ref
 	mainPrograms := i.mainPrograms()
 	for _, s := range i.Steps {
 		switch label := s.Ref.Label; {
-		case !s.Action.Changes() || label == "DEVC" || label == "MSAG": // these two are never inactive
+		case !s.Action.Changes() || !hasDrafts(s.Ref) || slices.Contains(heldBack, s.Ref):
 		case abapgit.IsInXML(label) || label == "DDLS":
 			dictionary = append(dictionary, s.Ref)
 		case label != "INCL":

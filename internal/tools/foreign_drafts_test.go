@@ -107,3 +107,29 @@ func TestDraftThatRepeatsAnOldTextOfThisInstallationIsForeign(t *testing.T) {
 	h.draftBy("DEVELOPER", "PROG ZLIST", strings.Replace(listSource, "one", "1", 1))
 	h.call("EditSource", about("PROG ZLIST", replacing("two", "2"))).wantText("saved, not activated", "-SKIP.")
 }
+
+func TestGitImportDoesNotActivateADraftSavedWhileItRuns(t *testing.T) {
+	t.Parallel()
+	h := withKitesImported(t)
+	active := h.stored("CLAS ZCL_KITE", sim.Active)
+	h.editFile(kiteClassFile, "'S'", "'W'")
+	saving := h.dev.Inject(sim.Fault{Match: sim.On("PUT", ""), Times: 1, Hang: true})
+	wait := h.callTogether(1, "GitImport", kiteLink())
+	<-saving.Reached()
+	must(t, h.dev.SetDraft("CLAS", "ZCL_KITE", "macros", "* unfinished\n", "DEVELOPER"))
+	saving.Release()
+	wait()[0].wantError("All sources are saved", "another editor", "CLAS ZCL_KITE macros")
+	h.wantStored("CLAS ZCL_KITE", sim.Active, active)
+}
+
+func TestGitImportActivatesAForeignDraftThatEqualsItsFileOnlyWithForce(t *testing.T) {
+	t.Parallel()
+	h := withKitesImported(t)
+	active := h.stored("CLAS ZCL_KITE", sim.Active)
+	h.editFile(kiteClassFile, "'S'", "'W'")
+	h.draftBy("DEVELOPER", "CLAS ZCL_KITE", h.file(kiteClassFile))
+	h.call("GitImport", kiteLink()).wantText("Kept: 1 CLAS", "another editor")
+	h.wantStored("CLAS ZCL_KITE", sim.Active, active)
+	h.call("GitImport", kiteLink(forced)).wantText("Activated: CLAS ZCL_KITE")
+	h.wantStored("CLAS ZCL_KITE", sim.Active, h.file(kiteClassFile))
+}

@@ -25,11 +25,16 @@ type ForeignDraft struct {
 	Active, Text string
 }
 
-func (d ForeignDraft) String() string {
+// Origin completes the words "holds changes".
+func (d ForeignDraft) Origin() string {
 	if d.Author != "" {
-		return fmt.Sprintf("the draft of %s holds changes by %s", d.Part, d.Author)
+		return "by " + d.Author
 	}
-	return fmt.Sprintf("the draft of %s holds changes made in another editor", d.Part)
+	return "made in another editor"
+}
+
+func (d ForeignDraft) String() string {
+	return fmt.Sprintf("the draft of %s holds changes %s", d.Part, d.Origin())
 }
 
 // mayActivate reports whether an activation of the object would take no foreign work along,
@@ -58,13 +63,24 @@ func (o *Outcome) noteHeldBack(drafts []ForeignDraft) {
 	}
 }
 
-// foreignDraftsOf finds the foreign work that an activation of an object would take along.
+// ForeignDrafts finds the foreign work that an activation of an object would take along.
+func (w *Workbench) ForeignDrafts(ctx context.Context, ref Ref) ([]ForeignDraft, error) {
+	return firstFound(ctx, w, ref, func(object adt.Object) ([]ForeignDraft, error) { return w.foreignDraftsOf(ctx, object) })
+}
+
 func (w *Workbench) foreignDraftsOf(ctx context.Context, object adt.Object, except ...adt.Part) ([]ForeignDraft, error) {
 	drafts, err := w.draftsOf(ctx, object, except...)
 	if err != nil {
 		return nil, fmt.Errorf("the drafts of %s could not be read: %w", object, err)
 	}
-	return w.ForeignDrafts(ctx, drafts)
+	present, err := inParallel(drafts, func(draft adt.Source) (trace, error) {
+		active, err := w.activeText(ctx, draft.Part)
+		return trace{Part: draft.Part, active: active, draft: &draft.Text}, err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("the active text of %s could not be read: %w", object, err)
+	}
+	return w.foreignAmong(ctx, present...)
 }
 
 // draftsOf reads the drafts of an object, whoever saved them. Those of a function group include its members'.
@@ -88,19 +104,6 @@ func (w *Workbench) draftsOf(ctx context.Context, object adt.Object, except ...a
 	return inParallel(parts, func(part adt.Part) (adt.Source, error) { return w.sap.Source(ctx, part, adt.Inactive) })
 }
 
-// ForeignDrafts finds the foreign work in the drafts among sources.
-func (w *Workbench) ForeignDrafts(ctx context.Context, sources []adt.Source) ([]ForeignDraft, error) {
-	drafts := slices.DeleteFunc(slices.Clone(sources), func(s adt.Source) bool { return !s.IsDraft() })
-	present, err := inParallel(drafts, func(draft adt.Source) (trace, error) {
-		active, err := w.activeText(ctx, draft.Part)
-		return trace{Part: draft.Part, active: active, draft: &draft.Text}, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return w.foreignAmong(ctx, present...)
-}
-
 // activeText is nil for a source that was never activated.
 func (w *Workbench) activeText(ctx context.Context, part adt.Part) (*string, error) {
 	active, err := w.sap.Source(ctx, part, adt.Active)
@@ -110,13 +113,10 @@ func (w *Workbench) activeText(ctx context.Context, part adt.Part) (*string, err
 	return &active.Text, err
 }
 
-// foreignAmong is ForeignDrafts for sources whose versions are known.
+// foreignAmong finds the foreign work in drafts whose texts are known.
 func (w *Workbench) foreignAmong(ctx context.Context, present ...trace) ([]ForeignDraft, error) {
 	var found []ForeignDraft
 	for _, now := range present {
-		if now.draft == nil || isGenerated(now.Object) || now.Include.IsPoolPart() {
-			continue
-		}
 		text, err := w.foreignText(ctx, now)
 		if err != nil {
 			return nil, fmt.Errorf("the change journal cannot tell who wrote the draft of %s: %w", now.Part, err)

@@ -19,7 +19,7 @@ func (i *importer) activate(ctx context.Context) error {
 	if err := i.activateAllBut(ctx, heldBack); err != nil || len(heldBack) == 0 {
 		return err
 	}
-	return fmt.Errorf("%w for %v, which would take other work along", ErrInactive, heldBack)
+	return fmt.Errorf("%w for the objects whose drafts hold other work", ErrInactive)
 }
 
 // holdBack finds the updated objects with foreign drafts, also ones saved since the plan

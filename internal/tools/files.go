@@ -54,7 +54,8 @@ func importFromFile(ctx context.Context, c *call, in importArgs) (string, error)
 		return "", err
 	}
 	outcome, err := c.Bench.Import(ctx, workbench.Import{
-		Intent: c.forcedIntent(in.Transport, in.Force), File: file, Package: in.Package, Force: in.Force, Activate: valueOr(in.Activate, true),
+		Intent: c.forcedIntent(in.Transport, in.Force), File: file, Package: in.Package, Force: in.Force,
+		Activate: in.activates(), TakeAlong: in.takesAlong(),
 	})
 	switch conflict, isConflict := errors.AsType[*workbench.ConflictError](err); {
 	case isConflict && conflict.Deleted:

@@ -133,3 +133,15 @@ func TestGitImportActivatesAForeignDraftThatEqualsItsFileOnlyWithForce(t *testin
 	h.call("GitImport", kiteLink(forced)).wantText("Activated: CLAS ZCL_KITE")
 	h.wantStored("CLAS ZCL_KITE", sim.Active, h.file(kiteClassFile))
 }
+
+func TestImportedFileActivatesAForeignDraftOnlyWhenAsked(t *testing.T) {
+	t.Parallel()
+	h := withKitesImported(t)
+	active := h.stored("CLAS ZCL_KITE", sim.Active)
+	must(t, h.dev.SetDraft("CLAS", "ZCL_KITE", "macros", "* unfinished\n", "DEVELOPER"))
+	h.editFile(kiteClassFile, "'S'", "'W'")
+	h.importFile(kiteClassFile, nil).wantText("saved, not activated", "+* unfinished")
+	h.wantStored("CLAS ZCL_KITE", sim.Active, active)
+	h.importFile(kiteClassFile, args{"activate": true}).wantText("unchanged, activated")
+	h.wantStored("CLAS ZCL_KITE macros", sim.Active, "* unfinished")
+}

@@ -133,7 +133,7 @@ func (w *Workbench) foreignAmong(ctx context.Context, present ...trace) ([]Forei
 func (w *Workbench) foreignText(ctx context.Context, now trace) (*string, error) {
 	same := func(a, b *string) bool { return now.same(now.handwritten(a), now.handwritten(b)) }
 	text, before := now.draft, int64(math.MaxInt64)
-	for !same(text, now.active) {
+	for !same(text, now.active) && !now.isOnlyBegun(*text) {
 		change, err := w.gate.ChangeBefore(ctx, now.Part, before)
 		if err != nil || change.ID == 0 {
 			return text, err
@@ -145,7 +145,7 @@ func (w *Workbench) foreignText(ctx context.Context, now trace) (*string, error)
 		switch {
 		case wrote && w.restoredDraft(ctx, change, now.Part, text):
 			before = change.Undoes
-		case change.Action == store.Created && (wrote || found || len(change.Parts) == 0 && now.active == nil && now.Include == adt.Main):
+		case change.Action == store.Created && (wrote || found):
 			return nil, nil
 		case wrote && then.draft != nil:
 			text = then.draft
@@ -156,6 +156,11 @@ func (w *Workbench) foreignText(ctx context.Context, now trace) (*string, error)
 		}
 	}
 	return nil, nil
+}
+
+// isOnlyBegun reports whether a text is the shell of an object that was never active, which holds nobody's work.
+func (t trace) isOnlyBegun(text string) bool {
+	return t.active == nil && t.Include == adt.Main && isShell(t.Part, text, "")
 }
 
 // restoredDraft reports whether a change is an undo that only brought back a draft, whoever had written it.

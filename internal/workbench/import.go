@@ -21,6 +21,8 @@ type Import struct {
 	// Force also overwrites, empties or creates again a source that is not as the file last saw it.
 	Force    bool
 	Activate bool
+	// TakeAlong activates even with a ForeignDraft.
+	TakeAlong bool
 }
 
 // Import fails with a *ConflictError unless SAP still has the text that the file came from.
@@ -62,7 +64,8 @@ func (w *Workbench) importSource(ctx context.Context, in Import, ref Ref, source
 	}
 	write := Write{
 		Intent: in.Intent, Ref: ref, Include: adt.Include(source.Include), Source: source.Text, Hash: base.InSAP, Force: in.Force,
-		Package: in.Package, Description: source.Description, Activate: in.Activate, OnlyExisting: base.WasInSAP() && !in.Force,
+		Package: in.Package, Description: source.Description, Activate: in.Activate, TakeAlong: in.TakeAlong,
+		OnlyExisting: base.WasInSAP() && !in.Force,
 	}
 	if base.InDoubt {
 		write.Hash = "unknown" // without any, an include that was emptied in SAP would be filled again

@@ -39,15 +39,10 @@ func (t Type) InDictionary() bool {
 	return t == Domain || t == DataElement || t == Structure || t == Table || t == TableType
 }
 
-// goesWith leaves out a program's includes: each has a package of its own, which nobody has judged.
-func (d Draft) goesWith(object Object) bool {
-	return d.BelongsTo(object) && (d.Type != ProgramInclude || d.Object == object)
-}
-
-// KeepsInactive reports whether the entry shows that an activation of the object
-// did not happen. Its text pool is activated on its own.
-func (d Draft) KeepsInactive(object Object) bool {
-	return d.goesWith(object) && d.Object != object.Pool()
+// GoesWith reports whether an activation of the object covers the entry. A program's includes each have
+// a package of their own, which nobody has judged, and text elements are activated only when named.
+func (d Draft) GoesWith(object Object) bool {
+	return d.BelongsTo(object) && (d.Type != ProgramInclude || d.Object == object) && d.Object != object.Pool()
 }
 
 // Activate activates objects together. None of them may be locked.
@@ -65,7 +60,7 @@ func (w *Writer) Activate(ctx context.Context, targets []Target) (Activation, er
 	}
 	// The list can hold unrelated drafts of the user, which must stay drafts.
 	for _, draft := range first.preaudit {
-		i := slices.IndexFunc(targets, func(t Target) bool { return draft.goesWith(t.Object) })
+		i := slices.IndexFunc(targets, func(t Target) bool { return draft.GoesWith(t.Object) })
 		switch {
 		case i < 0 || draft.Deleted:
 		case !strings.EqualFold(draft.ref.URI, targets[i].URI()):

@@ -139,17 +139,19 @@ func TestOnlyItsOwnDraftsKeepAnObjectInactive(t *testing.T) {
 	} {
 		drafts, err := parseDrafts([]byte(`<objectReferences xmlns:a="` + coreNamespace + `"><objectReference name="ZLIST" uri="` + root +
 			strings.Replace(path, "type", "a:type", 1) + `" parentUri="/sap/bc/adt/programs/programs/zlist"/></objectReferences>`))
-		if err != nil || drafts[0].KeepsInactive(Object{Type: Program, Name: "ZLIST"}) != want {
+		if err != nil || drafts[0].GoesWith(Object{Type: Program, Name: "ZLIST"}) != want {
 			t.Errorf("%s: %+v, %v", path, drafts, err)
 		}
 	}
 }
 
-func TestIncludesBeneathAProgramInAPreauditStayDrafts(t *testing.T) {
+func TestIncludesAndTextsBeneathAProgramInAPreauditStayDrafts(t *testing.T) {
 	t.Parallel()
 	const uri = "/sap/bc/adt/programs/programs/zlist"
 	system := newCannedSystem(t, cannedXML(`<inactiveObjects><entry><object>
 		<ref uri="/sap/bc/adt/programs/includes/zhr_forms" type="PROG/I" name="ZHR_FORMS" parentUri="`+uri+`"/>
+	</object></entry><entry><object>
+		<ref uri="/sap/bc/adt/textelements/programs/zlist" type="PROG/PX" name="ZLIST" parentUri="`+uri+`"/>
 	</object></entry></inactiveObjects>`))
 	if _, err := system.writer().Activate(t.Context(), []Target{{Object: Object{Type: Program, Name: "ZLIST"}}}); err != nil {
 		t.Fatal(err)

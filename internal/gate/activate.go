@@ -124,7 +124,7 @@ func (g *Gate) stillInactive(ctx context.Context, candidates []Candidate, reply 
 	}
 	var inactive []adt.Object
 	for _, c := range candidates {
-		isDraft := slices.ContainsFunc(drafts, func(d adt.Draft) bool { return d.KeepsInactive(c.Object) })
+		isDraft := slices.ContainsFunc(drafts, func(d adt.Draft) bool { return d.GoesWith(c.Object) })
 		if !isDraft && c.ForeignAuthor() != "" {
 			now, err := g.sap.Metadata(ctx, c.Object)
 			if err != nil {

@@ -7,7 +7,7 @@ import (
 
 // codeTokens leaves out comments and pragmas, and in DDL annotations too.
 func codeTokens(source string, d Dialect) phrase {
-	all := phrase(slices.DeleteFunc(slices.Collect(newScanner(source, d).tokens), func(t Token) bool { return !t.isCode() }))
+	all := phrase(slices.DeleteFunc(lex(source, d), func(t Token) bool { return !t.isCode() }))
 	if d != DDL {
 		return all
 	}

@@ -55,7 +55,7 @@ type Token struct {
 // with its line.
 func Lex(source string) []Token { return lex(source, ABAP) }
 
-// MaxTokens is the most tokens in a source. Each costs a hundred bytes or more
+// MaxTokens is the most tokens in a source, and the most lines. Each costs a hundred bytes or more
 // to work on, and real code of 8 MiB has fewer.
 const MaxTokens = 1_500_000
 
@@ -63,6 +63,9 @@ const MaxTokens = 1_500_000
 func CheckSize(source string) error {
 	if len(source) <= MaxTokens {
 		return nil
+	}
+	if strings.Count(source, "\n") > MaxTokens {
+		return fmt.Errorf("it has more lines than the limit of %d", MaxTokens)
 	}
 	n := 0
 	for range newScanner(source, ABAP).tokens {

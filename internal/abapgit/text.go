@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"sap-mcp/internal/abap"
 )
 
 // NotTextError is content that could only be read by guessing its encoding.
@@ -39,7 +41,10 @@ func Text(content []byte) (string, error) {
 	if at := strings.IndexFunc(text, func(r rune) bool { return r == 0 || r == utf8.RuneError && !wellFormed }); at >= 0 {
 		return "", &NotTextError{Line: 1 + strings.Count(text[:at], "\n")}
 	}
-	return text, nil
+	if strings.HasPrefix(text, "<?xml") {
+		return text, nil
+	}
+	return text, abap.CheckSize(text)
 }
 
 func readText(fsys fs.FS, path string) (string, error) {

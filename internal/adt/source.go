@@ -1,7 +1,6 @@
 package adt
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -88,11 +87,6 @@ func exchangeSource(ctx context.Context, via icf.Sender, request icf.Request) (*
 	mediaType := strings.ToLower(reply.Header.Get("Content-Type"))
 	if reply.Status != http.StatusNotModified && (strings.Contains(mediaType, "xml") || strings.Contains(mediaType, "html")) {
 		return nil, &ReplyError{Path: request.Path, Cause: fmt.Errorf("it is %s, not source text", mediaType)}
-	}
-	// Each line costs memory of its own, however short. No source that can be written has more.
-	const maxLines = 8 << 20
-	if bytes.Count(reply.Body, []byte("\n")) > maxLines {
-		return nil, &ReplyError{Path: request.Path, Cause: fmt.Errorf("it has more lines than the limit of %d", maxLines)}
 	}
 	if len(reply.Body) > abap.MaxTokens { // spares the copy of a shorter one
 		if err := abap.CheckSize(string(reply.Body)); err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"sap-mcp/internal/doctor"
 	"sap-mcp/internal/sim"
+	"sap-mcp/internal/store"
 )
 
 var steps = []string{"create", "edit", "activate", "run", "debug", "delete"}
@@ -38,6 +39,28 @@ func TestTheClassGoesThroughItsLife(t *testing.T) {
 				t.Errorf("want a creation, save, activation and deletion, and nothing under way: %+v", stats)
 			}
 		})
+	}
+}
+
+func TestTheWriteTestIsLoggedBeforeItChangesAnything(t *testing.T) {
+	t.Parallel()
+	p := newWritePatient(t, sim.Options{})
+	logged := func() string {
+		calls, err := store.NewAudit(p.options.StateDir).Recent(5)
+		if err != nil || len(calls) != 1 || !strings.HasPrefix(calls[0].Object, "CLAS ZCL_MCP_DOCTOR_") {
+			t.Fatalf("the log has %+v, %v", calls, err)
+		}
+		return calls[0].Tool + " " + calls[0].Outcome
+	}
+	var during string
+	p.options.Found = func(f doctor.Finding) {
+		if f.Check == "create" {
+			during = logged()
+		}
+	}
+	doctor.Check(t.Context(), p.settings, p.options)
+	if after := logged(); during != "doctor unfinished" || after != "doctor ok" {
+		t.Errorf("the log had %q, and then %q", during, after)
 	}
 }
 

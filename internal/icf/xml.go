@@ -10,10 +10,14 @@ import (
 // which for a reply of nothing else takes gigabytes.
 const maxDepth = 1000
 
-// XMLTokens yields the raw tokens of a reply, unless it is nested too deeply.
+// maxElements is 10,000 rows of 200 columns. Each costs memory of its own, however short.
+const maxElements = 2 << 20
+
+// XMLTokens yields the raw tokens of a reply, unless it is nested too deeply or has too many.
 type XMLTokens struct {
-	decoder *xml.Decoder
-	depth   int
+	decoder  *xml.Decoder
+	depth    int
+	elements int
 }
 
 // NewXMLTokens starts at the beginning of a reply.
@@ -28,6 +32,9 @@ func (x *XMLTokens) Token() (xml.Token, error) {
 	case xml.StartElement:
 		if x.depth++; x.depth > maxDepth {
 			return nil, fmt.Errorf("its XML is nested past the limit of %d levels", maxDepth)
+		}
+		if x.elements++; x.elements > maxElements {
+			return nil, fmt.Errorf("its XML has more elements than the limit of %d; ask for less at a time", maxElements)
 		}
 	case xml.EndElement:
 		x.depth--

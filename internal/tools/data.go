@@ -79,7 +79,7 @@ func selectRows(ctx context.Context, c *call, query abapsql.Query, maxRows int) 
 	if query.UpTo > 0 { // SAP's total counts past the query's own limit
 		rows.Total, rows.More = min(rows.Total, query.UpTo), rows.More && limit < query.UpTo
 	}
-	table, shown := tabulate(rows.Columns, rows.Values, c.MaxOutput)
+	table, shown := tabulate(rows.Columns, rows.Values, c.room())
 	return table + rowsSummary(rows, shown), nil
 }
 

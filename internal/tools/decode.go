@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -17,10 +18,27 @@ import (
 // numbers and fill unused arguments with null or "", so decoding accepts both.
 type rawArguments map[string]json.RawMessage
 
+// parseArguments reads one member at a time, so that it can stop at maxArguments.
 func parseArguments(text json.RawMessage) (rawArguments, error) {
-	var raw rawArguments
-	if len(text) > 0 && json.Unmarshal(text, &raw) != nil {
-		return nil, errors.New("arguments must be a JSON object")
+	raw := rawArguments{}
+	if isNull(text) {
+		return raw, nil
+	}
+	errNoObject := errors.New("arguments must be a JSON object")
+	members := json.NewDecoder(bytes.NewReader(text))
+	if opening, _ := members.Token(); opening != json.Delim('{') {
+		return nil, errNoObject
+	}
+	for n := 0; members.More(); n++ {
+		if n == maxArguments {
+			return nil, fmt.Errorf("there are more arguments than the limit of %d", maxArguments)
+		}
+		var value json.RawMessage
+		name, err := members.Token()
+		if err != nil || members.Decode(&value) != nil {
+			return nil, errNoObject
+		}
+		raw[fmt.Sprint(name)] = value
 	}
 	return raw, nil
 }

@@ -107,7 +107,7 @@ func getDump(ctx context.Context, c *call, in getDumpArgs) (string, error) {
 	if err := addView(&r, dump); err != nil {
 		return "", err
 	}
-	return pageOfLines(strings.Split(r.String(), "\n"), in.Offset, min(dumpPageSize, c.MaxOutput))
+	return pageOfLines(strings.Split(r.String(), "\n"), in.Offset, min(dumpPageSize, c.room()))
 }
 
 // dumpPageSize is in bytes. A whole dump has up to 200,000, of which the first matter most.

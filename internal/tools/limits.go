@@ -19,6 +19,9 @@ const (
 	maxListBytes = 1 << 20 // as sent
 )
 
+// maxArguments is far more than any tool takes.
+const maxArguments = 100
+
 // longTexts are the arguments that hold more than a name, with their limits in bytes.
 var longTexts = map[string]int{
 	"source": workbench.MaxSource, "old_string": workbench.MaxSource, "new_string": workbench.MaxSource,

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"sap-mcp/internal/sim"
+	"sap-mcp/internal/workbench"
 )
 
 func padded(text string, size int) string { return text + strings.Repeat(" ", size-len(text)) }
@@ -50,9 +51,9 @@ func TestReplyLimitFromBothSides(t *testing.T) {
 	read(largest).wantText("lines 2-2 of 2", end)
 	read(largest + " ").wantError("limit of 64 MiB")
 
-	mostLines := strings.Repeat("\n", 8<<20)
-	read(mostLines).wantText("of 8388608")
-	read(mostLines + "\n").wantError("limit of 8388608")
+	mostLines := strings.Repeat("\n", 1_500_000)
+	read(mostLines).wantText("of 1500000")
+	read(mostLines + "\n").wantError("limit of 1500000")
 }
 
 func TestNestingLimitFromBothSides(t *testing.T) {
@@ -115,4 +116,20 @@ func TestPatternAndTokenLimitsFromBothSides(t *testing.T) {
 	read(most).wantText("of 1500000")
 	read(most + "a").wantError("limit of 1500000")
 	h.wantNoEffect("WriteSource", about("PROG ZLIST", args{"source": most + "a", "force": true}), "limit of 1500000")
+}
+
+func TestFileOfTooManyTokensIsRefused(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	h.saveFile("zlist.prog.abap", strings.Repeat("a.", 750_001))
+	h.wantNoEffect("ImportFromFile", args{"path": "zlist.prog.abap", "force": true}, "cannot read", "limit of 1500000")
+}
+
+func TestSourcesTooLargeForADiffAreStillCompared(t *testing.T) {
+	t.Parallel()
+	large := strings.Repeat("x", workbench.MaxSource+1)
+	if same, other := workbench.Diff("a", "b", large, large+"\n", 3), workbench.Diff("a", "b", large, large+"y", 3); same != "" ||
+		!strings.Contains(other, "They differ, but are past the limit of 16 MiB") {
+		t.Errorf("got %.200q and %.200q", same, other)
+	}
 }

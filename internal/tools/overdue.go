@@ -39,8 +39,7 @@ func clientOf(request *mcp.CallToolRequest) client {
 type callKey [sha256.Size]byte
 
 func keyOf(tool Tool, raw rawArguments) callKey {
-	given := rawArguments{}
-	maps.Copy(given, raw)
+	given := maps.Clone(raw)
 	maps.DeleteFunc(given, func(_ string, value json.RawMessage) bool { return isNull(value) })
 	return digest(tool.Name, given)
 }

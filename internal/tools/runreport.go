@@ -47,7 +47,7 @@ func planReportRun(ctx context.Context, c *call, in runReportArgs) (debug.Run, e
 		c.noteDraftsDoNotRun(program.Object)
 	}
 
-	r := &reportRun{c: c, program: program.Object, submission: submission, room: c.MaxOutput}
+	r := &reportRun{c: c, program: program.Object, submission: submission, room: c.room()}
 	run := debug.Run{What: program.String(), Timeout: in.timeout(), Prepare: r.prepare, Do: r.do}
 	run.Cleanup = func(ctx context.Context) error { r.release(ctx); return nil }
 	run.OnStop = func() { r.release(ctx) } // the class has read its arguments by then

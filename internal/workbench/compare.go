@@ -102,6 +102,12 @@ func role(source adt.Source, owner string) string {
 // Diff is the unified diff of two sources, or "" if they differ at most in
 // line ends and trailing blanks.
 func Diff(fromLabel, toLabel, from, to string, contextLines int) string {
+	if len(from)+len(to) > 2*MaxSource { // a diff takes many times their size
+		if Hash(from) == Hash(to) {
+			return ""
+		}
+		return fmt.Sprintf("--- %s\n+++ %s\nThey differ, but are past the limit of %d MiB for showing how.\n", fromLabel, toLabel, 2*MaxSource>>20)
+	}
 	from, to = asLines(from), asLines(to)
 	diff, err := udiff.ToUnified(fromLabel, toLabel, from, udiff.Lines(from, to), contextLines)
 	if err != nil {

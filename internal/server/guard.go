@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
 	"crypto/x509"
@@ -10,6 +11,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"sap-mcp/internal/config"
 )
 
 // guard stands before all routes.
@@ -35,16 +38,36 @@ func (g guard) protect(next http.Handler) http.Handler {
 	})
 }
 
-// requireToken stands before /mcp.
+// requireToken stands before /mcp. Loopback is open to every account of the
+// computer, so without a Token only the server's own is spared one.
 func (g guard) requireToken(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !g.authorised(r) {
-			w.Header().Set("WWW-Authenticate", `Bearer realm="sap-mcp"`)
-			http.Error(w, `The token is missing or wrong. Send "Authorization: Bearer" and the value of SAP_MCP_TOKEN.`, http.StatusUnauthorized)
+		if bears(r, cmp.Or(g.Token, g.GuestToken)) || g.Token == "" && fromOwnAccount(r.Context()) {
+			next.ServeHTTP(w, r)
 			return
 		}
-		next.ServeHTTP(w, r)
+		w.Header().Set("WWW-Authenticate", `Bearer realm="sap-mcp"`)
+		http.Error(w, g.howToGetIn(), http.StatusUnauthorized)
 	})
+}
+
+// GuestTokenFile is the name under which the state folder keeps Options.GuestToken.
+const GuestTokenFile = "mcp-token"
+
+func (g guard) howToGetIn() string {
+	const (
+		send     = `Send "Authorization: Bearer" and `
+		stranger = "This connection is not known to come from the account that runs sap-mcp, so it needs a token. "
+	)
+	switch {
+	case g.Token != "":
+		return "The token is missing or wrong. " + send + "the value of SAP_MCP_TOKEN."
+	case g.GuestToken == "":
+		return stranger + "Start the server with SAP_MCP_TOKEN set. " + send + "its value."
+	default:
+		return stranger + send + "the content of " + GuestTokenFile + " in the server's state folder, whose path it printed at its start. " +
+			"If the server is someone else's, start your own on another port with --port."
+	}
 }
 
 var tooLarge = fmt.Sprintf("The request is larger than the limit of %d MiB.", maxRequestMiB)
@@ -81,14 +104,11 @@ func (g guard) listed(name string) bool {
 	})
 }
 
-// authorised compares hashes, so that the time taken hides the length too.
-func (g guard) authorised(r *http.Request) bool {
-	if g.Token == "" {
-		return true
-	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	got, want := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(g.Token.Reveal()))
-	return subtle.ConstantTimeCompare(got[:], want[:]) == 1 && strings.EqualFold(scheme, "Bearer")
+// bears compares hashes, so that the time taken hides the length too.
+func bears(r *http.Request, token config.Secret) bool {
+	scheme, sent, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	got, want := sha256.Sum256([]byte(strings.TrimSpace(sent))), sha256.Sum256([]byte(token.Reveal()))
+	return token != "" && subtle.ConstantTimeCompare(got[:], want[:]) == 1 && strings.EqualFold(scheme, "Bearer")
 }
 
 func hostName(hostPort string) string { return (&url.URL{Host: hostPort}).Hostname() }

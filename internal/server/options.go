@@ -17,6 +17,7 @@ type Options struct {
 	Port int // 0 lets the operating system pick one
 
 	Token           config.Secret // required of every request to /mcp, unless empty
+	GuestToken      config.Secret // without a Token, required of all but the server's own account; empty admits no other
 	TLSCert, TLSKey string        // PEM files
 	BehindProxy     bool          // a reverse proxy provides TLS
 	AllowedHosts    []string      // further names that clients reach the server by

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -15,7 +14,7 @@ const errAddressInUse = syscall.EADDRINUSE
 // portHolder finds the process with a descriptor for the listening socket.
 // Only root sees those of other users.
 func portHolder(ctx context.Context, port int) (pid int, program string) {
-	sockets := listeningSockets(port)
+	sockets := listeningSockets(ctx, port)
 	descriptors, _ := filepath.Glob("/proc/[0-9]*/fd/*")
 	for _, descriptor := range descriptors {
 		if ctx.Err() != nil {
@@ -32,17 +31,13 @@ func portHolder(ctx context.Context, port int) (pid int, program string) {
 }
 
 // listeningSockets names the sockets as the links in /proc/PID/fd do.
-func listeningSockets(port int) map[string]bool {
-	const local, state, inode, listening = 1, 3, 9, "0A"
-	suffix := fmt.Sprintf(":%04X", port)
+func listeningSockets(ctx context.Context, port int) map[string]bool {
 	sockets := map[string]bool{}
-	for _, path := range []string{"/proc/net/tcp", "/proc/net/tcp6"} {
-		table, _ := os.ReadFile(path)
-		for line := range strings.Lines(string(table)) {
-			if row := strings.Fields(line); len(row) > inode && row[state] == listening && strings.HasSuffix(row[local], suffix) {
-				sockets["socket:["+row[inode]+"]"] = true
-			}
+	_ = scanSockets(ctx, func(row socketRow) (stop bool) { // without the tables, the holder stays unnamed
+		if row.listening && int(row.local.Port()) == port {
+			sockets["socket:["+row.inode+"]"] = true
 		}
-	}
+		return false
+	})
 	return sockets
 }

@@ -41,7 +41,8 @@ func Listen(ctx context.Context, opts Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{guard: guard{Options: opts}, host: opts.Host, log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))}
+	opts.Logger = cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
+	s := &Server{guard: guard{Options: opts}, host: opts.Host, log: opts.Logger}
 	if cert != nil {
 		s.tls = &tls.Config{Certificates: []tls.Certificate{*cert}}
 		s.guard.certificate = cert.Leaf
@@ -85,6 +86,7 @@ func (s *Server) Serve(ctx context.Context, tools *mcp.Server, page http.Handler
 
 	web := &http.Server{
 		Handler:           s.guard.protect(routes),
+		ConnContext:       s.guard.withAccount,
 		TLSConfig:         s.tls,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,

@@ -61,6 +61,7 @@ func newLaptop(t *testing.T) laptop {
 		}
 	}
 	t.Setenv("APPDATA", l.appData)
+	t.Setenv("LOCALAPPDATA", filepath.Join(home, "Local"))
 	return l
 }
 

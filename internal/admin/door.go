@@ -2,11 +2,11 @@ package admin
 
 import (
 	"errors"
+	"fmt"
+	"log/slog"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // door lets in those who have the admin token, or a cookie that was given for it.
@@ -14,21 +14,21 @@ type door struct {
 	token Token
 	// cookie is named after the port, since browsers keep one jar for all ports of a host.
 	cookie http.Cookie
-	spent  sync.Map // tickets and cookies that count no longer
+
+	ticket, session purpose
+	log             *slog.Logger
 }
 
 func newDoor(options Options) *door {
-	name := "sap-mcp-admin"
-	if own, err := url.Parse(options.Server.MCPURL); err == nil {
-		name += "-" + own.Port()
+	own := options.Server.MCPURL
+	return &door{
+		token: options.Token, ticket: ticketTo(own), session: sessionAt(own), log: options.Logger,
+		cookie: http.Cookie{Name: "sap-mcp-admin-" + portOf(own), Path: "/api/", HttpOnly: true, SameSite: http.SameSiteStrictMode},
 	}
-	return &door{token: options.Token, cookie: http.Cookie{
-		Name: name, Path: "/api/", HttpOnly: true, SameSite: http.SameSiteStrictMode,
-	}}
 }
 
 var (
-	errSignedOut = errors.New(`not signed in: open the link that sap-mcp printed at its start, or run "sap-mcp open". ` +
+	errSignedOut = errors.New(`not signed in: run "sap-mcp open". ` +
 		`A script sends "Authorization: Bearer" and the content of ` + tokenFile + " in the state folder")
 	errForeignPage = errors.New("requests from another web page are refused")
 )
@@ -53,39 +53,35 @@ func (d *door) admits(r *http.Request) bool {
 	if strings.EqualFold(scheme, "Bearer") && d.token.is(strings.TrimSpace(token)) {
 		return true
 	}
-	return len(d.sessions(r)) > 0
-}
-
-// sessions returns the request's cookies that count.
-func (d *door) sessions(r *http.Request) []*http.Cookie {
-	return slices.DeleteFunc(r.CookiesNamed(d.cookie.Name), func(cookie *http.Cookie) bool {
-		_, spent := d.spent.Load(cookie.Value)
-		return spent || !d.token.issued(session, cookie.Value)
+	return slices.ContainsFunc(r.CookiesNamed(d.cookie.Name), func(cookie *http.Cookie) bool {
+		return d.token.accepts(d.session, cookie.Value)
 	})
 }
 
-// signIn redirects in any case, which takes the token out of the address bar.
+// signIn redirects in any case, which takes the ticket out of the address bar.
 func (d *door) signIn(w http.ResponseWriter, r *http.Request) {
-	query := r.URL.Query()
-	if !d.token.is(query.Get("token")) && !d.redeem(query.Get("ticket")) {
+	valid, err := d.token.withdraw(d.ticket, r.URL.Query().Get("ticket"))
+	if err != nil {
+		d.log.Warn("a link was refused, since it cannot be marked as used", "cause", err)
+	}
+	if !valid {
 		http.Redirect(w, r, "/?link=invalid", http.StatusSeeOther)
 		return
 	}
-	d.setCookie(w, r, d.token.issue(session), int(session.life.Seconds()))
+	session, err := d.token.issue(d.session, sessionLife)
+	if err != nil {
+		d.log.Warn("a browser is signed in only until the server stops", "cause", err)
+	}
+	d.setCookie(w, r, session, int(sessionLife.Seconds()))
 	http.Redirect(w, r, "/", http.StatusSeeOther)
 }
 
-func (d *door) redeem(text string) bool {
-	if !d.token.issued(ticket, text) {
-		return false
-	}
-	_, spent := d.spent.LoadOrStore(text, true)
-	return !spent
-}
-
 func (d *door) signOut(w http.ResponseWriter, r *http.Request) {
-	for _, cookie := range d.sessions(r) {
-		d.spent.Store(cookie.Value, true)
+	for _, cookie := range r.CookiesNamed(d.cookie.Name) {
+		if _, err := d.token.withdraw(d.session, cookie.Value); err != nil {
+			writeProblem(w, failure{http.StatusInternalServerError, fmt.Errorf("still signed in: %w", err)})
+			return
+		}
 	}
 	d.setCookie(w, r, "", -1)
 	w.WriteHeader(http.StatusNoContent)

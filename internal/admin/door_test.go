@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"sap-mcp/internal/admin"
 )
@@ -17,6 +18,13 @@ func apiRoutes() []string {
 		routes[i] = strings.NewReplacer("{name}", "DEV", "{id}", "1", "{object}", "PROG%20ZPG_DEMO").Replace(pattern)
 	}
 	return routes
+}
+
+func (s *site) link(token admin.Token) string {
+	s.t.Helper()
+	link, err := token.Link(s.base, time.Minute)
+	must(s.t, err)
+	return link
 }
 
 // signIn follows a link and returns the cookie as a browser would send it.
@@ -34,9 +42,9 @@ func (s *site) signIn(link string) string {
 func TestEveryRouteIsGuarded(t *testing.T) {
 	t.Parallel()
 	s := start(t).withDEV()
-	before, cookie := s.saved(), s.signIn(s.token.Link(s.base))
+	before, cookie := s.saved(), s.signIn(s.link(s.token))
 	cookieName, _, _ := strings.Cut(cookie, "=")
-	_, ticket, _ := strings.Cut(s.token.LinkForOnce(s.base), "=")
+	_, ticket, _ := strings.Cut(s.link(s.token), "=")
 	const auth = "Authorization"
 
 	for _, route := range append(apiRoutes(), "GET /api/none", "PATCH /api/systems") {
@@ -61,7 +69,7 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 			s.send(route, strings.NewReader(`{"name": "NEW", "url": "https://sap.invalid"}`), c.headers...).want(c.status)
 		}
 	}
-	for _, route := range []string{"GET /", "GET " + s.token.Link(s.base)} {
+	for _, route := range []string{"GET /", "GET " + s.link(s.token)} {
 		s.send(route, nil, "Host", "other.example").want(403)
 		s.send(route, nil, "Origin", "http://other.example").want(403)
 	}
@@ -112,22 +120,25 @@ func TestSigningInAndOut(t *testing.T) {
 	t.Parallel()
 	s := start(t)
 	s.send("GET /api/systems", nil).want(401, "sap-mcp open")
-	first, second := s.signIn(s.token.Link(s.base)), s.signIn(s.token.Link(s.base))
+	first, second := s.signIn(s.link(s.token)), s.signIn(s.link(s.token))
 	s.send("GET /api/systems", nil, "Cookie", first, "Origin", s.base, "Sec-Fetch-Site", "same-origin").want(200, `"systems":[]`)
 
 	wantText(t, s.send("DELETE /api/session", nil, "Cookie", first).want(204).header.Get("Set-Cookie"), "Max-Age=0")
 	s.send("GET /api/systems", nil, "Cookie", first).want(401)
 	s.send("GET /api/systems", nil, "Cookie", second).want(200)
 
-	wantText(t, s.send("GET "+s.token.Link(s.base), nil, "X-Forwarded-Proto", "https").header.Get("Set-Cookie"), "Secure")
+	wantText(t, s.send("GET "+s.link(s.token), nil, "X-Forwarded-Proto", "https").header.Get("Set-Cookie"), "Secure")
 }
 
 func TestLinksThatDoNotSignIn(t *testing.T) {
 	t.Parallel()
 	s := start(t)
-	used, other := s.token.LinkForOnce(s.base), admin.NewToken()
+	used, other := s.link(s.token), admin.NewToken()
 	s.send("GET /api/systems", nil, "Cookie", s.signIn(used)).want(200)
-	for _, link := range []string{used, other.Link(s.base), other.LinkForOnce(s.base), "/signin", "/signin?token=" + mcpToken} {
+	forAnotherPort, err := s.token.Link("http://127.0.0.1:1", time.Minute)
+	must(t, err)
+	forAnotherPort = strings.TrimPrefix(forAnotherPort, "http://127.0.0.1:1")
+	for _, link := range []string{used, s.link(other), forAnotherPort, "/signin", "/signin?token=" + s.token.Reveal()} {
 		if got := s.send("GET "+link, nil).want(303); got.header.Get("Set-Cookie") != "" || got.header.Get("Location") != "/?link=invalid" {
 			t.Errorf("%s answers with %v", link, got.header)
 		}

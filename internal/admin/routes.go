@@ -1,6 +1,6 @@
 // Package admin serves the admin page and the JSON API behind it.
 //
-//	GET    /signin?token=…                      sets the cookie, then redirects to /, or to /?link=invalid
+//	GET    /signin?ticket=…                     sets the cookie, then redirects to /, or to /?link=invalid
 //	GET    /api/server                          Server
 //	DELETE /api/session                         204; signs this browser out
 //	GET    /api/systems                         SystemList

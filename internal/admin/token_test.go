@@ -25,7 +25,7 @@ func TestProcessesAgreeOnOneToken(t *testing.T) {
 	}
 	loading.Wait()
 	for _, token := range tokens {
-		if token != tokens[0] || token.is("") {
+		if token.Secret != tokens[0].Secret || token.is("") {
 			t.Fatal("the tokens differ, or are empty")
 		}
 	}
@@ -45,18 +45,26 @@ func TestADamagedTokenOpensNothing(t *testing.T) {
 }
 
 func TestPassesExpire(t *testing.T) {
+	state := t.TempDir()
+	stored, err := LoadToken(t.Context(), state)
+	if err != nil {
+		t.Fatal(err)
+	}
 	synctest.Test(t, func(t *testing.T) {
-		token := NewToken()
-		for _, kind := range []pass{ticket, session} {
-			text := token.issue(kind)
-			time.Sleep(kind.life - time.Second)
-			if !token.issued(kind, text) {
-				t.Errorf("a %s ends early", kind.name)
+		const session purpose = "session"
+		for _, token := range []Token{stored, NewToken(), stored} {
+			text, err := token.issue(session, time.Hour)
+			time.Sleep(time.Hour - time.Second)
+			if err != nil || !token.accepts(session, text) {
+				t.Errorf("a pass ends early: %v", err)
 			}
 			time.Sleep(time.Second)
-			if token.issued(kind, text) || token.issued(kind, "9"+text) {
-				t.Errorf("a %s outlives its time", kind.name)
+			if withdrawn, _ := token.withdraw(session, text); withdrawn || token.accepts(session, text) || token.accepts(session, "9"+text) {
+				t.Error("a pass outlives its time")
 			}
 		}
 	})
+	if records, _ := os.ReadDir(filepath.Join(state, passesDir)); len(records) != 1 {
+		t.Errorf("want only the last record, got %v", records)
+	}
 }

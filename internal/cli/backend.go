@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -24,20 +25,20 @@ type backend struct {
 	cleanUp []func() error
 }
 
-func openConfigured(files fileFlags, defaultFile func() (string, error), log *slog.Logger) (*backend, error) {
+func openConfigured(ctx context.Context, files fileFlags, defaultFile func() (string, error), log *slog.Logger) (*backend, error) {
 	file, err := files.systemsFile(defaultFile)
 	if err != nil {
 		return nil, err
 	}
-	state, err := files.stateDir()
+	state, release, err := files.openState(ctx, log)
 	if err != nil {
 		return nil, err
 	}
 	systems, err := landscape.Open(file, landscape.Options{StateDir: state, Logger: log})
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, release())
 	}
-	return &backend{systems: systems, file: file, log: log}, nil
+	return &backend{systems: systems, file: file, log: log, cleanUp: []func() error{release}}, nil
 }
 
 func (b *backend) newServer(mode modeFlags, flags toolFlags) (*mcp.Server, error) {

@@ -60,7 +60,7 @@ func (c callCommand) open(ctx context.Context, log *slog.Logger) (*backend, erro
 	if c.Demo {
 		return openDemo(ctx, log)
 	}
-	return openConfigured(c.Files, config.NearestFile, log)
+	return openConfigured(ctx, c.Files, config.NearestFile, log)
 }
 
 // callTool makes the call as any MCP client would. A result that is marked as

@@ -25,7 +25,7 @@ func isolate(t *testing.T) (userFile string) {
 			t.Setenv(name, "")
 		}
 	}
-	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "AppData"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "AppData", "LocalAppData"} {
 		t.Setenv(name, home)
 	}
 	t.Setenv("TMPDIR", temp)

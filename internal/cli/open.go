@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/url"
 	"os"
@@ -22,16 +23,20 @@ import (
 const serversDir = "servers"
 
 type openCommand struct {
-	State string `env:"SAP_MCP_STATE" type:"path" placeholder:"DIR" help:"The server's state folder. Default: the user's configuration folder."`
+	State string `env:"SAP_MCP_STATE" type:"path" placeholder:"DIR" help:"The server's state folder, if it is not the default one."`
 	Port  int    `help:"The port of the server to open. Default: that of the one started last."`
 	Print bool   `help:"Print the link and start no browser. It works once, within two minutes."`
 }
 
 func (c openCommand) Run(ctx context.Context, streams Streams) error {
-	state, err := fileFlags{State: c.State}.stateDir()
+	state, release, err := fileFlags{State: c.State}.openState(ctx, streams.logger(slog.LevelWarn))
 	if err != nil {
 		return err
 	}
+	return errors.Join(c.show(ctx, streams, state), release())
+}
+
+func (c openCommand) show(ctx context.Context, streams Streams, state string) error {
 	base, err := c.findServer(ctx, state)
 	if err != nil {
 		return err
@@ -40,7 +45,10 @@ func (c openCommand) Run(ctx context.Context, streams Streams) error {
 	if err != nil {
 		return err
 	}
-	link := token.LinkForOnce(base)
+	link, err := token.Link(base, openedLinkLife)
+	if err != nil {
+		return err
+	}
 	if c.Print {
 		_, err = fmt.Fprintln(streams.Out, link)
 		return err
@@ -76,7 +84,7 @@ func (c openCommand) findServer(ctx context.Context, state string) (base string,
 			return string(base), nil
 		}
 	}
-	const remedy = `start it with "sap-mcp". "sap-mcp stdio" serves no page, and the demo's opens with the link that it prints`
+	const remedy = `start it with "sap-mcp". "sap-mcp stdio" serves no page, and the demo prints the command that opens its own`
 	if c.Port != 0 {
 		return "", fmt.Errorf("no server with the state folder %s is running on port %d: %s", state, c.Port, remedy)
 	}

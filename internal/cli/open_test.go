@@ -3,6 +3,7 @@ package cli_test
 import (
 	"net/http"
 	"net/http/cookiejar"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,19 +21,68 @@ func wantSignIn(t *testing.T, text string) (base string) {
 	if link == nil {
 		t.Fatalf("no link in %s", text)
 	}
-	jar, _ := cookiejar.New(nil)
-	browser := &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}
-	for _, address := range []string{link[0], link[1] + "/api/systems"} {
-		req, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
-		resp, err := browser.Do(req)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if resp.Body.Close(); resp.StatusCode != http.StatusOK {
-			t.Errorf("%s: %s", address, resp.Status)
-		}
-	}
+	browser := newBrowser()
+	wantStatus(t, browser, "GET "+link[0], http.StatusOK)
+	wantStatus(t, browser, "GET "+link[1]+"/api/systems", http.StatusOK)
 	return link[1]
+}
+
+func newBrowser() *http.Client {
+	jar, _ := cookiejar.New(nil)
+	return &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}
+}
+
+func wantStatus(t *testing.T, browser *http.Client, request string, status int) {
+	t.Helper()
+	method, address, _ := strings.Cut(request, " ")
+	req, _ := http.NewRequestWithContext(t.Context(), method, address, nil)
+	resp, err := browser.Do(req)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if resp.Body.Close(); resp.StatusCode != status {
+		t.Errorf("%s: got %s, want %d", request, resp.Status, status)
+	}
+}
+
+func TestARestartRevivesNoLinkAndNoCookie(t *testing.T) {
+	state := filepath.Dir(isolate(t))
+	banner, stop := background(t, "--port=0")
+	link := signInLink.FindStringSubmatch(banner)
+	usedLink, base := link[0], link[1]
+	api, _ := url.Parse(base + "/api/systems")
+	restart := func() {
+		stop()
+		_, stop = background(t, "--port="+api.Port())
+	}
+	staying, leaving, copied, late := newBrowser(), newBrowser(), newBrowser(), newBrowser()
+	wantStatus(t, staying, "GET "+usedLink, http.StatusOK)
+	wantStatus(t, leaving, "GET "+signInLink.FindString(output(t, "open", "--print")), http.StatusOK)
+	copied.Jar.SetCookies(api, leaving.Jar.Cookies(api))
+	wantStatus(t, copied, "GET "+api.String(), http.StatusOK)
+	wantStatus(t, leaving, "DELETE "+base+"/api/session", http.StatusNoContent)
+
+	restart()
+	wantStatus(t, late, "GET "+usedLink, http.StatusOK)
+	wantStatus(t, late, "GET "+api.String(), http.StatusUnauthorized)
+	wantStatus(t, copied, "GET "+api.String(), http.StatusUnauthorized)
+	wantStatus(t, staying, "GET "+api.String(), http.StatusOK)
+
+	if err := os.Remove(filepath.Join(state, "admin-token")); err != nil {
+		t.Fatal(err)
+	}
+	restart()
+	wantStatus(t, staying, "GET "+api.String(), http.StatusUnauthorized)
+}
+
+func TestTheDemoSaysHowToOpenItsPageAgain(t *testing.T) {
+	isolate(t)
+	banner, _ := background(t, "demo", "--port=0")
+	state := regexp.MustCompile(`sap-mcp open --state "(.+)"`).FindStringSubmatch(banner)
+	if state == nil {
+		t.Fatalf("no command in %s", banner)
+	}
+	wantSignIn(t, output(t, "open", "--print", "--state", state[1]))
 }
 
 func TestOpenFindsTheRunningServer(t *testing.T) {
@@ -55,21 +105,21 @@ func TestOpenFindsTheRunningServer(t *testing.T) {
 	wantText(t, run(t, "", "open", "--print", "--port", port).err, "no server", "port "+port)
 }
 
-func TestTheBrowserIsNotGivenTheToken(t *testing.T) {
+func TestNoLinkHoldsTheToken(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the stand-in for a browser is xdg-open")
 	}
 	state := filepath.Dir(isolate(t))
 	t.Setenv("PATH", t.TempDir())
-	background(t, "--port=0")
+	banner, _ := background(t, "--port=0")
 	wantText(t, run(t, "", "open").err, "cannot start a browser", "--print")
 
 	standInBrowser(t)
 	output(t, "open")
 	opened, _ := os.ReadFile("opened")
 	token, _ := os.ReadFile(filepath.Join(state, "admin-token"))
-	if wantSignIn(t, string(opened)); strings.Contains(string(opened), strings.TrimSpace(string(token))) {
-		t.Errorf("the token is in %s", opened)
+	if wantSignIn(t, string(opened)); strings.Contains(banner+string(opened), strings.TrimSpace(string(token))) {
+		t.Errorf("the token is in %s%s", banner, opened)
 	}
 }
 
@@ -111,4 +161,11 @@ func TestThePageOpensWithoutAStoredToken(t *testing.T) {
 		banner, _ := background(t, command, "--port=0")
 		wantSignIn(t, banner)
 	}
+}
+
+func TestThePrintedLinkWorksWhereItCannotBeRecorded(t *testing.T) {
+	write(t, filepath.Join(filepath.Dir(isolate(t)), "sign-ins"), "a file in the folder's place")
+	banner, _ := background(t, "--port=0")
+	wantSignIn(t, banner)
+	wantText(t, run(t, "", "open", "--print").err, "cannot record the sign-in")
 }

@@ -9,13 +9,21 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/pkg/browser"
 	"golang.org/x/term"
 
 	"sap-mcp/internal/admin"
+	"sap-mcp/internal/config"
 	"sap-mcp/internal/panics"
 	"sap-mcp/internal/server"
+)
+
+// How long a link to the page may wait for its one use.
+const (
+	openedLinkLife  = 2 * time.Minute
+	printedLinkLife = 10 * time.Minute
 )
 
 // page is the admin page of a server that is about to serve.
@@ -64,31 +72,43 @@ func (b *backend) stdioArgs(mode modeFlags, flags toolFlags) []string {
 
 // greet prints the link, and opens it for a user who has nothing else to go on.
 func (b *backend) greet(out io.Writer, p page, open *bool) {
-	fmt.Fprintf(out, "Admin page (keep this link to yourself): %s\n", p.token.Link(p.base))
+	link := func(life time.Duration) string {
+		text, _ := p.token.Link(p.base, life) // this process takes even a link that the state folder does not
+		return text
+	}
+	fmt.Fprintf(out, "Admin page (the link works once, within %.0f minutes): %s\n", printedLinkLife.Minutes(), link(printedLinkLife))
+	fmt.Fprintln(out, "To open it later:", b.openCommandLine())
 	if open == nil {
 		open = new(len(b.systems.Configured()) == 0 && doubleClickable(out))
 	}
 	if *open {
 		panics.Go(func() { // the call lasts as long as some browsers do
-			if err := browser.OpenURL(p.token.LinkForOnce(p.base)); err != nil {
+			if err := browser.OpenURL(link(openedLinkLife)); err != nil {
 				b.log.Warn("could not start a browser", "cause", err)
 			}
 		})
 	}
 }
 
+func (b *backend) openCommandLine() string {
+	if usual, _ := config.StateDir(); sameFolder(usual, b.systems.StateDir()) {
+		return "sap-mcp open"
+	}
+	return `sap-mcp open --state "` + b.systems.StateDir() + `"`
+}
+
 // giveWay leads to the server that has the port, if it is the user's own.
 // Whoever double-clicks the program a second time wants its page.
 func (b *backend) giveWay(ctx context.Context, streams Streams, busy *server.PortBusyError, open *bool) error {
-	running := openCommand{State: b.systems.StateDir(), Port: busy.Port}
-	if _, err := running.findServer(ctx, running.State); err != nil || !isThisProgram(busy.Program) {
+	running, state := openCommand{Port: busy.Port}, b.systems.StateDir()
+	if _, err := running.findServer(ctx, state); err != nil || !isThisProgram(busy.Program) {
 		return busy
 	}
 	if open == nil {
 		open = new(doubleClickable(streams.Out))
 	}
 	if *open {
-		if err := running.Run(ctx, streams); err != nil {
+		if err := running.show(ctx, streams, state); err != nil {
 			b.log.Warn("could not open the admin page", "cause", err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"path/filepath"
 	"text/tabwriter"
 
 	"sap-mcp/internal/config"
@@ -20,7 +21,7 @@ type serveCommand struct {
 }
 
 func (c serveCommand) Run(ctx context.Context, streams Streams) error {
-	b, err := openConfigured(c.Files, config.NearestFile, streams.logger(slog.LevelInfo))
+	b, err := openConfigured(ctx, c.Files, config.NearestFile, streams.logger(slog.LevelInfo))
 	if err != nil {
 		return err
 	}
@@ -36,7 +37,7 @@ type stdioCommand struct {
 
 func (c stdioCommand) Run(ctx context.Context, streams Streams) error {
 	// The current folder is the agent's project: a file there must not set its permissions.
-	b, err := openConfigured(c.Files, config.UserFile, streams.logger(slog.LevelInfo))
+	b, err := openConfigured(ctx, c.Files, config.UserFile, streams.logger(slog.LevelInfo))
 	if err != nil {
 		return err
 	}
@@ -49,7 +50,13 @@ func (b *backend) serveHTTP(ctx context.Context, streams Streams, web httpFlags,
 	if err != nil {
 		return err
 	}
-	listening, err := server.Listen(ctx, web.options(b.log))
+	options := web.options(b.log)
+	if web.Token == "" {
+		if options.GuestToken, err = config.LoadToken(ctx, b.guestTokenFile()); err != nil {
+			b.log.Warn("only this account can connect", "cause", err)
+		}
+	}
+	listening, err := server.Listen(ctx, options)
 	if busy, ok := errors.AsType[*server.PortBusyError](err); ok {
 		return b.giveWay(ctx, streams, busy, web.Open)
 	}
@@ -59,12 +66,18 @@ func (b *backend) serveHTTP(ctx context.Context, streams Streams, web httpFlags,
 	fmt.Fprintf(streams.Out, "sap-mcp %s serves MCP at %s\n", version(), listening.URL())
 	if web.Token != "" {
 		fmt.Fprintln(streams.Out, `Clients must send the token as "Authorization: Bearer ...".`)
+	} else if options.GuestToken != "" {
+		fmt.Fprintf(streams.Out, "Clients of another account, in a container or in WSL need the token in %s\n", b.guestTokenFile())
 	}
 	page := b.newPage(ctx, listening.URL(), web, mode, flags)
 	b.describe(streams.Out)
 	b.greet(streams.Out, page, web.Open)
 	fmt.Fprintln(streams.Out, "Stop with Ctrl+C.")
 	return listening.Serve(ctx, tools, page)
+}
+
+func (b *backend) guestTokenFile() string {
+	return filepath.Join(b.systems.StateDir(), server.GuestTokenFile)
 }
 
 func (b *backend) serveStdio(ctx context.Context, streams Streams, mode modeFlags, flags toolFlags) error {

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -35,7 +36,7 @@ func TestServeStartsEmptyAndFindsTheFileLater(t *testing.T) {
 	t.Setenv("SAP_MCP_PORT", "0")
 	t.Setenv("SAP_MCP_HOST", "")
 	banner, _ := background(t)
-	wantText(t, banner, "http://127.0.0.1:", "No system is configured", userFile)
+	wantText(t, banner, "http://127.0.0.1:", "No system is configured", userFile, filepath.Join(filepath.Dir(userFile), "mcp-token"))
 
 	write(t, userFile, regexp.MustCompile(`(?s)\{.*\}`).FindString(banner))
 	wantText(t, callAt(t, banner, "ListSystems", map[string]string{}), "DEV", "https://host:44300")

@@ -14,7 +14,7 @@ import (
 // fileFlags locate the user's configuration and state.
 type fileFlags struct {
 	Systems string `env:"SAP_MCP_SYSTEMS" type:"path" placeholder:"FILE" help:"The systems file. Default: ./systems.json if it exists (never for stdio), else the one in the user's configuration folder."`
-	State   string `env:"SAP_MCP_STATE" type:"path" placeholder:"DIR" help:"Folder for the program's own files. Default: the user's configuration folder."`
+	State   string `env:"SAP_MCP_STATE" type:"path" placeholder:"DIR" help:"Folder for the program's own files. Default: sap-mcp in %LocalAppData% on Windows, elsewhere in the user's configuration folder."`
 }
 
 // toolFlags shape the tools of any command that has some.
@@ -35,7 +35,7 @@ type modeFlags struct {
 type httpFlags struct {
 	Port         int           `env:"SAP_MCP_PORT" default:"8765" help:"Port to listen on; 0 picks a free one."`
 	Host         string        `env:"SAP_MCP_HOST" default:"127.0.0.1" help:"Address to listen on. Any but loopback needs a token and TLS."`
-	Token        config.Secret `env:"SAP_MCP_TOKEN" placeholder:"TEXT" help:"Bearer token that clients must send. Prefer the variable: other users can see a flag."`
+	Token        config.Secret `env:"SAP_MCP_TOKEN" placeholder:"TEXT" help:"Bearer token that every client must send; without it, only other accounts need one. Prefer the variable: other users can see a flag."`
 	TLSCert      string        `env:"SAP_MCP_TLS_CERT" name:"tls-cert" type:"path" placeholder:"FILE" help:"Certificate for HTTPS, as PEM."`
 	TLSKey       string        `env:"SAP_MCP_TLS_KEY" name:"tls-key" type:"path" placeholder:"FILE" help:"The certificate's key, as PEM."`
 	BehindProxy  bool          `env:"SAP_MCP_BEHIND_PROXY" help:"A reverse proxy provides TLS. Needs a token."`
@@ -62,13 +62,6 @@ func (f fileFlags) systemsFile(byDefault func() (string, error)) (string, error)
 		return "", fmt.Errorf("cannot open the systems file: %w; create it, or correct --systems or SAP_MCP_SYSTEMS", err)
 	}
 	return f.Systems, nil
-}
-
-func (f fileFlags) stateDir() (string, error) {
-	if f.State == "" {
-		return config.UserDir()
-	}
-	return f.State, nil
 }
 
 // workspace returns "" when file tools have no folder. Desktop clients start

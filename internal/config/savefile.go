@@ -1,7 +1,9 @@
 package config
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +16,11 @@ const unfinished = ".sap-mcp-unfinished"
 // WritePrivate replaces a file in one step with one that only the user can
 // read. A link to the file stays a link.
 func WritePrivate(path string, content []byte) error {
+	return CopyPrivate(path, bytes.NewReader(content))
+}
+
+// CopyPrivate is WritePrivate for content of any size.
+func CopyPrivate(path string, content io.Reader) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	} else if !errors.Is(err, fs.ErrNotExist) {
@@ -48,11 +55,11 @@ func Leftovers(path string) (copies []string) {
 	return copies
 }
 
-func fill(file *os.File, content []byte) error {
+func fill(file *os.File, content io.Reader) error {
 	if err := keepToUser(file.Name()); err != nil {
 		return err
 	}
-	if _, err := file.Write(content); err != nil {
+	if _, err := io.Copy(file, content); err != nil {
 		return err
 	}
 	return file.Sync()

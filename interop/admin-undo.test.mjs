@@ -51,3 +51,51 @@ test('an undo after the request’s release asks for another request', async (t)
   assert.match((await agent('GetSource', pricing)).text, /iv_net \/ iv_quantity/);
   assert.match((await agent('GetTransport', { system: 'DEV', transport: 'DEVK900005' })).text, /ZCL_SALES_PRICING/);
 });
+
+test('a second click does not answer the next question', async (t) => {
+  const link = await startWithPage(t, 'demo', '--mode', 'full');
+  const { page, press, sees } = await visit(t, browser, link);
+  const agent = await agentOf(t, link);
+  const scratch = { system: 'DEV', object_type: 'PROG', name: 'ZTAX_SCRATCH' };
+  for (const mark of ['first', 'second']) await agent('WriteSource', { ...scratch, source: `REPORT ztax_scratch. " ${mark}`, force: true });
+  await page.clock.install();
+  await page.goto(new URL('/#/changes/1', link).href);
+  await press('Undo');
+  await page.getByRole('dialog').getByRole('button', { name: 'Undo', disabled: false }).waitFor();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await press('Undo');
+  await sees('Undo anyway?');
+
+  const anyway = page.getByRole('button', { name: 'Undo anyway' });
+  await anyway.hover({ force: true });
+  const click = async (clickCount) => {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    return page.locator('dialog[open]').count();
+  };
+  assert.equal(await click(1), 1, 'a click before the question could be read');
+  await page.clock.resume();
+  await page.getByRole('button', { name: 'Undo anyway', disabled: false }).waitFor();
+  assert.equal(await click(2), 1, 'the rest of a slow double click');
+  assert.match((await agent('GetSource', scratch)).text, /second/);
+  assert.equal(await click(1), 0);
+  await sees('Change 1 is undone');
+});
+
+test('an undo that is not active says so', async (t) => {
+  const link = await startWithPage(t, 'demo', '--mode', 'full');
+  const { page, press, sees } = await visit(t, browser, link);
+  const agent = await agentOf(t, link);
+  const pricing = { system: 'DEV', object_type: 'CLAS', name: 'ZCL_SALES_PRICING' };
+  await agent('EditSource', { ...pricing, old_string: 'iv_net / iv_quantity', new_string: 'iv_net' });
+  await agent('WriteSource', { ...pricing, include: 'macros', source: '* unfinished', force: true, activate: false });
+
+  await page.goto(new URL('/#/changes/1', link).href);
+  await press('Undo');
+  await sees('Undo change 1?');
+  await press('Undo');
+  await sees('The undo of change 1 is saved, but not active');
+  await sees('what runs has not changed');
+  await page.getByRole('heading', { name: 'Change 3' }).waitFor();
+  assert.equal(await page.locator('main .badge').textContent(), 'Saved');
+});

@@ -93,7 +93,7 @@ test('without the link, the page says how to get in', async (t) => {
   const { link } = await serve(t, { DEV: unused });
   const { page, press, sees } = await visit(t, browser, new URL('/', link));
   await sees('sap-mcp open');
-  await page.goto(new URL('/signin?token=mistyped', link).href);
+  await page.goto(new URL('/signin?ticket=mistyped', link).href);
   await sees('That link is not valid');
 
   await page.goto(link.href);
@@ -101,6 +101,8 @@ test('without the link, the page says how to get in', async (t) => {
   assert.equal(page.url(), `${link.origin}/`);
   await press('Sign out');
   await sees('sap-mcp open');
+  await page.goto(link.href);
+  await sees('That link is not valid');
 });
 
 test('the form explains every field and points at mistakes', async (t) => {
@@ -225,4 +227,35 @@ test('client configurations are copied ready to use, without the token', async (
   });
   assert.deepEqual(JSON.parse(await copy('VS Code')).servers.sap, { type: 'http', url, headers: { Authorization: 'Bearer ${input:sap-mcp-token}' } });
   assert.deepEqual(JSON.parse(await copy('Cursor')).mcpServers.sap, { url, headers: { Authorization: 'Bearer ${env:SAP_MCP_TOKEN}' } });
+});
+
+test('no field loosens another behind the user’s back', async (t) => {
+  const bundled = { ...unused, verify_ssl: false, ca_bundle: 'ca.pem' };
+  const { link, read } = await serve(t, { DEV: bundled, QAS: bundled, PRD: unused });
+  const { press, field, sees } = await visit(t, browser, link);
+  const verify = field('Verify the server’s certificate');
+
+  await press('Edit DEV');
+  assert.equal(await verify.isDisabled(), true, 'a bundle overrules the switch');
+  await field('CA bundle').fill('');
+  assert.equal(await verify.isChecked(), true);
+  await press('Save');
+  await sees('DEV is saved');
+  assert.deepEqual(read().DEV, unused);
+
+  await press('Edit QAS');
+  await field('CA bundle').fill('');
+  await verify.uncheck();
+  await press('Save');
+  await sees('QAS is saved');
+  assert.deepEqual(read().QAS, { ...unused, verify_ssl: false });
+
+  await press('Edit PRD');
+  await field('Read table data').uncheck();
+  await field('Production system').check();
+  await field('Production system').uncheck();
+  assert.equal(await field('Read table data').isChecked(), false);
+  await press('Save');
+  await sees('PRD is saved');
+  assert.deepEqual(read().PRD, { ...unused, allow_data: false });
 });

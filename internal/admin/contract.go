@@ -198,6 +198,8 @@ type Undo struct {
 type Undone struct {
 	Done
 	ID int64 `json:"id"` // of the undo's own change; 0 if nothing had to be saved
+	// State is undone, unchanged, or inactive if the earlier text is back only as a draft.
+	State string `json:"state"`
 }
 
 // PartDiff is the change of one source.

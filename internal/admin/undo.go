@@ -94,6 +94,17 @@ func (a *Admin) undo(r *http.Request, live landscape.Live, change store.Change, 
 	case err != nil:
 		return Undone{}, failure{http.StatusConflict, err}
 	default:
-		return Undone{ID: outcome.ChangeID, Done: done(outcome.Notes...)}, nil
+		return Undone{ID: outcome.ChangeID, State: stateAfter(outcome), Done: done(outcome.Notes...)}, nil
+	}
+}
+
+func stateAfter(undo workbench.Outcome) string {
+	switch {
+	case undo.Draft:
+		return "inactive"
+	case undo.ChangeID == 0 && !undo.Activated:
+		return "unchanged"
+	default:
+		return "undone"
 	}
 }

@@ -21,7 +21,8 @@ func TestAChangeIsUndoneFromThePage(t *testing.T) {
 	s.api("PUT /api/systems/DEV", fields{"name": "D01", "allow_write": false}).want(200)
 	s.api(undo, fields{"force": true}).want(409, "allow_write")
 	s.api("PUT /api/systems/D01", fields{"allow_write": true}).want(200)
-	s.api(undo, fields{"force": true}).want(200, `"id":3`)
+	s.api(undo, fields{"force": true}).want(200, `"id":3`, `"state":"undone"`)
+	s.api(undo, nil).want(200, `"id":0`, `"state":"unchanged"`)
 	if now, _ := s.sap.Source("PROG", "ZTAX_SCRATCH", "", sim.Active); now != original {
 		t.Errorf("SAP holds %q", now)
 	}

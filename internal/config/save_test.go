@@ -189,3 +189,27 @@ func TestWithoutAKeychainThePasswordStaysWhereItIs(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditLoosensNoFieldThatItDoesNotName(t *testing.T) {
+	t.Parallel()
+	const bundled, production = `"verify_ssl": false, "ca_bundle": "ca.pem"`, `"production": true`
+	for _, c := range []struct {
+		stored, edit string
+		verify, data bool
+	}{
+		{bundled, `{"ca_bundle": null}`, true, true},
+		{bundled, `{"ca_bundle": ""}`, true, true},
+		{bundled, `{"ca_bundle": null, "verify_ssl": false}`, false, true},
+		{`"verify_ssl": false`, `{"timeout": 5}`, false, true},
+		{production, `{"production": false}`, true, false},
+		{production, `{"production": null}`, true, false},
+		{production, `{"production": false, "allow_data": null}`, true, true},
+		{production + `, "allow_data": true`, `{"production": false}`, true, true},
+	} {
+		f := toEdit(t, `{"systems": {"DEV": {"url": "https://sap.invalid", "username": "ANNA", "password": "p", `+c.stored+`}}}`)
+		f.update("DEV", c.edit)
+		if saved := f.update("DEV", `{}`).Before; saved.VerifySSL != c.verify || saved.AllowData != c.data {
+			t.Errorf("%s on %s gives %s", c.edit, c.stored, f.text())
+		}
+	}
+}

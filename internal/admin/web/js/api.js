@@ -72,7 +72,7 @@ export const calls = (max, signal) => request('GET', ['calls'], { max, signal })
 export const changes = (max, signal) => request('GET', ['changes'], { max, signal });
 /** @type {(id: string, signal: AbortSignal) => Promise<C.ChangeDetail>} */
 export const change = (id, signal) => request('GET', ['changes', id], { signal });
-/** @type {(id: number, body: C.Undo) => Promise<C.Done & {id: number}>} */
+/** @type {(id: number, body: C.Undo) => Promise<C.Undone>} */
 export const undo = (id, body) => request('POST', ['changes', id, 'undo'], { body });
 
 /** @type {(name: string, max: number, signal: AbortSignal) => Promise<{dumps: C.Dump[], more: boolean}>} */

@@ -30,6 +30,7 @@
  * @typedef {{id: number, time: string, system: string, user: string, tool: string, action: string, object: string,
  *   package: string, transport: string, outcome: string, undoes?: number}} Change
  * @typedef {{force?: boolean, transport?: string}} Undo
+ * @typedef {Done & {id: number, state: 'undone' | 'unchanged' | 'inactive'}} Undone
  * @typedef {{number: string, description: string}} Request
  * @typedef {Change & {parts: {part: string, diff: string}[]}} ChangeDetail
  *

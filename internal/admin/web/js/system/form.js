@@ -25,7 +25,8 @@ export function systemForm(server, system, onChange) {
     const { key } = field;
     const built = control(field, key in server.defaults || key === 'password', (value) => {
       Object.assign(draft, { [key]: value });
-      if (key === 'production') draft.allow_data = value ? false : saved.allow_data;
+      // One field may make another stricter, never looser.
+      if (key === 'production' && value) draft.allow_data = false;
       if (key === 'store') storeChosen = value !== 'none';
       built.complain('');
       update();
@@ -36,7 +37,10 @@ export function systemForm(server, system, onChange) {
 
   function update() {
     if (!storeChosen) draft.store = draft.logon !== 'password' ? 'none' : server.keychain ? 'keychain' : 'file';
+    const hasBundle = draft.ca_bundle.trim() !== '';
+    draft.verify_ssl ||= hasBundle;
     for (const each of controls.values()) each.show(draft);
+    /** @type {Control} */ (controls.get('verify_ssl')).input.disabled = hasBundle;
     const { input: password } = /** @type {Control} */ (controls.get('password'));
     const { input: user } = /** @type {Control} */ (controls.get('username'));
     password.required = !keepsPassword(saved, draft);

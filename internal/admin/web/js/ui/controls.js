@@ -50,7 +50,7 @@ export const linkButton = (label, href, look = {}) => h('a', { href, ...attribut
 export const badge = (text, tone = 'skipped') => h('span', `badge ${tone}`, text);
 
 /** @type {Record<string, Tone>} */
-const outcomeTones = { ok: 'ok', done: 'ok', refused: 'warning', unknown: 'warning', pending: 'warning', unfinished: 'warning', failed: 'failed' };
+const outcomeTones = { ok: 'ok', refused: 'warning', unknown: 'warning', pending: 'warning', unfinished: 'warning', failed: 'failed' };
 
 /** @param {string} word the outcome of a call or a change */
 export const outcome = (word) => badge(word === 'ok' ? 'OK' : sentence(word), outcomeTones[word]);

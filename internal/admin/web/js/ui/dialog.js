@@ -1,11 +1,14 @@
 import { h } from '../dom.js';
 
+/** Milliseconds before a question takes an answer other than Cancel. */
+const timeToRead = 500;
+
 /**
  * Resolves to the value of the button that was pressed. Enter and Escape both decline, with the empty text.
  * @param {string} question
  * @param {string} consequence
  * @param {string} layout the class of the buttons' form
- * @param {HTMLElement[]} answers
+ * @param {HTMLButtonElement[]} answers
  * @returns {Promise<string>}
  */
 function ask(question, consequence, layout, answers) {
@@ -13,6 +16,12 @@ function ask(question, consequence, layout, answers) {
     h('h2', { id: 'question' }, question),
     h('p', { id: 'consequence' }, consequence),
     h('form', { method: 'dialog', class: layout }, answers));
+  // A question can open under the pointer, between the clicks of a double click or of an impatient hand.
+  dialog.addEventListener('click', (event) => event.detail > 1 && event.preventDefault());
+  for (const answer of answers.filter((button) => button.value)) {
+    answer.disabled = true;
+    setTimeout(() => { answer.disabled = false; }, timeToRead);
+  }
   document.body.appendChild(dialog).showModal();
   return new Promise((resolve) => {
     dialog.addEventListener('close', () => {

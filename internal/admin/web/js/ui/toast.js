@@ -7,7 +7,7 @@ const shownFor = 4000;
 
 export const toasts = h('div', { class: 'toasts', role: 'status' });
 
-/** @type {(tone: 'ok' | 'failed', text: string, notes: string[]) => HTMLElement} */
+/** @type {(tone: 'ok' | 'warning' | 'failed', text: string, notes: string[]) => HTMLElement} */
 function show(tone, text, notes) {
   const element = h('div', `toast ${tone}`,
     icon(tone),
@@ -24,6 +24,15 @@ function show(tone, text, notes) {
 export function toast(text, notes = []) {
   const element = show('ok', text, notes);
   if (notes.length === 0) setTimeout(() => element.remove(), shownFor);
+}
+
+/**
+ * Reports an action that got only part of the way. It stays until it is dismissed.
+ * @param {string} text
+ * @param {string[]} notes
+ */
+export function toastWarning(text, notes) {
+  show('warning', text, notes);
 }
 
 /** @param {unknown} error */

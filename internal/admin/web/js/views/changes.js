@@ -4,13 +4,13 @@ import { h } from '../dom.js';
 import { sentence } from '../format.js';
 import { go, href } from '../router.js';
 import { diffLines, listing } from '../ui/code.js';
-import { button, outcome, time } from '../ui/controls.js';
+import { badge, button, outcome, time } from '../ui/controls.js';
 import { choose, confirm } from '../ui/dialog.js';
 import { facts, heading, notice, panel, rowLink, table, twoLines } from '../ui/layout.js';
 import { searchableList } from '../ui/list.js';
 import { empty, loaded } from '../ui/states.js';
-import { toast } from '../ui/toast.js';
-/** @import { ChangeDetail, Undo } from '../contract.js' */
+import { toast, toastWarning } from '../ui/toast.js';
+/** @import { Change, ChangeDetail, Undo, Undone } from '../contract.js' */
 /** @import { View } from '../router.js' */
 
 /** @type {Record<string, string>} */
@@ -19,6 +19,12 @@ const doubts = {
   pending: 'This change is under way, or sap-mcp ended before SAP answered. The diff shows what was sent.',
   unknown: 'SAP’s answer was lost. Look at the object to see whether it has this change.',
 };
+
+/**
+ * Says what SAP took, and no more: the journal does not know whether a saved text was activated.
+ * @param {Change} change
+ */
+const outcomeOf = (change) => (change.outcome === 'done' ? badge(sentence(change.action), 'info') : outcome(change.outcome));
 
 /** @type {View} */
 export function changesView({ signal, path: [id] }) {
@@ -39,7 +45,7 @@ export function changesView({ signal, path: [id] }) {
       { title: 'Action', class: 'tight', cell: (change) => twoLines(sentence(change.action), change.undoes ? `Undoes change ${change.undoes}` : change.tool) },
       { title: 'System', class: 'tight', cell: (change) => twoLines(change.system, change.user) },
       { title: 'Request', class: 'tight mono', cell: (change) => change.transport },
-      { title: 'Outcome', class: 'tight', cell: (change) => outcome(change.outcome) },
+      { title: 'Outcome', class: 'tight', cell: (change) => outcomeOf(change) },
     ]),
   });
   return [heading('Changes', { lead: 'The journal of what agents changed in SAP, newest first.', actions: list.search }), list.element];
@@ -51,7 +57,7 @@ function detail(change) {
   const actions = change.outcome !== 'failed' && h('span', 'actions', button('Undo', () => undo(change)));
   return [
     doubt && notice('warning', `Outcome: ${change.outcome}`, doubt),
-    panel([change.object, outcome(change.outcome), actions], facts({
+    panel([change.object, outcomeOf(change), actions], facts({
       [sentence(change.action)]: time(change.time),
       System: change.system,
       User: change.user,
@@ -73,7 +79,8 @@ async function undo({ id, object, system, action }) {
   if (!(await confirm(`Undo change ${id}?`, `${object} in ${system} ${undoing[action]}.`, 'Undo'))) return;
   const undone = await undoAsking(id, {});
   if (!undone) return;
-  toast(undone.id ? `Change ${id} is undone` : `Nothing of change ${id} was left to undo`, undone.notes.map(sentence));
+  if (undone.state === 'inactive') toastWarning(`The undo of change ${id} is saved, but not active`, undone.notes);
+  else toast(undone.state === 'undone' ? `Change ${id} is undone` : `Nothing of change ${id} was left to undo`, undone.notes);
   if (undone.id) go('changes', String(undone.id));
 }
 
@@ -81,7 +88,7 @@ async function undo({ id, object, system, action }) {
  * Asks for what a refusal lacks, and tries again with it. Resolves to false if the user declines.
  * @param {number} id
  * @param {Undo} given
- * @returns {Promise<Awaited<ReturnType<typeof api.undo>> | false>}
+ * @returns {Promise<Undone | false>}
  */
 async function undoAsking(id, given) {
   try {

@@ -6,6 +6,8 @@ import { facts, heading, notice, tabs } from '../ui/layout.js';
 /** @import { Server } from '../contract.js' */
 /** @import { View } from '../router.js' */
 
+const guestToken = 'None for your own account. From another, a container or WSL: Bearer, from mcp-token in the state folder';
+
 /** @param {object} value */
 const json = (value) => JSON.stringify(value, null, 2);
 
@@ -77,6 +79,6 @@ export function clientsView({ server, path: [id] }) {
         h('a', { href: href('calls') }, 'Tool calls'), '.'))),
     h('section', 'card',
       h('h2', 'card-title', 'Any other client'),
-      facts({ URL: h('code', {}, server.mcp_url), Transport: 'Streamable HTTP', Token: server.token_required ? 'Bearer, from SAP_MCP_TOKEN' : 'None', 'Tool set': server.mode })),
+      facts({ URL: h('code', {}, server.mcp_url), Transport: 'Streamable HTTP', Token: server.token_required ? 'Bearer, from SAP_MCP_TOKEN' : guestToken, 'Tool set': server.mode })),
   ];
 }

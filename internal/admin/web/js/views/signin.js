@@ -10,9 +10,9 @@ export const signInView = (linkRefused) => h('main', 'gate signin',
   brand(),
   h('div', 'card card-body stack',
     heading('Sign in', { lead: 'This page manages your SAP logons, so it opens only through a link from sap-mcp itself.' }),
-    linkRefused && notice('failed', 'That link is not valid', 'It may be incomplete, used up, or from another sap-mcp.'),
+    linkRefused && notice('failed', 'That link is not valid', 'A link works once, and for a few minutes. It may also be incomplete, or from another sap-mcp.'),
     snippet('Run this in a terminal', 'sap-mcp open'),
-    h('p', 'muted', 'Or follow the link that sap-mcp printed in its window when it started. The demo opens only that way.')));
+    h('p', 'muted', 'The demo, and a server with a state folder of its own, printed the whole command when they started.')));
 
 /** @type {(error: unknown, retry: () => unknown) => HTMLElement} */
 export const unreachableView = (error, retry) => h('main', 'gate', brand(), failure('Cannot open the page', error, retry));

@@ -150,4 +150,10 @@ func TestRecordedDumpFeedWithSummaries(t *testing.T) {
 	wantValue(t, []string{e.Key.Timestamp(), e.Key.Client(), e.User, e.Error, e.Program, e.ShortText}, []string{
 		"20260924182816", "001", "DEVELOPER", "COMPUTE_INT_ZERODIVIDE", "ZCL_ADTPY_83D6E6_ERR==========CP", "Division by 0 (type I or INT8)",
 	})
+	story := e.Story()
+	wantValue(t, []int{len(story.Source), len(story.Stack)}, []int{0, 12}) // the list of contents names an extract that is not there
+	wantValue(t, story.Stack[1], DumpFrame{
+		Number: 11, Name: "EXECUTE_CLAS", Program: "CL_OO_ADT_RES_CLASSRUN========CP", Include: "CL_OO_ADT_RES_CLASSRUN========CM003", IncludeLine: 111,
+		At: Location{Part: classNamed("CL_OO_ADT_RES_CLASSRUN").Main(), Line: 192},
+	})
 }

@@ -99,7 +99,13 @@ func tabulate(columns []string, rows [][]string, limit int) (table string, shown
 	var text strings.Builder
 	writer := csv.NewWriter(&text)
 	writer.Comma = '\t'
-	write := func(row []string) { _ = writer.WriteAll([][]string{row}) } // a strings.Builder cannot fail
+	write := func(row []string) {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = visible(cell)
+		}
+		_ = writer.WriteAll([][]string{cells}) // a strings.Builder cannot fail
+	}
 	write(columns)
 	for _, row := range rows {
 		fitting := text.Len()

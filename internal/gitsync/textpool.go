@@ -127,13 +127,12 @@ func (i *importer) comparePool(ctx context.Context, s *Step, owner adt.Object, p
 			s.remarks.add(fmt.Sprint(owner, " ", text.Name()), onlyInSAP)
 		}
 	}
-	changes := pool.inSAP.Changes(pool.over(pool.inSAP))
-	if len(changes) == 0 {
+	if len(pool.inSAP.Changes(pool.over(pool.inSAP))) == 0 {
 		return Equal, nil
 	}
 	pool.base, err = i.Bench.BaseOf(ctx, poolIn(pool.file), poolText(pool.texts))
 	part := adt.Part{Object: owner, Include: adt.Texts}
-	replacesText := slices.ContainsFunc(changes, func(text adt.PoolText) bool { return !pool.inSAP.Find(text).IsAbsent() })
+	hasTexts := slices.ContainsFunc(pool.inSAP, func(text adt.PoolText) bool { return !text.IsAbsent() })
 	switch {
 	case err != nil:
 		return "", err
@@ -141,7 +140,7 @@ func (i *importer) comparePool(ctx context.Context, s *Step, owner adt.Object, p
 	case pool.base.Unedited:
 		s.remarks.add(part, keptInSAP)
 		return Keep, nil
-	case replacesText || pool.base.WasInSAP(): // with a base, a text that SAP lacks may have been deleted there
+	case hasTexts || pool.base.WasInSAP(): // a text that SAP lacks may have been deleted there
 		s.refuse(&workbench.ConflictError{Source: part, File: pool.file, Base: pool.base})
 	}
 	newest, err := i.Bench.TextPool(ctx, owner, adt.Inactive)

@@ -165,6 +165,14 @@ func TestGitImportOfAnOlderCopyRevertsNothing(t *testing.T) {
 	h.call("GitExport", kiteLink()).wantText("3 updated")
 }
 
+func TestGitImportWithoutABaseAddsNoTextToAPool(t *testing.T) {
+	t.Parallel()
+	h := withKitesImported(t)
+	h.copyFolder("repo", "clone")
+	h.editFile("clone/src/zkite_list.prog.xml", "<TPOOL>", "<TPOOL><item><ID>I</ID><KEY>002</KEY><ENTRY>Gone</ENTRY></item>")
+	h.wantNoEffect("GitImport", kiteLink(args{"directory": "clone"}), "PROG ZKITE_LIST texts differs")
+}
+
 func TestAnEmptyFileEmptiesNothing(t *testing.T) {
 	t.Parallel()
 	h := withKitesImported(t)
@@ -209,7 +217,7 @@ func TestAnImportBringsBackNothingThatWasDeleted(t *testing.T) {
 			if strings.HasPrefix(name, "CLAS") {
 				must(t, h.dev.SetActive("CLAS", "ZCL_KITE", "testclasses", "", "COLLEAGUE"))
 			} else {
-				h.call("DeleteObject", about(name)).wantText()
+				h.call("DeleteObject", about(name, forced)).wantText()
 			}
 			before := h.dev.Fingerprint()
 			for _, folder := range []string{"repo", "clone"} {

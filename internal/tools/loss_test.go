@@ -128,3 +128,17 @@ func TestAnAppendHoldsDataOfItsTable(t *testing.T) {
 	h.add(object("TABL", "ZWIND_APPEND", "extend type zwind with zwind_append {\n  zzgust : abap.int4;\n}\n"))
 	h.wantNoEffect("DeleteObject", about("TABL ZWIND_APPEND"), "TABL ZWIND has 1 row", "loses field ZZGUST")
 }
+
+func TestAnImportThatCanDestroyRowsNeedsForce(t *testing.T) {
+	t.Parallel()
+	h := withKitesImported(t)
+	h.editFile("repo/src/ddic/zkite.tabl.xml", "<LENG>000020", "<LENG>000002")
+	h.wantNoEffect("GitImport", kiteLink(), "TABL ZKITE", "from abap.char(20) to abap.char(2)", "force=true")
+	h.call("GitImport", kiteLink(forced)).wantText()
+	h.call("GetSource", about("TABL ZKITE", args{"version": "active"})).wantText("abap.char(2)")
+
+	const domain = "repo/src/ddic/zkite_kind.doma.xml"
+	h.editFile(domain, "<DATATYPE>CHAR", "<DATATYPE>NUMC")
+	h.wantNoEffect("ImportFromFile", args{"path": domain}, "TABL ZKITE", "changes field KIND")
+	h.call("ImportFromFile", args{"path": domain, "force": true}).wantText("activated")
+}

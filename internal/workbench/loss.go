@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,14 +73,13 @@ func (w *Workbench) VetTexts(ctx context.Context, texts map[adt.Object]string) e
 }
 
 // warnOfForce adds to a refusal that recommends force what else force would permit.
-func (w *Workbench) warnOfForce(ctx context.Context, refusal error, object adt.Object, text string) error {
+func (w *Workbench) warnOfForce(ctx context.Context, outcome *Outcome, refusal error, text string) {
 	if !errors.As(refusal, new(*NoHashError)) && !errors.As(refusal, new(*StaleError)) {
-		return refusal
+		return
 	}
-	if loss := w.VetTexts(ctx, map[adt.Object]string{object: text}); loss != nil {
-		return fmt.Errorf("%w. Besides, %w", refusal, loss)
+	if loss := w.VetTexts(ctx, map[adt.Object]string{outcome.Part.Object: text}); loss != nil {
+		outcome.note("besides, %v.", loss)
 	}
-	return refusal
 }
 
 // vetDeletion refuses to delete what holds rows or is in use.
@@ -158,14 +156,9 @@ func distinct(objects []adt.Object) []adt.Object {
 	return slices.Compact(objects)
 }
 
-// rowLosses says for each table that may have rows what new texts would do to it. An empty text is a deletion.
+// rowLosses says what new texts would do to each table that may have rows. An empty text is a deletion.
 func (w *Workbench) rowLosses(ctx context.Context, texts map[adt.Object]string) ([]string, error) {
-	texts = maps.Clone(texts)
-	maps.DeleteFunc(texts, func(o adt.Object, _ string) bool { return !shapesRows(o.Type) })
-	if len(texts) == 0 {
-		return nil, nil
-	}
-	harms, err := newReshaping(w, texts).harmedTables(ctx)
+	harms, err := w.harmedTables(ctx, texts)
 	if err != nil {
 		return nil, &UndoRefusedError{fmt.Sprintf("it is unknown whether the change destroys data (%v)", err), "goes ahead"}
 	}

@@ -51,18 +51,33 @@ type column struct {
 // textOf gives the text of an object, either before the change or after it. It is empty for a missing one.
 type textOf func(context.Context, typeKey) string
 
-func newReshaping(w *Workbench, texts map[adt.Object]string) *reshaping {
-	r := &reshaping{
-		w: w, changed: map[typeKey]string{}, served: map[typeKey]adt.Source{}, reached: map[typeKey]bool{}, appends: map[string][]string{},
+// harmedTables lists the tables in which stored values would not survive new texts. A large activation
+// takes domains first and data elements next, so the states in between have to be harmless too.
+func (w *Workbench) harmedTables(ctx context.Context, texts map[adt.Object]string) ([]tableHarm, error) {
+	var harms []tableHarm
+	changed, served := map[typeKey]string{}, map[typeKey]adt.Source{}
+	for _, label := range []string{"DOMA", "DTEL", "TABL"} {
+		earlier := len(changed)
+		for object, text := range texts {
+			if object.Type.Label() == label {
+				changed[keyOfType(object)] = text
+			}
+		}
+		if len(changed) == earlier {
+			continue
+		}
+		r := &reshaping{w: w, changed: changed, served: served, reached: map[typeKey]bool{}, appends: map[string][]string{}}
+		found, err := r.harms(ctx)
+		if err != nil {
+			return nil, err
+		}
+		harms = slices.Concat(found, harms)
 	}
-	for object, text := range texts {
-		r.changed[keyOfType(object)] = text
-	}
-	return r
+	slices.SortStableFunc(harms, func(a, b tableHarm) int { return strings.Compare(a.table, b.table) })
+	return slices.CompactFunc(harms, func(a, b tableHarm) bool { return a.table == b.table }), nil
 }
 
-// harmedTables lists the tables in which stored values would not survive, by name.
-func (r *reshaping) harmedTables(ctx context.Context) ([]tableHarm, error) {
+func (r *reshaping) harms(ctx context.Context) ([]tableHarm, error) {
 	changed := slices.Collect(maps.Keys(r.changed))
 	r.read(ctx, changed...)
 	for _, key := range changed {
@@ -79,7 +94,6 @@ func (r *reshaping) harmedTables(ctx context.Context) ([]tableHarm, error) {
 			harms = append(harms, tableHarm{table: key.name, what: what, byClient: r.isByClient(ctx, key)})
 		}
 	}
-	slices.SortFunc(harms, func(a, b tableHarm) int { return strings.Compare(a.table, b.table) })
 	return harms, r.err
 }
 

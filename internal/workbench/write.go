@@ -85,7 +85,8 @@ func (w *Workbench) Write(ctx context.Context, in Write) (outcome Outcome, err e
 	if given := strings.ToUpper(in.Package); given != "" && outcome.Package != "" && given != outcome.Package {
 		outcome.note("package was ignored; %s exists in %s.", in.Ref, outcome.Package)
 	}
-	return outcome, w.warnOfForce(ctx, err, outcome.Part.Object, in.Source)
+	w.warnOfForce(ctx, &outcome, err, in.Source)
+	return outcome, err
 }
 
 func (w *Workbench) rewriteWhole(ctx context.Context, in Write, current adt.Source) (string, error) {

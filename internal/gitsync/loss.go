@@ -1,0 +1,33 @@
+package gitsync
+
+import (
+	"context"
+
+	"sap-mcp/internal/adt"
+)
+
+// planLosses refuses, before anything is saved, an import whose activation can destroy rows.
+func (i *importer) planLosses(ctx context.Context) {
+	if i.AcceptsLoss {
+		return
+	}
+	texts := map[adt.Object]string{}
+	for _, s := range i.Steps {
+		if !s.Action.Changes() || len(s.parts) == 0 {
+			continue
+		}
+		switch main := s.parts[0]; {
+		case main.current != nil:
+			texts[main.current.Object] = main.Over(main.current.Text)
+		case main.Type == "DTEL": // a field that exists may get it as its type
+			texts[adt.Object{Type: adt.DataElement, Name: main.Name}] = main.Text
+		case main.Type == "DOMA":
+			texts[adt.Object{Type: adt.Domain, Name: main.Name}] = main.Text
+		case main.Type == "TABL":
+			texts[adt.Object{Type: adt.Structure, Name: main.Name}] = main.Text
+		}
+	}
+	if refusal := i.Bench.VetTexts(ctx, texts); refusal != nil {
+		i.Refusals = append(i.Refusals, refusal)
+	}
+}

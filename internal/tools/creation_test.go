@@ -3,6 +3,7 @@ package tools_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"sap-mcp/internal/sim"
@@ -62,13 +63,15 @@ func TestASourceThatSAPRefusesLeavesNoEmptyObject(t *testing.T) {
 	}
 }
 
+const newClass = "CLASS zcl_new DEFINITION PUBLIC.\nENDCLASS.\nCLASS zcl_new IMPLEMENTATION.\nENDCLASS."
+
 // creations are calls that create an object, with a source of it and a word that this has in the end.
 var creations = map[string]struct {
 	tool       string
 	arguments  args
 	part, want string
 }{
-	"class":  {"WriteSource", about("CLAS ZCL_NEW", args{"source": "CLASS zcl_new DEFINITION PUBLIC.\nENDCLASS.\nCLASS zcl_new IMPLEMENTATION.\nENDCLASS.", "package": "$TMP"}), "CLAS ZCL_NEW", "CLASS zcl_new"},
+	"class":  {"WriteSource", about("CLAS ZCL_NEW", args{"source": newClass, "package": "$TMP"}), "CLAS ZCL_NEW", "CLASS zcl_new"},
 	"domain": {"WriteSource", about("DOMA ZNEW", args{"source": kindDomain, "package": "$TMP"}), "DOMA ZNEW", "Delta"},
 	"clone":  {"CloneObject", about("FUGR ZFG", args{"new_name": "ZCOPY", "package": "$TMP"}), "FUNC ZCOPY_F", "RETURN"},
 	"undo":   {"UndoChange", args{"id": 1}, "FUNC ZFG_F", "RETURN"},
@@ -108,6 +111,44 @@ func TestAnEmptyObjectThatAKilledCallCreatedIsTheOneAskedFor(t *testing.T) {
 	h.call("CreateObject", create).wantText("could not be read")
 	blind.Release()
 	h.restart().call("CreateObject", create).wantText("created in $TMP", "hash: ")
+}
+
+func TestAShellThatTheJournalNeverSawIsFilledByTheSameCall(t *testing.T) {
+	t.Parallel()
+	for name, path := range map[string]string{"CLAS ZCL_PRICE": "zcl_price/source", "FUGR ZFG": "zfg/source", "TABL ZWIND": "zwind/source"} {
+		h := withGroup(t)
+		h.add(object("TABL", "ZWIND", "define table zwind {\n  key id : abap.int4 not null;\n}\n"))
+		text := h.stored(name, sim.Active)
+		h.call("DeleteObject", about(name)).wantText("deleted")
+		for _, attempt := range []struct {
+			tool      string
+			arguments args
+		}{{"UndoChange", args{"id": 1}}, {"WriteSource", about(name, args{"source": text, "package": "$TMP"})}} {
+			blind := h.dev.Inject(sim.Fault{Status: http.StatusForbidden, Match: func(method, p string) bool {
+				label, name, _ := strings.Cut(name, " ")
+				return sim.On("GET", path)(method, p) && h.dev.Exists(label, name)
+			}})
+			h.call(attempt.tool, attempt.arguments).wantError("Repeat the call to finish it")
+			blind.Release()
+			h = h.restart()
+			h.call(attempt.tool, attempt.arguments).wantText("activated").without("not activated")
+			h.wantStored(name, sim.Active, text)
+			h.call("DeleteObject", about(name)).wantText("deleted")
+		}
+	}
+}
+
+func TestWorkInAnUnfinishedObjectIsNotOverwritten(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	clone := about("PROG ZLIST", args{"new_name": "ZCOPY", "package": "$TMP"})
+	_, resume := h.stallAt(2, "CloneObject", clone)
+	defer resume()
+	h.draftBy("DEVELOPER", "PROG ZCOPY", "REPORT zcopy.\nSKIP.\n")
+	later := h.second()
+	later.call("CloneObject", clone).wantError("exists already")
+	later.call("WriteSource", about("PROG ZCOPY", args{"source": "REPORT zcopy.\nULINE.", "package": "$TMP"})).wantError("needs the hash")
+	h.wantStored("PROG ZCOPY", sim.Inactive, "REPORT zcopy.\nSKIP.\n")
 }
 
 func withGroup(t *testing.T) *harness {

@@ -103,6 +103,7 @@ func (i *importer) plan(ctx context.Context) error {
 			i.Steps = append(i.Steps, step)
 		}
 	}
+	i.planLosses(ctx)
 	for _, name := range i.inventory.Unplaced {
 		i.Remarks.add(name, "left out, since it is no file of an object")
 	}

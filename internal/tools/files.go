@@ -40,7 +40,7 @@ type importArgs struct {
 	Package string `arg:"package?" doc:"of a new object"`
 	transportArg
 	activateArg
-	Force bool `arg:"force?" help:"overwrite changes made in SAP"`
+	Force bool `arg:"force?" help:"overwrite changes made in SAP" doc:"overwrite changes made in SAP, and accept losing table data"`
 }
 
 func importFromFile(ctx context.Context, c *call, in importArgs) (string, error) {

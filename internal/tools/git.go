@@ -82,7 +82,7 @@ type gitImportArgs struct {
 	linkArgs
 	transportArg
 	DryRun bool `arg:"dry_run?" help:"only show the plan"`
-	Force  bool `arg:"force?" help:"overwrite changes made in SAP"`
+	Force  bool `arg:"force?" help:"overwrite changes made in SAP" doc:"overwrite changes made in SAP, and accept losing table data"`
 }
 
 func gitImport(ctx context.Context, c *call, in gitImportArgs) (string, error) {

@@ -151,7 +151,7 @@ func TestIncludesAndTextsBeneathAProgramInAPreauditStayDrafts(t *testing.T) {
 	system := newCannedSystem(t, cannedXML(`<inactiveObjects><entry><object>
 		<ref uri="/sap/bc/adt/programs/includes/zhr_forms" type="PROG/I" name="ZHR_FORMS" parentUri="`+uri+`"/>
 	</object></entry><entry><object>
-		<ref uri="/sap/bc/adt/textelements/programs/zlist" type="PROG/PX" name="ZLIST" parentUri="`+uri+`"/>
+		<ref xmlns:a="`+coreNamespace+`" uri="/sap/bc/adt/textelements/programs/zlist" a:type="PROG/PX" name="ZLIST" parentUri="`+uri+`"/>
 	</object></entry></inactiveObjects>`))
 	if _, err := system.writer().Activate(t.Context(), []Target{{Object: Object{Type: Program, Name: "ZLIST"}}}); err != nil {
 		t.Fatal(err)

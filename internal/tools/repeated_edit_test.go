@@ -34,4 +34,8 @@ func TestInsertionThatIsGoneIsAppliedAgain(t *testing.T) {
 	h.call("EditSource", insertion).wantText("saved")
 	h.call("UndoChange", args{"id": 1}).wantText()
 	h.call("EditSource", insertion).wantText("saved, activated")
+
+	for _, edit := range []args{replacing("'one", "'one0"), replacing("'one0'.", "'one'. \" 0"), replacing("'one", "'one0")} {
+		h.call("EditSource", about("PROG ZLIST", edit)).wantText("saved, activated")
+	}
 }

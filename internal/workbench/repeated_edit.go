@@ -51,17 +51,21 @@ func (r Replacement) made(then trace) bool {
 	return err == nil && sameText(then.written[0], text)
 }
 
-// inserted is the longer of the texts that r adds before and after the one it finds, folded.
-// It is empty unless r keeps that one, as an edit must that can be applied twice.
+// inserted is the folded text by which r shows in a source: the lines that it adds, or else its whole new
+// text. It is empty unless r keeps the text that it finds, as an edit must that can be applied twice.
 func (r Replacement) inserted() string {
 	before, after, keeps := strings.Cut(r.New, r.Old)
-	switch before, after = folded(before), folded(after); {
-	case !keeps:
+	added := after
+	if len(before) > len(after) {
+		added = before
+	}
+	switch {
+	case !keeps || folded(added) == "":
 		return ""
-	case len(before) > len(after):
-		return before
+	case strings.Contains(added, "\n"):
+		return folded(added)
 	default:
-		return after
+		return folded(r.New)
 	}
 }
 

@@ -183,6 +183,8 @@ func readBody(in *http.Response) ([]byte, error) {
 			return nil, err
 		case len(pieces)*pieceSize+int(n) > maxReply:
 			return nil, ErrReplyTooLarge
+		case pieces != nil && overdraws(in.Request.Context(), n):
+			return nil, allowanceError{}
 		case n < pieceSize && pieces == nil:
 			return piece.Bytes(), nil
 		case n < pieceSize:

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/icf"
 	"sap-mcp/internal/landscape"
 	"sap-mcp/internal/panics"
 	"sap-mcp/internal/workbench"
@@ -64,7 +65,7 @@ func (h *host) execute(ctx context.Context, tool Tool, raw rawArguments, progres
 	}()
 	var text string
 	err := panics.Catch(func() (err error) {
-		text, err = c.run(ctx, tool, raw)
+		text, err = c.run(icf.WithAllowance(ctx), tool, raw)
 		return err
 	})
 	c.audit(ctx, tool, raw, err)

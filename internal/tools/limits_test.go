@@ -133,3 +133,13 @@ func TestSourcesTooLargeForADiffAreStillCompared(t *testing.T) {
 		t.Errorf("got %.200q and %.200q", same, other)
 	}
 }
+
+func TestLargeRepliesOfOneCallAreLimitedTogether(t *testing.T) {
+	t.Parallel()
+	h := start(t, setup{Empty: true})
+	h.dev.Inject(sim.Fault{Match: sim.On("GET", "/source/main"), Status: http.StatusOK, Body: padded("*", 44<<20)})
+	answer := h.call("GrepObjects", args{"objects": "PROG ZA,PROG ZB,PROG ZC", "pattern": "x"})
+	if !answer.says("limit of 128 MiB together") {
+		t.Errorf("got %s", answer.text())
+	}
+}

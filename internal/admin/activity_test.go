@@ -43,6 +43,7 @@ func TestLocksAndTheDebuggerAreShownAndReleased(t *testing.T) {
 	s.api(unlock, nil).want(200, `"notes":[]`)
 	s.api(unlock, nil).want(200, "not held")
 	s.api("DELETE /api/systems/DEV/debugger", nil).want(200)
+	s.api("GET /api/calls", nil).want(200, "PROG ZPG_DEMO unlock", "end debugging")
 	s.wantNothingHeld()
 	s.call("DebuggerPoll", fields{"wait_seconds": 20}, "BCD_ZERODIVIDE")
 	s.api("GET /api/held", nil).want(200, `{"systems":[]}`)

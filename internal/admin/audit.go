@@ -1,6 +1,8 @@
 package admin
 
 import (
+	"errors"
+	"net/http"
 	"strings"
 	"time"
 
@@ -12,5 +14,21 @@ import (
 func pageCall(live landscape.Live, object string) store.Call {
 	return store.Call{
 		Time: time.Now(), System: live.Config.Name, User: strings.ToUpper(live.User()), Tool: undoTool, Object: object, Outcome: "ok",
+	}
+}
+
+// logged puts a release in the audit log. It goes ahead without its lines, or locks and stopped code would stay.
+func (a *Admin) logged(what string, release sapWork) sapWork {
+	return func(r *http.Request, live landscape.Live) (any, error) {
+		call := pageCall(live, strings.TrimSpace(r.PathValue("object")+" "+what))
+		beginErr := a.systems.Audit().Begin(&call)
+		reply, err := release(r, live)
+		if call.Duration = time.Since(call.Time); err != nil {
+			call.Outcome = "failed"
+		}
+		if err := errors.Join(beginErr, a.systems.Audit().Record(call)); err != nil {
+			a.options.Logger.Error("writing the audit log failed", "error", err)
+		}
+		return reply, err
 	}
 }

@@ -149,7 +149,7 @@ type CallList struct {
 	More  bool   `json:"more"`
 }
 
-// Call is a line of the audit log.
+// Call is a call in the audit log.
 type Call struct {
 	Time       time.Time `json:"time"`
 	System     string    `json:"system"`
@@ -157,7 +157,7 @@ type Call struct {
 	Tool       string    `json:"tool"`
 	Object     string    `json:"object"`
 	Query      string    `json:"query"`
-	Outcome    string    `json:"outcome"` // ok, refused, cancelled or failed
+	Outcome    string    `json:"outcome"` // ok, refused, cancelled, failed or unfinished
 	DurationMS int64     `json:"duration_ms"`
 }
 

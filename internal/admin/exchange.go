@@ -128,9 +128,12 @@ func rowLimit(r *http.Request, byDefault int) (int, error) {
 	return limit, nil
 }
 
+// sapWork answers a request with the help of a connected system.
+type sapWork func(*http.Request, landscape.Live) (any, error)
+
 // inSAP gives work the connection of the system that the path names. An error
 // without a status of its own is put down to SAP.
-func (a *Admin) inSAP(work func(*http.Request, landscape.Live) (any, error)) func(*http.Request) (any, error) {
+func (a *Admin) inSAP(work sapWork) func(*http.Request) (any, error) {
 	return func(r *http.Request) (any, error) {
 		named, err := a.named(r)
 		if err != nil {

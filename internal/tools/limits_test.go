@@ -61,11 +61,11 @@ func TestNestingLimitFromBothSides(t *testing.T) {
 	h := start(t, setup{Empty: true})
 	query := func(depth int) result {
 		nested := strings.Repeat("<a>", depth-1) + strings.Repeat("</a>", depth-1)
-		h.dev.Inject(sim.Fault{Match: sim.On("POST", "/datapreview/"), Status: http.StatusOK, Times: 1,
-			Body: `<tableData><columns><metadata name="A"/></columns>` + nested + "</tableData>"})
-		return h.call("GetTableContents", args{"table": "T001"})
+		h.dev.Inject(sim.Fault{Match: sim.On("GET", "/search"), Status: http.StatusOK, Times: 1,
+			Body: `<objectReferences><objectReference name="ZA"/>` + nested + "</objectReferences>"})
+		return h.call("SearchObject", args{"query": "Z*"})
 	}
-	query(1000).wantLines("A", "0 rows")
+	query(1000).wantText("ZA")
 	query(1001).wantError("cannot be understood", "limit of 1000 levels")
 }
 

@@ -52,7 +52,7 @@ func openCheckout(ctx context.Context, dir, version string) (c checkout, err err
 // taken, so that no draft or private file of the builder's is published.
 func (c checkout) companions(ctx context.Context, t target) ([]file, error) {
 	const scripts = "packaging/windows/"
-	list := []string{"ls-files", "-z", "--error-unmatch", "LICENSE", "README.md", ":(glob)*.example.json", "docs"}
+	list := []string{"ls-files", "-z", "--error-unmatch", "LICENSE", "README.md", "CHANGELOG.md", ":(glob)*.example.json", "docs"}
 	if t.os() == "windows" {
 		list = append(list, scripts)
 	}

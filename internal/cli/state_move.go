@@ -21,11 +21,12 @@ const journalFile = "journal.db"
 var (
 	// stateFiles end with the journal, whose arrival decides which folder is in use.
 	stateFiles = []string{
-		"audit.log", "audit.log.[1-5]", "*.refused", "admin-token", server.GuestTokenFile, "debug/*.id", journalFile,
+		"audit.log", "audit.log.[1-5]", "*.refused", "admin-token", server.GuestTokenFile,
+		"debug/*.id", "temporary/*/*", journalFile,
 	}
 	// stateRemains are made anew where they are needed.
 	stateRemains = []string{
-		"cache", "servers", "sign-ins", "debug", journalFile + "-shm",
+		"cache", "servers", "sign-ins", "debug", "temporary", journalFile + "-shm",
 		journalFile + ".lock", "audit.log.lock", "admin-token.lock", server.GuestTokenFile + ".lock", "systems.lock",
 	}
 )

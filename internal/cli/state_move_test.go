@@ -37,7 +37,7 @@ func newMoveTest(t *testing.T) moveTest {
 	log := slog.New(slog.NewTextHandler(t.Output(), nil))
 	m := moveTest{T: t, stateMove: stateMove{filepath.Join(t.TempDir(), "ro[a]ming ü"), filepath.Join(t.TempDir(), "local"), log}}
 	m.must(os.CopyFS(m.from, killedState))
-	m.write(m.from, map[string]string{"audit.log.1": "older\n", "audit.log.5": "oldest\n", "debug/0a.id": "ID"})
+	m.write(m.from, map[string]string{"audit.log.1": "older\n", "audit.log.5": "oldest\n", "debug/0a.id": "ID", "temporary/0b/ZCL_X": ""})
 	m.plain = m.contents(m.from)
 	maps.DeleteFunc(m.plain, func(name, _ string) bool { return strings.HasPrefix(name, journalFile) })
 	m.write(m.from, usersOwn)

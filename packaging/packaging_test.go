@@ -26,6 +26,7 @@ var tinyProject = map[string]string{
 	"lib/unused/LICENSE":        "licence of unused code\n",
 	"LICENSE":                   "MIT\n",
 	"README.md":                 "# Read me\n",
+	"CHANGELOG.md":              "# Changelog\n",
 	"systems.example.json":      "{}\n",
 	"docs/größe.md":             "# Größe\n",
 	"packaging/windows/run.bat": "@echo off\r\necho saved with LF\n",
@@ -108,7 +109,7 @@ func TestWindowsArchive(t *testing.T) {
 			t.Errorf("%s is dated %s, not as the commit in UTC", f.Name, date)
 		}
 	}
-	want := []string{"LICENSE", "README.md", "docs/größe.md", "run.bat", "systems.example.json", "THIRD-PARTY-NOTICES.txt", "sap-mcp.exe"}
+	want := []string{"CHANGELOG.md", "LICENSE", "README.md", "docs/größe.md", "run.bat", "systems.example.json", "THIRD-PARTY-NOTICES.txt", "sap-mcp.exe"}
 	if !slices.Equal(names, want) {
 		t.Errorf("the archive has %q, want %q", names, want)
 	}

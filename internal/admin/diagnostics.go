@@ -8,6 +8,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/landscape"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -85,7 +86,7 @@ func traceOf(t adt.Trace) Trace {
 }
 
 // place is empty where SAP names no source that ADT serves.
-func place(at adt.Location) string {
+func place(at object.Location) string {
 	switch {
 	case !at.Known():
 		return ""

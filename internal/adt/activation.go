@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // activationTimeout allows for tables and large classes, which take minutes.
@@ -20,8 +21,8 @@ const activationTimeout = 10 * time.Minute
 
 // Target is an object to activate.
 type Target struct {
-	Object
-	MainProgram Object // the context of a program include
+	object.Object
+	MainProgram object.Object // the context of a program include
 }
 
 // Activation is SAP's answer, which comes with status 200 whatever it says.
@@ -34,15 +35,10 @@ type Activation struct {
 	preaudit []Draft
 }
 
-// InDictionary reports whether the classic dictionary activates this type, which CDS is no part of.
-func (t Type) InDictionary() bool {
-	return t == Domain || t == DataElement || t == Structure || t == Table || t == TableType
-}
-
 // GoesWith reports whether an activation of the object covers the entry. A program's includes each have
 // a package of their own, which nobody has judged, and text elements are activated only when named.
-func (d Draft) GoesWith(object Object) bool {
-	return d.BelongsTo(object) && (d.Type != ProgramInclude || d.Object == object) && d.Object != object.Pool()
+func (d Draft) GoesWith(obj object.Object) bool {
+	return d.BelongsTo(obj) && (d.Type != object.ProgramInclude || d.Object == obj) && d.Object != obj.Pool()
 }
 
 // Activate activates objects together. None of them may be locked.
@@ -74,7 +70,7 @@ func (w *Writer) Activate(ctx context.Context, targets []Target) (Activation, er
 
 func (w *Writer) activate(ctx context.Context, references []element, preaudit bool) (Activation, error) {
 	return exchange(ctx, w.conn, icf.Request{
-		Method: http.MethodPost, Path: root + "activation", Changes: true, Locks: true, Timeout: activationTimeout,
+		Method: http.MethodPost, Path: object.Root + "activation", Changes: true, Locks: true, Timeout: activationTimeout,
 		Query:  url.Values{"method": {"activate"}, "preauditRequested": {strconv.FormatBool(preaudit)}},
 		Accept: "application/xml", ContentType: "application/xml",
 		Body: node("adtcore:objectReferences", references...).with("xmlns:adtcore", coreNamespace).document(),
@@ -108,7 +104,7 @@ func parseActivation(body []byte) (Activation, error) {
 	}
 	var activation Activation
 	for _, m := range reply.Messages {
-		message := Message{Severity: m.Type, Text: strings.Join(m.Texts, " "), Location: ParseURI(m.Href)}
+		message := Message{Severity: m.Type, Text: strings.Join(m.Texts, " "), Location: object.ParseURI(m.Href)}
 		if !message.Location.Known() && m.Object != "" {
 			message.Text = m.Object + ": " + message.Text
 		}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"sap-mcp/internal/object"
 )
 
 func (s *cannedSystem) writer() *Writer { return NewWriter(s.conn) }
@@ -23,18 +25,18 @@ func activationTargets(t *testing.T, request seenRequest) []draftReference {
 
 func TestRecordedActivations(t *testing.T) {
 	t.Parallel()
-	program, table := Object{Type: Program, Name: "Z_ADTPY_FIXTURE"}, Object{Type: Table, Name: "ZADTPY_ACT1"}
+	program, table := object.Object{Type: object.Program, Name: "Z_ADTPY_FIXTURE"}, object.Object{Type: object.Table, Name: "ZADTPY_ACT1"}
 	for name, want := range map[string]Activation{
 		"success.xml":                 {Confirmed: true},
 		"not-executed-no-message.xml": {},
 		"syntax-error.xml": {Messages: []Message{
-			{"W", "Activation was cancelled.", Location{}},
-			{"E", `Field "UNDEFINED_VAR" is unknown.`, Location{Part: program.Main(), Line: 2, Column: 6, EndLine: 2}},
+			{"W", "Activation was cancelled.", object.Location{}},
+			{"E", `Field "UNDEFINED_VAR" is unknown.`, object.Location{Part: program.Main(), Line: 2, Column: 6, EndLine: 2}},
 		}},
 		"table-errors.xml": {Messages: []Message{ // although it says activationExecuted="true"
-			{"E", "Activation was cancelled.", Location{}},
-			{"E", "HOURS is a reserved word (choose another field name)", Location{Part: table.Main(), Line: 10, Column: 2, EndLine: 10}},
-			{"E", "TABL ZADTPY_ACT1 was not activated", Location{Part: table.Main(), Line: 6, Column: 13, EndLine: 6}},
+			{"E", "Activation was cancelled.", object.Location{}},
+			{"E", "HOURS is a reserved word (choose another field name)", object.Location{Part: table.Main(), Line: 10, Column: 2, EndLine: 10}},
+			{"E", "TABL ZADTPY_ACT1 was not activated", object.Location{Part: table.Main(), Line: 6, Column: 13, EndLine: 6}},
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -51,15 +53,15 @@ func TestRecordedPreauditLeadsToASecondRequest(t *testing.T) {
 	t.Parallel()
 	const uri = "/sap/bc/adt/functions/groups/zerpl_pa890"
 	system := newCannedSystem(t, cannedRecording(t, "activation/preaudit-inactive-objects.xml"), cannedRecording(t, "activation/success.xml"))
-	got, err := system.writer().Activate(t.Context(), []Target{{Object: Object{Type: FunctionGroup, Name: "ZERPL_PA890"}}})
+	got, err := system.writer().Activate(t.Context(), []Target{{Object: object.Object{Type: object.FunctionGroup, Name: "ZERPL_PA890"}}})
 	wantRead(t, got, err, Activation{Confirmed: true})
 
 	requests := system.requests()
 	wantValue(t, requests[0].Line, "POST /sap/bc/adt/activation?method=activate&preauditRequested=true")
 	wantValue(t, requests[1].Line, "POST /sap/bc/adt/activation?method=activate&preauditRequested=false")
 	wantValue(t, activationTargets(t, requests[1]), []draftReference{
-		{reference{URI: uri, Type: FunctionGroup, Name: "ZERPL_PA890"}, ""},
-		{reference{URI: uri + "/source/main", Type: FunctionGroup, Name: "ZERPL_PA890"}, uri + "/source/main"},
+		{reference{URI: uri, Type: object.FunctionGroup, Name: "ZERPL_PA890"}, ""},
+		{reference{URI: uri + "/source/main", Type: object.FunctionGroup, Name: "ZERPL_PA890"}, uri + "/source/main"},
 	})
 }
 
@@ -90,13 +92,13 @@ func TestActivationRepliesWithoutARecording(t *testing.T) {
 
 func TestRecordedInactiveObjects(t *testing.T) {
 	t.Parallel()
-	group := Object{Type: FunctionGroup, Name: "ZERPL_PA890"}
+	group := object.Object{Type: object.FunctionGroup, Name: "ZERPL_PA890"}
 	for name, want := range map[string][]Draft{
 		"inactive-objects-flat-750.xml": {
-			{Object: Object{Type: "DTEL/DE", Name: "ZARC1_DTCV1_8BGO62"}},
-			{Object: Object{Type: "DTEL/DE", Name: "ZARC1_DTCV1_8CUFJ2"}},
+			{Object: object.Object{Type: "DTEL/DE", Name: "ZARC1_DTCV1_8BGO62"}},
+			{Object: object.Object{Type: "DTEL/DE", Name: "ZARC1_DTCV1_8CUFJ2"}},
 			{Object: classNamed("ZCL_ARC1_TEST")},
-			{Object: Object{Type: Program, Name: "ZARC1_TEST_REPORT"}},
+			{Object: object.Object{Type: object.Program, Name: "ZARC1_TEST_REPORT"}},
 		},
 		"preaudit-inactive-objects.xml": {{Object: group, User: "DEVELOPER"}, {Object: group}},
 	} {
@@ -137,9 +139,9 @@ func TestOnlyItsOwnDraftsKeepAnObjectInactive(t *testing.T) {
 	for path, want := range map[string]bool{
 		`programs/programs/zlist" type="PROG/P`: true, `programs/includes/zlist_f01" type="PROG/I`: false, `textelements/programs/zlist" type="PROG/PX`: false,
 	} {
-		drafts, err := parseDrafts([]byte(`<objectReferences xmlns:a="` + coreNamespace + `"><objectReference name="ZLIST" uri="` + root +
+		drafts, err := parseDrafts([]byte(`<objectReferences xmlns:a="` + coreNamespace + `"><objectReference name="ZLIST" uri="` + object.Root +
 			strings.Replace(path, "type", "a:type", 1) + `" parentUri="/sap/bc/adt/programs/programs/zlist"/></objectReferences>`))
-		if err != nil || drafts[0].GoesWith(Object{Type: Program, Name: "ZLIST"}) != want {
+		if err != nil || drafts[0].GoesWith(object.Object{Type: object.Program, Name: "ZLIST"}) != want {
 			t.Errorf("%s: %+v, %v", path, drafts, err)
 		}
 	}
@@ -153,7 +155,7 @@ func TestIncludesAndTextsBeneathAProgramInAPreauditStayDrafts(t *testing.T) {
 	</object></entry><entry><object>
 		<ref xmlns:a="`+coreNamespace+`" uri="/sap/bc/adt/textelements/programs/zlist" a:type="PROG/PX" name="ZLIST" parentUri="`+uri+`"/>
 	</object></entry></inactiveObjects>`))
-	if _, err := system.writer().Activate(t.Context(), []Target{{Object: Object{Type: Program, Name: "ZLIST"}}}); err != nil {
+	if _, err := system.writer().Activate(t.Context(), []Target{{Object: object.Object{Type: object.Program, Name: "ZLIST"}}}); err != nil {
 		t.Fatal(err)
 	}
 	wantValue(t, activationTargets(t, system.requests()[1]), []draftReference{{reference: reference{URI: uri, Name: "ZLIST"}}})

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 // Contract is an object's state under one of the release contracts C0 to C4.
@@ -15,18 +17,18 @@ type Contract struct {
 	InCloud          bool   // for use in cloud development
 	InKeyUserApps    bool
 	Comment          string
-	Successors       []Object
+	Successors       []object.Object
 	SuccessorConcept string
 }
 
 // Contracts reads the release state of an object as an API.
-func (c *Client) Contracts(ctx context.Context, object Object) ([]Contract, error) {
+func (c *Client) Contracts(ctx context.Context, obj object.Object) ([]Contract, error) {
 	var accepted []string
 	for version := 11; version >= 2; version-- {
 		accepted = append(accepted, vendor(fmt.Sprintf("apirelease.v%d+xml", version)))
 	}
 	accept := strings.Join(append(accepted, vendor("apirelease+xml")), ", ")
-	return exchange(ctx, c.conn, get(root+"apireleases/"+url.QueryEscape(object.URI()), accept, nil), parseContracts)
+	return exchange(ctx, c.conn, get(object.Root+"apireleases/"+url.QueryEscape(obj.URI()), accept, nil), parseContracts)
 }
 
 type contractElement struct {
@@ -38,8 +40,8 @@ type contractElement struct {
 		State string `xml:"state,attr"`
 	} `xml:"status"`
 	Successors []struct {
-		Type Type   `xml:"type,attr"`
-		Name string `xml:"name,attr"`
+		Type object.Type `xml:"type,attr"`
+		Name string      `xml:"name,attr"`
 	} `xml:"successors>successor"`
 	Concept string `xml:"successorConceptName"`
 }
@@ -65,7 +67,7 @@ func parseContracts(body []byte) ([]Contract, error) {
 			return nil, fmt.Errorf("contract %s has no state", contract.Name)
 		}
 		for _, successor := range child.Successors {
-			contract.Successors = append(contract.Successors, Object{Type: successor.Type, Name: strings.ToUpper(successor.Name)})
+			contract.Successors = append(contract.Successors, object.Object{Type: successor.Type, Name: strings.ToUpper(successor.Name)})
 		}
 		contracts = append(contracts, contract)
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // atcTimeout is long because SAP checks a whole package before it answers.
@@ -37,20 +38,20 @@ type ATCReport struct {
 
 // ATCObject is a checked object. Its type is that of the object directory.
 type ATCObject struct {
-	Object
+	object.Object
 	Findings []ATCFinding
 }
 
 // ATCFinding is a finding that has no exemption.
 type ATCFinding struct {
-	Location
+	object.Location
 	Priority               int // 1 is the most severe
 	Check, MessageID, Text string
 }
 
 // SystemCheckVariant is the variant that the system is set up to use. It may be empty.
 func (c *Client) SystemCheckVariant(ctx context.Context) (string, error) {
-	request := get(root+"atc/customizing", "application/xml, application/vnd.sap.atc.customizing-v1+xml", nil)
+	request := get(object.Root+"atc/customizing", "application/xml, application/vnd.sap.atc.customizing-v1+xml", nil)
 	return exchange(ctx, c.conn, request, func(body []byte) (string, error) {
 		customizing, err := parseXML[struct {
 			XMLName    xml.Name `xml:"customizing"`
@@ -70,7 +71,7 @@ func (c *Client) SystemCheckVariant(ctx context.Context) (string, error) {
 
 // CheckVariants lists the variants that match a name with *.
 func (c *Client) CheckVariants(ctx context.Context, pattern string) ([]string, error) {
-	request := get(root+"atc/variants", preferring(vendor("nameditems.v1+xml")), url.Values{"name": {pattern}})
+	request := get(object.Root+"atc/variants", preferring(vendor("nameditems.v1+xml")), url.Values{"name": {pattern}})
 	return exchange(ctx, c.conn, request, func(body []byte) ([]string, error) {
 		list, err := parseXML[struct {
 			XMLName xml.Name `xml:"namedItemList"`
@@ -83,13 +84,13 @@ func (c *Client) CheckVariants(ctx context.Context, pattern string) ([]string, e
 // RunATC opens a worklist, fills it and reads it.
 func (c *Client) RunATC(ctx context.Context, run ATCRun) (ATCReport, error) {
 	id, err := exchange(ctx, c.conn, icf.Request{
-		Method: http.MethodPost, Path: root + "atc/worklists", Query: url.Values{"checkVariant": {run.Variant}}, Accept: "text/plain",
+		Method: http.MethodPost, Path: object.Root + "atc/worklists", Query: url.Values{"checkVariant": {run.Variant}}, Accept: "text/plain",
 	}, parseWorklistID)
 	if err != nil {
 		return ATCReport{}, err
 	}
 	infos, err := exchange(ctx, c.conn, icf.Request{
-		Method: http.MethodPost, Path: root + "atc/runs", Query: url.Values{"worklistId": {id}},
+		Method: http.MethodPost, Path: object.Root + "atc/runs", Query: url.Values{"worklistId": {id}},
 		Accept: "application/xml", ContentType: "application/xml", Timeout: atcTimeout, Changes: true, Unqueued: true,
 		Body: node("atc:run", node("objectSets", objectSet(run.Scopes...))).with("maximumVerdicts", strconv.Itoa(run.MaxFindings)).
 			with("xmlns:atc", "http://www.sap.com/adt/atc").with("xmlns:adtcore", coreNamespace).document(),
@@ -97,7 +98,7 @@ func (c *Client) RunATC(ctx context.Context, run ATCRun) (ATCReport, error) {
 	if err != nil {
 		return ATCReport{}, err
 	}
-	request := get(root+"atc/worklists/"+id, "application/atc.worklist.v1+xml", url.Values{"includeExemptedFindings": {"false"}})
+	request := get(object.Root+"atc/worklists/"+id, "application/atc.worklist.v1+xml", url.Values{"includeExemptedFindings": {"false"}})
 	return exchange(ctx, c.conn, request, func(body []byte) (ATCReport, error) { return parseWorklist(body, infos, run.MaxFindings) })
 }
 
@@ -151,11 +152,11 @@ func parseWorklist(body []byte, runInfos []atcInfo, maxFindings int) (ATCReport,
 		if listed.Name == "" {
 			return ATCReport{}, errors.New("it holds an object without a name")
 		}
-		object := ATCObject{Object: Object{Type: Type(listed.Type.Directory()), Name: strings.ToUpper(listed.Name)}}
+		obj := ATCObject{Object: object.Object{Type: object.Type(listed.Type.Directory()), Name: strings.ToUpper(listed.Name)}}
 		for _, f := range listed.Findings {
-			object.Findings = append(object.Findings, ATCFinding{ParseURI(f.Location), f.Priority, f.Check, f.MessageID, f.Text})
+			obj.Findings = append(obj.Findings, ATCFinding{object.ParseURI(f.Location), f.Priority, f.Check, f.MessageID, f.Text})
 		}
-		report.Objects, sent = append(report.Objects, object), sent+len(object.Findings)
+		report.Objects, sent = append(report.Objects, obj), sent+len(obj.Findings)
 	}
 	report.Incomplete = worklist.Complete == "false" || sent >= maxFindings
 	for _, info := range append(runInfos, worklist.Infos...) {

@@ -10,13 +10,14 @@ import (
 	"slices"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // Message is a finding of a check or an activation.
 type Message struct {
 	Severity string // E, A and X are errors, W is a warning, I information
 	Text     string
-	Location Location
+	Location object.Location
 }
 
 // IsError reports whether the finding stops an activation.
@@ -25,7 +26,7 @@ func (m Message) IsError() bool {
 }
 
 // IsAbout reports whether the finding lies in the object, or in a member of that group.
-func (m Message) IsAbout(object Object) bool {
+func (m Message) IsAbout(object object.Object) bool {
 	return m.Location.Object == object || m.Location.Owner() == object
 }
 
@@ -34,10 +35,10 @@ func HasErrors(messages []Message) bool { return slices.ContainsFunc(messages, M
 
 // Check asks for the syntax check of one object.
 type Check struct {
-	Part        Part
-	Version     Version
-	Unsaved     *string // text to check in place of the part's stored source
-	MainProgram Object  // the context of a program include
+	Part        object.Part
+	Version     object.Version
+	Unsaved     *string       // text to check in place of the part's stored source
+	MainProgram object.Object // the context of a program include
 }
 
 // CheckReport is SAP's verdict. Without Processed it is no pass, although it
@@ -51,23 +52,23 @@ type CheckReport struct {
 // Check runs the syntax check. It needs no lock and saves nothing.
 func (c *Client) Check(ctx context.Context, check Check) (CheckReport, error) {
 	// The object is named, not its source: SAP cuts off long URIs here.
-	object := node("chkrun:checkObject").
+	obj := node("chkrun:checkObject").
 		with("adtcore:uri", inContext(check.Part.Object, check.MainProgram)).with("chkrun:version", string(check.Version))
 	if check.Unsaved != nil {
 		content := leaf("chkrun:content", base64.StdEncoding.EncodeToString([]byte(*check.Unsaved)))
-		object.Children = []element{node("chkrun:artifacts", node("chkrun:artifact", content).
+		obj.Children = []element{node("chkrun:artifacts", node("chkrun:artifact", content).
 			with("chkrun:contentType", plainText).with("chkrun:uri", check.Part.SourceURI()))}
 	}
 	return exchange(ctx, c.conn, icf.Request{
-		Method: http.MethodPost, Path: root + "checkruns", Query: url.Values{"reporters": {"abapCheckRun"}},
+		Method: http.MethodPost, Path: object.Root + "checkruns", Query: url.Values{"reporters": {"abapCheckRun"}},
 		Accept: preferring(vendor("checkmessages+xml")), ContentType: vendor("checkobjects+xml"),
-		Body: node("chkrun:checkObjectList", object).
+		Body: node("chkrun:checkObjectList", obj).
 			with("xmlns:chkrun", "http://www.sap.com/adt/checkrun").with("xmlns:adtcore", coreNamespace).document(),
 	}, parseCheckReports)
 }
 
 // inContext is the URI of an object, naming the main program if one is given.
-func inContext(object, mainProgram Object) string {
+func inContext(object, mainProgram object.Object) string {
 	if mainProgram.Name == "" {
 		return object.URI()
 	}
@@ -90,7 +91,7 @@ func (r checkReport) messages() []Message {
 	var messages []Message
 	for _, list := range r.Lists {
 		for _, m := range list.Messages {
-			messages = append(messages, Message{Severity: m.Type, Text: m.Text, Location: ParseURI(m.URI)})
+			messages = append(messages, Message{Severity: m.Type, Text: m.Text, Location: object.ParseURI(m.URI)})
 		}
 	}
 	return messages

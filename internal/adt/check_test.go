@@ -1,6 +1,10 @@
 package adt
 
-import "testing"
+import (
+	"testing"
+
+	"sap-mcp/internal/object"
+)
 
 func TestCheckReadsRecordings(t *testing.T) {
 	t.Parallel()
@@ -9,7 +13,7 @@ func TestCheckReadsRecordings(t *testing.T) {
 		"checks/two-objects-clean.xml": {Processed: true, Status: "Object ZCL_ARC1_TD_CALC has been checked"},
 		"checks/error.xml": {Processed: true, Status: "Object ZCL_ADTPY_FIXTURE has been checked", Messages: []Message{{
 			Severity: "E", Text: `Field "UNDEFINED_VAR" is unknown.`,
-			Location: Location{Part: classNamed("ZCL_ADTPY_FIXTURE").Main(), Line: 9, Column: 12, EndLine: 9},
+			Location: object.Location{Part: classNamed("ZCL_ADTPY_FIXTURE").Main(), Line: 9, Column: 12, EndLine: 9},
 		}}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // NotRunError is SAP's refusal to start a class. It comes with status 200, in
@@ -35,7 +36,7 @@ func (r *Runner) RunClass(ctx context.Context, name string) (string, error) {
 // ClassRunPath is the path that runs a class. A trace request for the class
 // has to spell it alike.
 func ClassRunPath(name string) string {
-	return root + "oo/classrun/" + strings.ToUpper(segment(name))
+	return object.Root + "oo/classrun/" + strings.ToUpper(object.Segment(name))
 }
 
 // parseClassRun has only the text to go by. It compares the whole body, so

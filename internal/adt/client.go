@@ -13,10 +13,7 @@ import (
 	"sap-mcp/internal/icf"
 )
 
-const (
-	root      = "/sap/bc/adt/"
-	plainText = "text/plain; charset=utf-8"
-)
+const plainText = "text/plain; charset=utf-8"
 
 // Client reads from one SAP system. All its requests are stateless.
 type Client struct {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // Listing is one level of a package or function group.
@@ -21,7 +22,7 @@ type Listing struct {
 
 // Contents lists a package or function group. SAP answers for an unknown one
 // as for an empty one.
-func (c *Client) Contents(ctx context.Context, container Object) (Listing, error) {
+func (c *Client) Contents(ctx context.Context, container object.Object) (Listing, error) {
 	if !c.listsInTwoSteps.Load() {
 		tree, err := c.nodes(ctx, container)
 		if !hasStatus(err, http.StatusNotAcceptable) {
@@ -38,7 +39,7 @@ func (c *Client) Contents(ctx context.Context, container Object) (Listing, error
 	var keys, announced []string
 	for _, t := range tree.Types {
 		keys = append(keys, t.Key)
-		if t.Type != Package {
+		if t.Type != object.Package {
 			announced = append(announced, string(t.Type))
 		}
 	}
@@ -60,21 +61,21 @@ type nodeTree struct {
 }
 
 type treeNode struct {
-	Type        Type   `xml:"OBJECT_TYPE"`
-	Name        string `xml:"OBJECT_NAME"`
-	TechName    string `xml:"TECH_NAME"`
-	URI         string `xml:"OBJECT_URI"`
-	Description string `xml:"DESCRIPTION"`
+	Type        object.Type `xml:"OBJECT_TYPE"`
+	Name        string      `xml:"OBJECT_NAME"`
+	TechName    string      `xml:"TECH_NAME"`
+	URI         string      `xml:"OBJECT_URI"`
+	Description string      `xml:"DESCRIPTION"`
 }
 
 type treeType struct {
-	Type Type   `xml:"OBJECT_TYPE"`
-	Key  string `xml:"NODE_ID"`
+	Type object.Type `xml:"OBJECT_TYPE"`
+	Key  string      `xml:"NODE_ID"`
 }
 
-func (c *Client) nodes(ctx context.Context, container Object, keys ...string) (nodeTree, error) {
+func (c *Client) nodes(ctx context.Context, container object.Object, keys ...string) (nodeTree, error) {
 	request := icf.Request{
-		Method: http.MethodPost, Path: root + "repository/nodestructure", Accept: "*/*",
+		Method: http.MethodPost, Path: object.Root + "repository/nodestructure", Accept: "*/*",
 		Query: url.Values{
 			"parent_type": {string(container.Type)}, "parent_name": {container.Name}, "withShortDescriptions": {"true"},
 		},
@@ -110,9 +111,9 @@ func parseNodeTree(body []byte) (nodeTree, error) {
 
 func (t nodeTree) listing() Listing {
 	var listing Listing
-	seen := map[Object]bool{}
+	seen := map[object.Object]bool{}
 	// Every package has a description. Where one lacks it, SAP has moved them all down the rows.
-	shifted := slices.ContainsFunc(t.Nodes, func(n treeNode) bool { return n.Type == Package && n.Name != "" && n.Description == "" })
+	shifted := slices.ContainsFunc(t.Nodes, func(n treeNode) bool { return n.Type == object.Package && n.Name != "" && n.Description == "" })
 	for _, n := range t.Nodes {
 		switch {
 		case n.Type == "":

@@ -3,6 +3,8 @@ package adt
 import (
 	"encoding/xml"
 	"testing"
+
+	"sap-mcp/internal/object"
 )
 
 func cannedTree(rows, types string) cannedReply {
@@ -10,7 +12,7 @@ func cannedTree(rows, types string) cannedReply {
 		`</TREE_CONTENT><OBJECT_TYPES>` + types + `</OBJECT_TYPES></DATA></asx:values></asx:abap>`)
 }
 
-func cannedTreeRow(typ Type, name, techName, uri string) string {
+func cannedTreeRow(typ object.Type, name, techName, uri string) string {
 	return "<SEU_ADT_REPOSITORY_OBJ_NODE><OBJECT_TYPE>" + string(typ) + "</OBJECT_TYPE><OBJECT_NAME>" + name + "</OBJECT_NAME><TECH_NAME>" +
 		techName + "</TECH_NAME><OBJECT_URI>" + uri + "</OBJECT_URI></SEU_ADT_REPOSITORY_OBJ_NODE>"
 }
@@ -18,7 +20,7 @@ func cannedTreeRow(typ Type, name, techName, uri string) string {
 func TestContentsReadsRecordings(t *testing.T) {
 	t.Parallel()
 	subpackage := func(name, description string) Entry {
-		return Entry{Object: Object{Type: Package, Name: name}, Description: description}
+		return Entry{Object: object.Object{Type: object.Package, Name: name}, Description: description}
 	}
 	for name, want := range map[string]struct {
 		listing Listing
@@ -33,7 +35,7 @@ func TestContentsReadsRecordings(t *testing.T) {
 				subpackage("SABP_UNIT_SCRATCH", "OBSOLETE - Do not use anywhere"),
 				subpackage("SABP_UNIT_SHARED", "INTERNAL: Type definitions shared among various aspects"),
 			}},
-			[]treeType{{Package, "000005"}, {"PINF/KI", "000002"}},
+			[]treeType{{object.Package, "000005"}, {"PINF/KI", "000002"}},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -48,23 +50,23 @@ func TestContentsReadsRecordings(t *testing.T) {
 func TestContentsSkipsFoldersAndKeepsErrorRows(t *testing.T) {
 	t.Parallel()
 	tree, err := parseNodeTree([]byte(cannedTree(cannedTreeRow("DEVC/OC", "", "ZPKG", "")+
-		cannedTreeRow(FunctionModule, "Z_F", "Z_F", "/sap/bc/adt/functions/groups/zfg/fmodules/z_f")+
+		cannedTreeRow(object.FunctionModule, "Z_F", "Z_F", "/sap/bc/adt/functions/groups/zfg/fmodules/z_f")+
 		cannedTreeRow("", "Error loading node:", "ZBROKEN", ""), "").body))
 	wantRead(t, tree.listing(), err, Listing{
-		Entries: []Entry{{Object: Object{FunctionModule, "Z_F", "ZFG"}}}, Problems: []string{"Error loading node: ZBROKEN"},
+		Entries: []Entry{{Object: object.Object{Type: object.FunctionModule, Name: "Z_F", Group: "ZFG"}}}, Problems: []string{"Error loading node: ZBROKEN"},
 	})
 }
 
 func TestContentsInTwoSteps(t *testing.T) {
 	t.Parallel()
-	subpackage := cannedTreeRow(Package, "ZSUB", "ZSUB", "")
+	subpackage := cannedTreeRow(object.Package, "ZSUB", "ZSUB", "")
 	first := cannedTree(subpackage, `
 		<SEU_ADT_OBJECT_TYPE_INFO><OBJECT_TYPE>DEVC/K</OBJECT_TYPE><NODE_ID>000005</NODE_ID></SEU_ADT_OBJECT_TYPE_INFO>
 		<SEU_ADT_OBJECT_TYPE_INFO><OBJECT_TYPE>CLAS/OC</OBJECT_TYPE><NODE_ID>000002</NODE_ID></SEU_ADT_OBJECT_TYPE_INFO>`)
-	second := cannedTree(subpackage+cannedTreeRow(Class, "ZCL_A", "ZCL_A", ""), "")
+	second := cannedTree(subpackage+cannedTreeRow(object.Class, "ZCL_A", "ZCL_A", ""), "")
 	system := newCannedSystem(t, first, second, first, cannedXML(""))
 	system.needsBody = true
-	container, sub := Object{Type: Package, Name: "ZPKG"}, Entry{Object: Object{Type: Package, Name: "ZSUB"}}
+	container, sub := object.Object{Type: object.Package, Name: "ZPKG"}, Entry{Object: object.Object{Type: object.Package, Name: "ZSUB"}}
 
 	got, err := system.Contents(t.Context(), container)
 	wantRead(t, got, err, Listing{Entries: []Entry{sub, {Object: classNamed("ZCL_A")}}})

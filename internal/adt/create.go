@@ -13,11 +13,12 @@ import (
 
 	"sap-mcp/internal/dictionary"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // NewObject describes an object to create.
 type NewObject struct {
-	Object
+	object.Object
 	Description string
 	// Package is where the object goes, and for a package its parent. Modules
 	// and group includes are in their group's.
@@ -35,51 +36,19 @@ type Author struct {
 	User, Language string
 }
 
-// creation is the document that creates objects of one type.
-type creation struct {
-	element, namespace      string // the namespace is below http://www.sap.com/
-	maxName, maxDescription int
-}
-
-var creations = map[Type]creation{
-	Program:           {"abapProgram", "adt/programs/programs", 30, 70},
-	ProgramInclude:    {"abapInclude", "adt/programs/includes", 30, 70},
-	Class:             {"abapClass", "adt/oo/classes", 30, 60},
-	Interface:         {"abapInterface", "adt/oo/interfaces", 30, 60},
-	FunctionGroup:     {"abapFunctionGroup", "adt/functions/groups", 26, 40},
-	FunctionModule:    {"abapFunctionModule", "adt/functions/fmodules", 30, 74},
-	GroupInclude:      {"abapFunctionGroupInclude", "adt/functions/fincludes", 40, 70},
-	DataDefinition:    {"ddlSource", "adt/ddic/ddlsources", 30, 60},
-	AccessControl:     {"dclSource", "adt/acm/dclsources", 30, 60},
-	MetadataExtension: {"ddlxSource", "adt/ddic/ddlxsources", 30, 60},
-	ServiceDefinition: {"srvdSource", "adt/ddic/srvdsources", 30, 60},
-	Behavior:          {"blueSource", "wbobj/blue", 30, 60},
-	Table:             {"blueSource", "wbobj/blue", 16, 60},
-	Structure:         {"blueSource", "wbobj/blue", 30, 60},
-	Domain:            {"domain", "dictionary/domain", 30, 60},
-	DataElement:       {"wbobj", "wbobj/dictionary/dtel", 30, 60},
-	TableType:         {"tableType", "dictionary/tabletype", 30, 60},
-	MessageClass:      {"messageClass", "adt/MessageClass", 20, 60},
-	ServiceBinding:    {"serviceBinding", "adt/ddic/ServiceBindings", 26, 60},
-	Package:           {"package", "adt/packages", 30, 60},
-}
-
-// MaxDescription is the most characters in the description of a type.
-func (t Type) MaxDescription() int { return creations[t].maxDescription }
-
 // Validate refuses what SAP would refuse or cut off.
 func (o NewObject) Validate() error {
-	limits, creatable := creations[o.Type]
+	limits, creatable := object.Creations[o.Type]
 	switch length := utf8.RuneCountInString(o.Description); {
 	case !creatable:
 		return fmt.Errorf("objects of type %s cannot be created", o.Type)
-	case len(o.Name) > limits.maxName:
-		return fmt.Errorf("the name %s has %d characters, and the limit for %s is %d", o.Name, len(o.Name), o.Type.Label(), limits.maxName)
-	case length > limits.maxDescription:
-		return fmt.Errorf("the description has %d characters, and the limit for %s is %d", length, o.Type.Label(), limits.maxDescription)
+	case len(o.Name) > limits.MaxName:
+		return fmt.Errorf("the name %s has %d characters, and the limit for %s is %d", o.Name, len(o.Name), o.Type.Label(), limits.MaxName)
+	case length > limits.MaxDescription:
+		return fmt.Errorf("the description has %d characters, and the limit for %s is %d", length, o.Type.Label(), limits.MaxDescription)
 	case strings.ContainsAny(o.Description, "\r\n"):
 		return fmt.Errorf("the description of %s must be one line", o.Object)
-	case o.Type == ServiceBinding:
+	case o.Type == object.ServiceBinding:
 		return validateBinding(o.Binding)
 	default:
 		return nil
@@ -88,24 +57,24 @@ func (o NewObject) Validate() error {
 
 // IsLocalPackage reports whether o is a package that is never transported.
 func (o NewObject) IsLocalPackage() bool {
-	return o.Type == Package && (strings.HasPrefix(o.Name, "$") || o.SoftwareComponent == localComponent)
+	return o.Type == object.Package && (strings.HasPrefix(o.Name, "$") || o.SoftwareComponent == localComponent)
 }
 
 const localComponent = "LOCAL"
 
 // Create makes an empty object. It is sent outside any stateful context,
 // where it could leave a lock behind.
-func (w *Writer) Create(ctx context.Context, object NewObject, author Author, request string) error {
+func (w *Writer) Create(ctx context.Context, obj NewObject, author Author, request string) error {
 	contentType := "application/*" // every release takes this, whatever version of the type it has
-	if object.Type == Behavior || object.Type == Package || object.Type.IsForm() {
-		contentType = vendor(object.Type.resource().mediaType)
+	if obj.Type == object.Behavior || obj.Type == object.Package || obj.Type.IsForm() {
+		contentType = vendor(obj.Type.Kind().MediaType)
 	}
 	post := icf.Request{
-		Method: http.MethodPost, Path: object.collection(), Query: inRequest(url.Values{}, request), Changes: true, Locks: true,
-		Accept: object.Type.accept(), ContentType: contentType, Body: object.document(author),
+		Method: http.MethodPost, Path: obj.Collection(), Query: inRequest(url.Values{}, request), Changes: true, Locks: true,
+		Accept: acceptOf(obj.Type), ContentType: contentType, Body: obj.document(author),
 	}
 	_, err := w.conn.Do(ctx, post)
-	if object.Type == DataElement && hasStatus(err, http.StatusUnsupportedMediaType) {
+	if obj.Type == object.DataElement && hasStatus(err, http.StatusUnsupportedMediaType) {
 		post.ContentType = vendor(oldDataElements)
 		_, err = w.conn.Do(ctx, post)
 	}
@@ -126,31 +95,31 @@ func inRequest(query url.Values, request string) url.Values {
 }
 
 func (o NewObject) document(author Author) []byte {
-	spec := creations[o.Type]
-	body := node("o:"+spec.element).
-		with("xmlns:o", "http://www.sap.com/"+spec.namespace).with("xmlns:adtcore", coreNamespace).
+	spec := object.Creations[o.Type]
+	body := node("o:"+spec.Element).
+		with("xmlns:o", "http://www.sap.com/"+spec.Namespace).with("xmlns:adtcore", coreNamespace).
 		with("adtcore:name", o.Name).with("adtcore:type", string(o.Type)).with("adtcore:description", o.Description).
 		with("adtcore:language", author.Language).with("adtcore:masterLanguage", author.Language)
 	if author.User != "" {
 		body = body.with("adtcore:responsible", author.User)
 	}
 	switch {
-	case o.Type == Package:
-		body = body.with("adtcore:version", string(Active))
+	case o.Type == object.Package:
+		body = body.with("adtcore:version", string(object.Active))
 		body.Children = o.packageElements()
 	case o.Type.InGroup():
 		group := o.Owner()
 		body.Children = []element{named("adtcore:containerRef", group.Name).with("adtcore:type", string(group.Type)).with("adtcore:uri", group.URI())}
-	case o.Type == Behavior && o.Extends != "": // after the package, SAP ignores the template
+	case o.Type == object.Behavior && o.Extends != "": // after the package, SAP ignores the template
 		base := leaf("adtcore:adtProperty", o.Extends).with("adtcore:key", "base_bdef")
 		body.Children = []element{node("adtcore:adtTemplate", base), named("adtcore:packageRef", o.Package)}
 	default:
 		body.Children = []element{named("adtcore:packageRef", o.Package)}
 	}
-	if o.Type == ServiceBinding {
+	if o.Type == object.ServiceBinding {
 		body.Children = append(body.Children, bindingElements(&body, o.Binding)...)
 	}
-	if o.Type == ServiceDefinition {
+	if o.Type == object.ServiceDefinition {
 		sourceType := "S"
 		if o.Extends != "" {
 			sourceType = "X"

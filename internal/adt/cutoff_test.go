@@ -3,6 +3,8 @@ package adt
 import (
 	"strings"
 	"testing"
+
+	"sap-mcp/internal/object"
 )
 
 func TestReadingParsersRefuseACutReply(t *testing.T) {
@@ -19,7 +21,7 @@ func TestReadingParsersRefuseACutReply(t *testing.T) {
 		"objects/class-750.xml":                 {parse: func(b []byte) error { return onlyError(parseMetadata(b)) }},
 		"objects/class-structure-758.xml":       {parse: func(b []byte) error { return onlyError(parseOutline(b)) }},
 		"search/quick-search-t000.xml":          {parse: func(b []byte) error { return onlyError(parseEntries(b)) }},
-		"where-used/class-references.xml":       {parse: func(b []byte) error { return onlyError(parseUsages(b, Object{})) }},
+		"where-used/class-references.xml":       {parse: func(b []byte) error { return onlyError(parseUsages(b, object.Object{})) }},
 		"snippets":                              {func(b []byte) error { return onlyError(parseSnippets(b)) }, cannedSnippets},
 		"components":                            {func(b []byte) error { return onlyError(parseTitles(b)) }, cannedComponents},
 		"identity":                              {func(b []byte) error { return onlyError(parseIdentity(b)) }, cannedIdentity},
@@ -45,7 +47,7 @@ func TestReadingParsersRefuseACutReply(t *testing.T) {
 // The scope of a where-used search shares namespace and children with its result.
 func TestARecordedScopeIsNoWhereUsedList(t *testing.T) {
 	t.Parallel()
-	if got, err := parseUsages([]byte(cannedRecording(t, "where-used/scope.xml").body), Object{}); err == nil {
+	if got, err := parseUsages([]byte(cannedRecording(t, "where-used/scope.xml").body), object.Object{}); err == nil {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 const (
-	debuggerPath      = root + "debugger"
+	debuggerPath      = object.Root + "debugger"
 	debuggerNamespace = "http://www.sap.com/adt/debugger"
 	subTypeProperty   = "com.sap.adt.communicationFramework.subType"
 )
@@ -50,22 +51,22 @@ func (c *DebugClient) asIDE(pairs ...string) url.Values {
 }
 
 // ActiveSource reads the text that runs, in which the debugger counts lines.
-func (c *Client) ActiveSource(ctx context.Context, part Part) (active Source, hasDraft bool, err error) {
+func (c *Client) ActiveSource(ctx context.Context, part object.Part) (active Source, hasDraft bool, err error) {
 	return readActiveSource(ctx, c.conn, part)
 }
 
 // ActiveSource is [Client.ActiveSource] outside max_parallel.
-func (c *DebugClient) ActiveSource(ctx context.Context, part Part) (active Source, hasDraft bool, err error) {
+func (c *DebugClient) ActiveSource(ctx context.Context, part object.Part) (active Source, hasDraft bool, err error) {
 	return readActiveSource(ctx, c.conn, part)
 }
 
 // readActiveSource takes one request unless there is a draft.
-func readActiveSource(ctx context.Context, via icf.Sender, part Part) (active Source, hasDraft bool, err error) {
-	latest, err := readSource(ctx, via, part, Inactive)
+func readActiveSource(ctx context.Context, via icf.Sender, part object.Part) (active Source, hasDraft bool, err error) {
+	latest, err := readSource(ctx, via, part, object.Inactive)
 	if err != nil || latest.ETag != "" && !latest.IsDraft() {
 		return latest, false, err
 	}
-	active, err = readSource(ctx, via, part, Active)
+	active, err = readSource(ctx, via, part, object.Active)
 	return active, latest.IsDraft() || latest.Text != active.Text, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
 )
 
@@ -45,9 +46,9 @@ func TestBreakpointsAreSentWholeAndMatchedByTheirOwnIDs(t *testing.T) {
 		<breakpoint clientId="1" id="A"/></dbg:breakpoints>`))
 	got, err := system.debugger().SetBreakpoints(t.Context(), []Breakpoint{
 		{Part: classNamed("/NS/CL_A").Main(), Line: 41, Condition: `lv_n > 3 AND lv_s = '"&'`},
-		{Part: Object{Type: ProgramInclude, Name: "/NS/F01"}.Main(), Line: 2, MainProgram: "ZMAIN"},
+		{Part: object.Object{Type: object.ProgramInclude, Name: "/NS/F01"}.Main(), Line: 2, MainProgram: "ZMAIN"},
 		{Exception: "CX_SY_ZERODIVIDE"},
-		{Part: Part{classNamed("ZCL_A"), TestClasses}, Line: 7},
+		{Part: object.Part{Object: classNamed("ZCL_A"), Include: object.TestClasses}, Line: 7},
 	})
 	wantRead(t, got, err, []Placement{{ID: "A"}, {Refusal: "Cannot create a breakpoint at this position"}, {ID: "C"}, {ID: "D", Refusal: "Check of condition failed"}})
 	for _, part := range []string{
@@ -126,7 +127,7 @@ func TestRecordedStacks(t *testing.T) {
 	t.Parallel()
 	frame := func(position string, line int, start, eventType, event string) Frame {
 		return Frame{
-			Location: Location{Part: Object{Type: Program, Name: "ZMCP_DBG_DEMO"}.Main(), Line: line},
+			Location: object.Location{Part: object.Object{Type: object.Program, Name: "ZMCP_DBG_DEMO"}.Main(), Line: line},
 			Program:  "ZMCP_DBG_DEMO", Include: "ZMCP_DBG_DEMO", EventType: eventType, Event: event, position: int(position[0] - '0'),
 			uri:      "/sap/bc/adt/programs/programs/zmcp_dbg_demo/source/main#start=" + start,
 			stackURI: "/sap/bc/adt/debugger/stack/type/ABAP/position/" + position,
@@ -143,7 +144,7 @@ func TestFrameOf750NeedsNoURI(t *testing.T) {
 	system := newCannedSystem(t, cannedXML(`<dbg:stack xmlns:dbg="http://www.sap.com/adt/debugger"><stackEntry stackPosition="3" programName="SAPMHTTP" line="12"/></dbg:stack>`))
 	session := system.debugSession()
 	frames, err := session.Stack(t.Context())
-	wantRead(t, frames, err, []Frame{{Location: Location{Line: 12}, Program: "SAPMHTTP", position: 3}})
+	wantRead(t, frames, err, []Frame{{Location: object.Location{Line: 12}, Program: "SAPMHTTP", position: 3}})
 	if err := session.Select(t.Context(), frames[0]); err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 
 // Breakpoint is a line, or else an exception class, at which code is to stop.
 type Breakpoint struct {
-	Part Part
+	Part object.Part
 	Line int
 	// MainProgram is the program that a program include runs in.
 	MainProgram string
@@ -49,7 +50,7 @@ func (b Breakpoint) element() element {
 	uri := b.Part.SourceURI()
 	if b.MainProgram != "" {
 		names := fmt.Sprintf("%-40s%-40s", b.MainProgram, b.Part.Name)
-		uri = root + "vit/wb/object_type/progi%20%20/object_name/" + strings.ToUpper(segment(names))
+		uri = object.Root + "vit/wb/object_type/progi%20%20/object_name/" + strings.ToUpper(object.Segment(names))
 	}
 	row := node("breakpoint").with("kind", "line").with("adtcore:uri", fmt.Sprintf("%s#start=%d", uri, b.Line))
 	if b.Condition != "" {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // DebugSession is the stateful session that holds one debuggee. It must be
@@ -25,7 +26,7 @@ type DebugSession struct {
 type Halt struct {
 	Reached []ReachedBreakpoint `xml:"reachedBreakpoints>breakpoint"`
 	// RaisedAt is the origin of the exception that stopped the code, which stands at its CATCH.
-	RaisedAt Location `xml:"-"`
+	RaisedAt object.Location `xml:"-"`
 	// Frames is the stack, if it came with the same reply.
 	Frames []Frame `xml:"-"`
 }
@@ -55,7 +56,7 @@ func (s *DebugSession) attach(ctx context.Context, debuggee Debuggee) (Halt, err
 	}
 	// The session is opened first. If the attach did that and its reply were
 	// lost, the code would stay stopped in a session that nobody can name.
-	if _, err := s.session.Do(ctx, icf.Request{Path: root + "core/discovery", Header: header}); err != nil && !IsNotFound(err) {
+	if _, err := s.session.Do(ctx, icf.Request{Path: object.Root + "core/discovery", Header: header}); err != nil && !IsNotFound(err) {
 		return Halt{}, err
 	}
 	halt, err := exchange(ctx, s.session, icf.Request{
@@ -82,7 +83,7 @@ func parseHalt(body []byte) (Halt, error) {
 		} `xml:"ExceptionOccurred"`
 	}](body)
 	if len(reply.Exceptions) > 0 {
-		reply.RaisedAt = ParseURI(reply.Exceptions[0].URI)
+		reply.RaisedAt = object.ParseURI(reply.Exceptions[0].URI)
 	}
 	if err == nil && reply.XMLName.Space != debuggerNamespace {
 		err = fmt.Errorf("it is a document of type %s", reply.XMLName.Local)

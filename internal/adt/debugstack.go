@@ -10,12 +10,13 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // Frame is one level of the call stack.
 type Frame struct {
 	// Location is unknown for code that ADT has no source for, though its Line is set.
-	Location         Location
+	Location         object.Location
 	Program, Include string
 	// EventType and Event name the routine, such as METHOD and CALCULATE.
 	EventType, Event string
@@ -69,7 +70,7 @@ func parseStack(body []byte) ([]Frame, error) {
 	}
 	frames := make([]Frame, len(reply.Entries))
 	for i, e := range reply.Entries {
-		location := ParseURI(e.URI)
+		location := object.ParseURI(e.URI)
 		if location.Line == 0 && location.Method == "" {
 			location.Line = e.Line
 		}

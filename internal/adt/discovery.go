@@ -5,6 +5,8 @@ import (
 	"encoding/xml"
 	"errors"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 // Discovery is the catalogue of a system's ADT resources. A missing entry is
@@ -17,11 +19,11 @@ type Discovery struct {
 func (d *Discovery) Lists(collection string) bool { return d.collections[collection] }
 
 // Serves reports whether the system has the resource for an object type.
-func (d *Discovery) Serves(t Type) bool {
+func (d *Discovery) Serves(t object.Type) bool {
 	if t.InGroup() {
-		t = FunctionGroup
+		t = object.FunctionGroup
 	}
-	return d.Lists(t.resource().collection)
+	return d.Lists(t.Kind().Collection)
 }
 
 // Discovery reads the catalogue once. That can take SAP many seconds, so it
@@ -30,7 +32,7 @@ func (c *Client) Discovery(ctx context.Context) (*Discovery, error) {
 	if known := c.discovery.Load(); known != nil {
 		return known, nil
 	}
-	discovery, err := exchange(ctx, c.conn, get(root+"discovery", preferring("application/atomsvc+xml"), nil), parseDiscovery)
+	discovery, err := exchange(ctx, c.conn, get(object.Root+"discovery", preferring("application/atomsvc+xml"), nil), parseDiscovery)
 	if err == nil {
 		c.discovery.Store(discovery)
 	}
@@ -50,7 +52,7 @@ func parseDiscovery(body []byte) (*Discovery, error) {
 	}
 	discovery := &Discovery{collections: map[string]bool{}}
 	for _, collection := range service.Collections {
-		discovery.collections[strings.TrimPrefix(collection.Href, root)] = true
+		discovery.collections[strings.TrimPrefix(collection.Href, object.Root)] = true
 	}
 	return discovery, nil
 }

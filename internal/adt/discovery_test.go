@@ -3,17 +3,19 @@ package adt
 import (
 	"slices"
 	"testing"
+
+	"sap-mcp/internal/object"
 )
 
 func TestDiscoveryReadsRecordings(t *testing.T) {
 	t.Parallel()
 	later := []string{"datapreview/freestyle", "system/components", "system/information", "repository/informationsystem/usageReferences"}
 	for name, want := range map[string]struct {
-		lacks      []Type
+		lacks      []object.Type
 		listsLater bool
 	}{
 		"discovery/abap-trial.xml": {listsLater: true},
-		"discovery/basis-740.xml":  {lacks: []Type{AccessControl, MetadataExtension, Behavior, ServiceDefinition, Table, Structure}},
+		"discovery/basis-740.xml":  {lacks: []object.Type{object.AccessControl, object.MetadataExtension, object.Behavior, object.ServiceDefinition, object.Table, object.Structure}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -21,9 +23,9 @@ func TestDiscoveryReadsRecordings(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, typ := range []Type{
-				Program, ProgramInclude, Class, Interface, FunctionGroup, FunctionModule, GroupInclude, DataDefinition,
-				AccessControl, MetadataExtension, Behavior, ServiceDefinition, Table, Structure, Package,
+			for _, typ := range []object.Type{
+				object.Program, object.ProgramInclude, object.Class, object.Interface, object.FunctionGroup, object.FunctionModule, object.GroupInclude, object.DataDefinition,
+				object.AccessControl, object.MetadataExtension, object.Behavior, object.ServiceDefinition, object.Table, object.Structure, object.Package,
 			} {
 				if got := discovery.Serves(typ); got == slices.Contains(want.lacks, typ) {
 					t.Errorf("Serves(%s) = %t", typ, got)
@@ -49,7 +51,7 @@ func TestDiscoveryIsKeptOnceUnderstood(t *testing.T) {
 		t.Fatal("an empty catalogue was accepted")
 	}
 	for range 2 {
-		if discovery, err := system.Discovery(t.Context()); err != nil || !discovery.Serves(Class) {
+		if discovery, err := system.Discovery(t.Context()); err != nil || !discovery.Serves(object.Class) {
 			t.Fatalf("got %v, %v", discovery, err)
 		}
 	}

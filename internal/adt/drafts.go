@@ -5,13 +5,15 @@ import (
 	"encoding/xml"
 	"fmt"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 // Draft is an entry in the list of inactive objects. One object can have
 // many, such as one for each method.
 type Draft struct {
 	// Object is what the entry belongs to. Its type may be one without a resource.
-	Object
+	object.Object
 	User    string // empty on old releases
 	Request string
 	Deleted bool
@@ -25,8 +27,8 @@ type draftReference struct {
 }
 
 // BelongsTo reports whether the entry is the object itself or lies beneath it.
-func (d Draft) BelongsTo(object Object) bool {
-	return d.Object == object || d.Owner() == object || ParseURI(d.ref.ParentURI).Object == object
+func (d Draft) BelongsTo(obj object.Object) bool {
+	return d.Object == obj || d.Owner() == obj || object.ParseURI(d.ref.ParentURI).Object == obj
 }
 
 func (d Draft) reference() element {
@@ -40,7 +42,7 @@ func (d Draft) reference() element {
 // Drafts lists the inactive objects of the logon user.
 func (c *Client) Drafts(ctx context.Context) ([]Draft, error) {
 	accept := vendor("inactivectsobjects.v1+xml") + ", application/xml;q=0.8"
-	return exchange(ctx, c.conn, get(root+"activation/inactiveobjects", accept, nil), parseDrafts)
+	return exchange(ctx, c.conn, get(object.Root+"activation/inactiveobjects", accept, nil), parseDrafts)
 }
 
 // parseDrafts reads both the nested list and the flat one of old releases.
@@ -80,7 +82,7 @@ func parseDrafts(body []byte) ([]Draft, error) {
 }
 
 func (r draftReference) draft() Draft {
-	if located := ParseURI(r.URI); located.Known() {
+	if located := object.ParseURI(r.URI); located.Known() {
 		return Draft{Object: located.Object, ref: r}
 	}
 	return Draft{Object: r.entry().Object, ref: r}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // DumpTimestamp is the layout of the time in a dump's key, and of the bounds of the feed.
@@ -26,14 +27,14 @@ var dumpKeyShape = regexp.MustCompile(`^\d{14}\S.{0,44}\d{3} *\d+$`)
 
 // ParseDumpKey reads a key that is escaped or not, or a URI that ends in one.
 func ParseDumpKey(text string) (DumpKey, bool) {
-	plain := unescape(lastSegment(text))
+	plain := object.Unescape(lastSegment(text))
 	return DumpKey(url.PathEscape(plain)), dumpKeyShape.MatchString(plain)
 }
 
 // Short is the key's timestamp and a digest of the whole key. It needs no
 // memory, so it means the same dump to every process.
 func (k DumpKey) Short() string {
-	digest := sha256.Sum256([]byte(unescape(string(k))))
+	digest := sha256.Sum256([]byte(object.Unescape(string(k))))
 	return fmt.Sprintf("%s-%x", k.Timestamp(), digest[:3])
 }
 
@@ -42,13 +43,13 @@ func (k DumpKey) Timestamp() string { return fmt.Sprintf("%.14s", string(k)) }
 
 // Client is empty if the key does not have the usual width.
 func (k DumpKey) Client() string {
-	if key := []rune(unescape(string(k))); len(key) == 70 {
+	if key := []rune(object.Unescape(string(k))); len(key) == 70 {
 		return string(key[58:61])
 	}
 	return ""
 }
 
-func (k DumpKey) path() string { return root + "runtime/dump/" + string(k) }
+func (k DumpKey) path() string { return object.Root + "runtime/dump/" + string(k) }
 
 // DumpEntry is a short dump as the feed lists it.
 type DumpEntry struct {
@@ -84,7 +85,7 @@ func (c *Client) Dumps(ctx context.Context, page DumpQuery) (DumpPage, error) {
 	if page.To != "" {
 		query.Set("to", page.To)
 	}
-	return exchange(ctx, c.conn, get(root+"runtime/dumps", atomFeed, query), parseDumpPage)
+	return exchange(ctx, c.conn, get(object.Root+"runtime/dumps", atomFeed, query), parseDumpPage)
 }
 
 type dumpFeedEntry struct {
@@ -129,7 +130,7 @@ type DumpDetail struct {
 	DumpEntry
 	Exception, Instance string
 	// EndedAt counts lines as the source resources do. The text counts them by include.
-	EndedAt Location
+	EndedAt object.Location
 
 	chapterAt map[int]ChapterName // by the line of the title
 }
@@ -165,7 +166,7 @@ func parseDumpDetail(body []byte) (DumpDetail, error) {
 	}
 	for _, l := range document.Links {
 		if lastSegment(l.Relation) == "termination" {
-			detail.EndedAt = ParseURI(l.URI)
+			detail.EndedAt = object.ParseURI(l.URI)
 		}
 	}
 	for _, chapter := range document.Chapters {
@@ -197,6 +198,6 @@ func ReadErrorPage(err error) (ErrorPage, bool) {
 // Quotes reports whether the page holds a key up to its client, as it does on
 // some releases. Dumps of one user in one second share that part.
 func (p ErrorPage) Quotes(key DumpKey) bool {
-	fields := strings.Fields(unescape(string(key)))
+	fields := strings.Fields(object.Unescape(string(key)))
 	return len(fields) > 1 && strings.Contains(p.Text, strings.Join(fields[:len(fields)-1], " "))
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
 )
 
@@ -57,7 +58,7 @@ func TestDumpDetailReadsRecording(t *testing.T) {
 		Key: recordedDumpKey, Time: utcTime(t, "2026-08-11 12:34:47"), User: "DEVELOPER", Error: "SAPSQL_PARSE_ERROR", Program: "ZCL_ZMCP_DMP_SQL==============CP",
 	})
 	wantValue(t, []string{got.Exception, got.Instance, got.Key.Client()}, []string{"CX_SY_DYNAMIC_OSQL_SEMANTICS", "a4hsandbox_A4H_00", "001"})
-	wantValue(t, got.EndedAt, Location{Part: classNamed("ZCL_ZMCP_DMP_SQL").Main(), Line: 17})
+	wantValue(t, got.EndedAt, object.Location{Part: classNamed("ZCL_ZMCP_DMP_SQL").Main(), Line: 17})
 	wantValue(t, []ChapterName{got.chapterAt[11], got.chapterAt[285], got.chapterAt[317]}, []ChapterName{ShortTextChapter, StackChapter, VariablesChapter})
 	wantValue(t, system.requests()[0].Line, "GET /sap/bc/adt/runtime/dump/"+recordedDumpKey)
 }
@@ -101,7 +102,7 @@ func TestErrorPageOfADumpReadsRecording(t *testing.T) {
 
 func TestDumpKeyIsEscapedExactlyOnce(t *testing.T) {
 	t.Parallel()
-	for _, spelling := range []string{recordedDumpKey, unescape(recordedDumpKey), "adt://A4H/sap/bc/adt/runtime/dump/" + recordedDumpKey} {
+	for _, spelling := range []string{recordedDumpKey, object.Unescape(recordedDumpKey), "adt://A4H/sap/bc/adt/runtime/dump/" + recordedDumpKey} {
 		key, ok := ParseDumpKey(spelling)
 		wantValue(t, key, recordedDumpKey)
 		wantValue(t, ok, true)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 // ChapterName tells the chapters of a dump apart. Their titles are translated.
@@ -152,7 +154,7 @@ type DumpFrame struct {
 	Kind, Name       string // such as METHOD and ZCL_X=>RUN; a summary does not tell the kind
 	Program, Include string
 	IncludeLine      int
-	At               Location
+	At               object.Location
 }
 
 // Story reads the chapters that explain the dump.

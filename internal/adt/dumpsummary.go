@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"sap-mcp/internal/object"
 )
 
 // Story reads the summary that comes with the feed. It is all that 7.50 tells
@@ -104,7 +106,7 @@ func summaryStack(section *html.Node) []DumpFrame {
 				cells = append(cells, oneLine(textOf(n)))
 			}
 			if n.DataAtom == atom.A {
-				frame.At = ParseURI(attribute(n, "href"))
+				frame.At = object.ParseURI(attribute(n, "href"))
 			}
 		}
 		if len(cells) == 5 {

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // Element is what the compiler knows of an identifier. One without a name is
 // an identifier that SAP could not resolve.
 type Element struct {
-	Type        Type
+	Type        object.Type
 	Name        string
 	Description string
 	Properties  map[string]string // visibility, level, paramType, abapType, optional, …
@@ -24,8 +25,8 @@ type Element struct {
 // navigation/target is no substitute: it echoes its input when it fails.
 func (c *Client) Element(ctx context.Context, source Source, line, column int) (Element, error) {
 	return exchange(ctx, c.conn, icf.Request{
-		Method: http.MethodPost, Path: root + "abapsource/codecompletion/elementinfo",
-		Query:  url.Values{"uri": {source.uriAt(line, column)}},
+		Method: http.MethodPost, Path: object.Root + "abapsource/codecompletion/elementinfo",
+		Query:  url.Values{"uri": {source.URIAt(line, column)}},
 		Accept: "application/*", ContentType: plainText, Body: []byte(source.Text),
 	}, parseElement)
 }

@@ -1,13 +1,17 @@
 package adt
 
-import "testing"
+import (
+	"testing"
+
+	"sap-mcp/internal/object"
+)
 
 func TestElementReadsRecordings(t *testing.T) {
 	t.Parallel()
 	type properties = map[string]string
 	for name, want := range map[string]Element{
 		"elementinfo/no-element.xml":      {Properties: properties{}},
-		"elementinfo/function-module.xml": {Type: FunctionModule, Name: "RFC_PING", Properties: properties{}},
+		"elementinfo/function-module.xml": {Type: object.FunctionModule, Name: "RFC_PING", Properties: properties{}},
 		"elementinfo/structure-type.xml": {
 			Type: TypeMember, Name: "TY_ROW", Properties: properties{"visibility": "public", "kind": "value", "abapType": ""},
 			Components: []Element{

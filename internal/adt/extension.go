@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/abap"
+	"sap-mcp/internal/object"
 )
 
 var (
@@ -15,13 +16,13 @@ var (
 
 // Extended names what the source of a service or behavior definition extends, and is empty for
 // any other source. SAP has to be told at the creation, and does not take it from the source.
-func Extended(t Type, source string) (string, error) {
+func Extended(t object.Type, source string) (string, error) {
 	switch t {
-	case ServiceDefinition:
+	case object.ServiceDefinition:
 		if match := serviceExtension.FindStringSubmatch(abap.Condensed(source)); match != nil {
 			return strings.ToUpper(match[1]), nil
 		}
-	case Behavior:
+	case object.Behavior:
 		match := behaviorExtension.FindStringSubmatch(abap.Condensed(source))
 		if match == nil {
 			break

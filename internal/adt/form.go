@@ -10,6 +10,7 @@ import (
 
 	"sap-mcp/internal/dictionary"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // formCodec converts between the XML document of one type and its definition.
@@ -37,12 +38,12 @@ func codecOf[D dictionary.Definition](read func(*element) (D, error), write func
 
 func nothingOmitted(*element) string { return "" }
 
-var formCodecs = map[Type]formCodec{
-	Domain:         codecOf(readDomain, writeDomain, omittedOfDomain),
-	DataElement:    codecOf(readDataElement, writeDataElement, nothingOmitted),
-	TableType:      codecOf(readTableType, writeTableType, omittedOfTableType),
-	MessageClass:   codecOf(readMessageClass, writeMessageClass, omittedOfMessageClass),
-	ServiceBinding: codecOf(readServiceBinding, writeServiceBinding, nothingOmitted),
+var formCodecs = map[object.Type]formCodec{
+	object.Domain:         codecOf(readDomain, writeDomain, omittedOfDomain),
+	object.DataElement:    codecOf(readDataElement, writeDataElement, nothingOmitted),
+	object.TableType:      codecOf(readTableType, writeTableType, omittedOfTableType),
+	object.MessageClass:   codecOf(readMessageClass, writeMessageClass, omittedOfMessageClass),
+	object.ServiceBinding: codecOf(readServiceBinding, writeServiceBinding, nothingOmitted),
 }
 
 // FormState is what the document of a form says beside its text.
@@ -56,10 +57,10 @@ type FormState struct {
 // oldDataElements is the only media type for data elements that 7.50 knows.
 const oldDataElements = "dataelements.v1+xml"
 
-// accept asks for the document of an object. Some forms refuse any parameter in the header.
-func (t Type) accept() string {
-	switch mediaType := vendor(t.resource().mediaType); {
-	case t == DataElement:
+// acceptOf asks for the document of an object. Some forms refuse any parameter in the header.
+func acceptOf(t object.Type) string {
+	switch mediaType := vendor(t.Kind().MediaType); {
+	case t == object.DataElement:
 		return mediaType + ", " + vendor(oldDataElements)
 	case t.IsForm():
 		return mediaType
@@ -75,40 +76,40 @@ type form struct {
 	mediaType string
 }
 
-func readForm(ctx context.Context, via icf.Sender, object Object, version Version) (form, error) {
+func readForm(ctx context.Context, via icf.Sender, obj object.Object, version object.Version) (form, error) {
 	var query url.Values // without a version SAP serves the newest
-	if version == Active && object.Type.HasDrafts() {
-		query = version.query()
+	if version == object.Active && obj.Type.HasDrafts() {
+		query = versionQuery(version)
 	}
-	reply, err := via.Do(ctx, get(object.URI(), object.Type.accept(), query))
+	reply, err := via.Do(ctx, get(obj.URI(), acceptOf(obj.Type), query))
 	if err != nil {
 		return form{}, err
 	}
-	f := form{body: reply.Body, mediaType: vendor(object.Type.resource().mediaType)}
+	f := form{body: reply.Body, mediaType: vendor(obj.Type.Kind().MediaType)}
 	if strings.Contains(reply.Header.Get("Content-Type"), oldDataElements) {
 		f.mediaType = vendor(oldDataElements)
 	}
-	if f.Source, err = parseForm(object, reply.Body); err != nil {
-		return form{}, &ReplyError{Path: object.URI(), Cause: err}
+	if f.Source, err = parseForm(obj, reply.Body); err != nil {
+		return form{}, &ReplyError{Path: obj.URI(), Cause: err}
 	}
 	return f, nil
 }
 
-func parseForm(object Object, body []byte) (Source, error) {
+func parseForm(obj object.Object, body []byte) (Source, error) {
 	document, err := parseTree(body)
 	if err != nil {
 		return Source{}, err
 	}
-	if !document.is(creations[object.Type].element) {
+	if !document.is(object.Creations[obj.Type].Element) {
 		return Source{}, fmt.Errorf("it is a document of type %s", document.XMLName.Local)
 	}
-	codec := formCodecs[object.Type]
+	codec := formCodecs[obj.Type]
 	definition, err := codec.read(document)
 	if err != nil {
 		return Source{}, err
 	}
-	return Source{Part: object.Main(), Text: definition.Format(), Form: FormState{
-		Draft:     Version(document.core("version")).of(object.Type) == Inactive,
+	return Source{Part: obj.Main(), Text: definition.Format(), Form: FormState{
+		Draft:     object.Version(document.core("version")).Of(obj.Type) == object.Inactive,
 		Published: document.attribute("published") == "true",
 		Omitted:   codec.omitted(document),
 	}}, nil

@@ -4,18 +4,20 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"sap-mcp/internal/object"
 )
 
 // formShapes follow the documents that SAP sends, with {root} for the attributes and links that all have.
-var formShapes = map[Type]struct{ document, want string }{
-	Domain: {`<doma:domain xmlns:doma="http://www.sap.com/dictionary/domain" {root}<doma:content>
+var formShapes = map[object.Type]struct{ document, want string }{
+	object.Domain: {`<doma:domain xmlns:doma="http://www.sap.com/dictionary/domain" {root}<doma:content>
 		<doma:typeInformation><doma:datatype>CHAR</doma:datatype><doma:length>000004</doma:length><doma:decimals>000000</doma:decimals></doma:typeInformation>
 		<doma:outputInformation><doma:length>000004</doma:length><doma:style>00</doma:style><doma:conversionExit/><doma:signExists>false</doma:signExists>
 		<doma:lowercase>false</doma:lowercase><doma:ampmFormat>false</doma:ampmFormat></doma:outputInformation>
 		<doma:valueInformation><doma:valueTableRef adtcore:type="TABL/DT" adtcore:name="ZDOCKS"/><doma:appendExists>false</doma:appendExists>
 		<doma:fixValues/></doma:valueInformation></doma:content></doma:domain>`,
 		"type: abap.char(4)\nvalue_table: ZDOCKS\n"},
-	DataElement: {`<blue:wbobj xmlns:blue="http://www.sap.com/wbobj/dictionary/dtel" {root}<dtel:dataElement xmlns:dtel="http://www.sap.com/adt/dictionary/dataelements">
+	object.DataElement: {`<blue:wbobj xmlns:blue="http://www.sap.com/wbobj/dictionary/dtel" {root}<dtel:dataElement xmlns:dtel="http://www.sap.com/adt/dictionary/dataelements">
 		<dtel:typeKind>domain</dtel:typeKind><dtel:typeName>ZDOCK</dtel:typeName>
 		<dtel:dataType>CHAR</dtel:dataType><dtel:dataTypeLength>000004</dtel:dataTypeLength><dtel:dataTypeDecimals>000000</dtel:dataTypeDecimals>
 		<dtel:shortFieldLabel>Dock</dtel:shortFieldLabel><dtel:shortFieldLength>10</dtel:shortFieldLength><dtel:shortFieldMaxLength>10</dtel:shortFieldMaxLength>
@@ -26,18 +28,18 @@ var formShapes = map[Type]struct{ document, want string }{
 		<dtel:deactivateInputHistory>false</dtel:deactivateInputHistory><dtel:changeDocument>false</dtel:changeDocument>
 		<dtel:leftToRightDirection>false</dtel:leftToRightDirection><dtel:deactivateBIDIFiltering>true</dtel:deactivateBIDIFiltering></dtel:dataElement></blue:wbobj>`,
 		"type: domain ZDOCK\nshort: Dock\nmedium(15): Dock door\n"},
-	TableType: {`<ttyp:tableType xmlns:ttyp="http://www.sap.com/dictionary/tabletype" {root}<ttyp:rowType><ttyp:typeKind>predefinedAbapType</ttyp:typeKind><ttyp:typeName/>
+	object.TableType: {`<ttyp:tableType xmlns:ttyp="http://www.sap.com/dictionary/tabletype" {root}<ttyp:rowType><ttyp:typeKind>predefinedAbapType</ttyp:typeKind><ttyp:typeName/>
 		<ttyp:builtInType><ttyp:dataType>STRING</ttyp:dataType><ttyp:length>000000</ttyp:length><ttyp:decimals>000000</ttyp:decimals></ttyp:builtInType><ttyp:rangeType/></ttyp:rowType>
 		<ttyp:initialRowCount>00000</ttyp:initialRowCount><ttyp:accessType>standard</ttyp:accessType>
 		<ttyp:primaryKey ttyp:isVisible="true" ttyp:isEditable="true"><ttyp:definition>standard</ttyp:definition><ttyp:kind>nonUnique</ttyp:kind>
 		<ttyp:components ttyp:isVisible="false"/><ttyp:alias/></ttyp:primaryKey>
 		<ttyp:secondaryKeys ttyp:isVisible="true" ttyp:isEditable="true"><ttyp:allowed>notSpecified</ttyp:allowed></ttyp:secondaryKeys></ttyp:tableType>`,
 		"row: abap.string\naccess: standard\nkey: non-unique standard\n"},
-	MessageClass: {`<mc:messageClass xmlns:mc="http://www.sap.com/adt/MessageClass" {root}
+	object.MessageClass: {`<mc:messageClass xmlns:mc="http://www.sap.com/adt/MessageClass" {root}
 		<mc:messages mc:msgno="000" mc:selfexplainatory="true" mc:documented="false" adtcore:name=""/>
 		<mc:messages mc:msgno="001" mc:msgtext="Dock &amp;1 is closed" mc:selfexplainatory="false" mc:documented="true" adtcore:name=""/></mc:messageClass>`,
 		"000:\n001 (long text): Dock &1 is closed\n"},
-	ServiceBinding: {`<srvb:serviceBinding xmlns:srvb="http://www.sap.com/adt/ddic/ServiceBindings" srvb:published="false" srvb:contract="C1" {root}
+	object.ServiceBinding: {`<srvb:serviceBinding xmlns:srvb="http://www.sap.com/adt/ddic/ServiceBindings" srvb:published="false" srvb:contract="C1" {root}
 		<srvb:services srvb:name="ZUI_DOCK_O4"><srvb:content srvb:version="0001" srvb:releaseState="NOT_RELEASED">
 		<srvb:serviceDefinition adtcore:type="SRVD/SRV" adtcore:name="ZUI_DOCK"/></srvb:content></srvb:services>
 		<srvb:binding srvb:type="ODATA" srvb:version="V4" srvb:category="0"><srvb:implementation adtcore:name=""/></srvb:binding></srvb:serviceBinding>`,
@@ -56,7 +58,7 @@ func TestFormsGoBackAsTheyCame(t *testing.T) {
 			t.Parallel()
 			f := form{body: []byte(strings.Replace(shape.document, "{root}", formRoot, 1))}
 			var err error
-			if f.Source, err = parseForm(Object{Type: typ}, f.body); err != nil || !strings.Contains(f.Text, shape.want) || f.IsDraft() {
+			if f.Source, err = parseForm(object.Object{Type: typ}, f.body); err != nil || !strings.Contains(f.Text, shape.want) || f.IsDraft() {
 				t.Fatalf("got %s (%v), want an active text with\n%s", f.Text, err, shape.want)
 			}
 			sent, err := f.with(f.Text)
@@ -74,12 +76,12 @@ func TestFormsGoBackAsTheyCame(t *testing.T) {
 
 func TestADamagedFormIsNoEmptyOne(t *testing.T) {
 	t.Parallel()
-	for body, typ := range map[string]Type{
-		"": Domain, "<html/>": MessageClass, "<mc:messageClass><mc:messages/>": MessageClass, "<d:domain></d:content>": Domain,
-		"<wbobj/>": DataElement, "<tableType/>": TableType, "<serviceBinding/>": ServiceBinding,
-		"<wbobj><dataElement><typeKind>novel</typeKind></dataElement></wbobj>": DataElement,
+	for body, typ := range map[string]object.Type{
+		"": object.Domain, "<html/>": object.MessageClass, "<mc:messageClass><mc:messages/>": object.MessageClass, "<d:domain></d:content>": object.Domain,
+		"<wbobj/>": object.DataElement, "<tableType/>": object.TableType, "<serviceBinding/>": object.ServiceBinding,
+		"<wbobj><dataElement><typeKind>novel</typeKind></dataElement></wbobj>": object.DataElement,
 	} {
-		if source, err := parseForm(Object{Type: typ}, []byte(body)); err == nil {
+		if source, err := parseForm(object.Object{Type: typ}, []byte(body)); err == nil {
 			t.Errorf("%q reads as %q", body, source.Text)
 		}
 	}
@@ -87,10 +89,10 @@ func TestADamagedFormIsNoEmptyOne(t *testing.T) {
 
 func TestAControlCharacterInAFormIsNeverReplaced(t *testing.T) {
 	t.Parallel()
-	document := strings.Replace(formShapes[Domain].document, "{root}", formRoot, 1)
+	document := strings.Replace(formShapes[object.Domain].document, "{root}", formRoot, 1)
 	f := form{body: []byte(strings.NewReplacer("Docks", "Do&#15;cks", "ZYARD", "ZY\x01ARD").Replace(document))}
 	var err error
-	if f.Source, err = parseForm(Object{Type: Domain}, f.body); err != nil || !strings.Contains(f.Text, `"Do\x0fcks"`) {
+	if f.Source, err = parseForm(object.Object{Type: object.Domain}, f.body); err != nil || !strings.Contains(f.Text, `"Do\x0fcks"`) {
 		t.Fatalf("got %s (%v)", f.Text, err)
 	}
 	if sent, err := f.with(f.Text); err == nil || !strings.Contains(err.Error(), "control character") {

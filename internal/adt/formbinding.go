@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sap-mcp/internal/dictionary"
+	"sap-mcp/internal/object"
 )
 
 const uiCategory, webAPICategory = "0", "1"
@@ -53,7 +54,7 @@ func serviceElements(document *element, wanted []dictionary.Service) (services [
 	for _, s := range wanted {
 		content, exists := kept[s]
 		if !exists {
-			content = node(document.own("content"), named(document.own("serviceDefinition"), s.Definition).with("adtcore:type", string(ServiceDefinition))).
+			content = node(document.own("content"), named(document.own("serviceDefinition"), s.Definition).with("adtcore:type", string(object.ServiceDefinition))).
 				with(document.own("version"), s.Version).with(document.own("releaseState"), "NOT_RELEASED")
 		}
 		i := slices.IndexFunc(services, func(service element) bool { return service.attribute("name") == s.Name })

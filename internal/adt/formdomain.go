@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sap-mcp/internal/dictionary"
+	"sap-mcp/internal/object"
 )
 
 func builtInSlots(b *dictionary.BuiltIn, name, length, decimals string) []slot {
@@ -53,7 +54,7 @@ func writeDomain(document *element, old, d dictionary.Domain) error {
 	if d.ValueTable != old.ValueTable {
 		values.replace("valueTableRef")
 		if d.ValueTable != "" {
-			table := Object{Type: Table, Name: d.ValueTable}
+			table := object.Object{Type: object.Table, Name: d.ValueTable}
 			values.Children = slices.Insert(values.Children, 0,
 				named(values.own("valueTableRef"), table.Name).with("adtcore:type", string(table.Type)).with("adtcore:uri", table.URI()))
 		}

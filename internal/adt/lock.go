@@ -7,12 +7,13 @@ import (
 	"net/url"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // Lock is SAP's editing lock on one object, in a stateful context that nothing
 // else uses. Close frees it whatever has happened.
 type Lock struct {
-	Object Object
+	Object object.Object
 	LockTerms
 	session *icf.Session
 	form    form // as last read, for a save to change
@@ -30,7 +31,7 @@ type LockTerms struct {
 
 // Lock locks an object; a class with all its includes. The Lock must be closed
 // after an error too, since SAP may have locked and the reply been lost.
-func (w *Writer) Lock(ctx context.Context, object Object) (*Lock, error) {
+func (w *Writer) Lock(ctx context.Context, object object.Object) (*Lock, error) {
 	session := w.conn.NewSession()
 	terms, err := exchange(ctx, session, icf.Request{
 		Method: http.MethodPost, Path: object.URI(), Query: url.Values{"_action": {"LOCK"}, "accessMode": {"MODIFY"}},
@@ -53,22 +54,22 @@ func parseLockTerms(body []byte) (LockTerms, error) {
 }
 
 // Source reads the text that a save would replace: the draft if there is one.
-func (l *Lock) Source(ctx context.Context, include Include) (Source, error) {
+func (l *Lock) Source(ctx context.Context, include object.Include) (Source, error) {
 	if l.Object.Type.IsForm() {
 		var err error
-		l.form, err = readForm(ctx, l.session, l.Object, Inactive)
+		l.form, err = readForm(ctx, l.session, l.Object, object.Inactive)
 		return l.form.Source, err
 	}
-	return readSource(ctx, l.session, Part{l.Object, include}, Inactive)
+	return readSource(ctx, l.session, object.Part{Object: l.Object, Include: include}, object.Inactive)
 }
 
 // Save stores text as the draft of one source.
-func (l *Lock) Save(ctx context.Context, include Include, text, request string) error {
+func (l *Lock) Save(ctx context.Context, include object.Include, text, request string) error {
 	if l.Object.Type.IsForm() {
 		return l.saveForm(ctx, text, request)
 	}
 	return l.send(ctx, request, icf.Request{
-		Method: http.MethodPut, Path: Part{l.Object, include}.SourceURI(), Accept: "text/plain", ContentType: plainText, Body: []byte(text),
+		Method: http.MethodPut, Path: object.Part{Object: l.Object, Include: include}.SourceURI(), Accept: "text/plain", ContentType: plainText, Body: []byte(text),
 	})
 }
 
@@ -76,7 +77,7 @@ func (l *Lock) Save(ctx context.Context, include Include, text, request string) 
 func (l *Lock) CreateTestInclude(ctx context.Context, request string) error {
 	return l.send(ctx, request, icf.Request{
 		Method: http.MethodPost, Path: l.Object.URI() + "/includes", ContentType: "application/*",
-		Body: named("class:abapClassInclude", "dummy").with("class:includeType", string(TestClasses)).
+		Body: named("class:abapClassInclude", "dummy").with("class:includeType", string(object.TestClasses)).
 			with("xmlns:class", "http://www.sap.com/adt/oo/classes").with("xmlns:adtcore", coreNamespace).document(),
 	})
 }

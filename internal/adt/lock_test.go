@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"testing"
 
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
 )
 
@@ -37,7 +38,7 @@ func TestChangesUnderALockEncodeItsHandleOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	ctx := t.Context()
-	err = errors.Join(lock.CreateTestInclude(ctx, "DEVK900001"), lock.Save(ctx, TestClasses, "* ä", "DEVK900001"), lock.Delete(ctx, ""), lock.Unlock(ctx))
+	err = errors.Join(lock.CreateTestInclude(ctx, "DEVK900001"), lock.Save(ctx, object.TestClasses, "* ä", "DEVK900001"), lock.Delete(ctx, ""), lock.Unlock(ctx))
 	var lines []string
 	for _, request := range system.requests() {
 		lines = append(lines, request.Line)
@@ -79,7 +80,7 @@ func TestRecordedWriteErrors(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if err = lock.Save(t.Context(), Main, "", ""); err == nil {
+			if err = lock.Save(t.Context(), object.Main, "", ""); err == nil {
 				t.Fatal("the save counts as done")
 			}
 			holder, _ := LockHolder(err)

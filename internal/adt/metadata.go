@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"sap-mcp/internal/object"
 )
 
 // Metadata describes an object. Where there is a draft, it describes that.
 type Metadata struct {
-	Object
+	object.Object
 	Description    string
 	Package        string
 	MasterLanguage string
@@ -22,7 +24,7 @@ type Metadata struct {
 
 	// Classes only.
 	Includes        []PartState
-	ETags           map[Include]string // of the newest version of each include
+	ETags           map[object.Include]string // of the newest version of each include
 	Superclass      string
 	Final, Abstract bool
 
@@ -34,24 +36,24 @@ type Metadata struct {
 
 // PartState says who saved a source last, and whether that is still a draft.
 type PartState struct {
-	Include   Include   `xml:"includeType,attr"`
-	Version   Version   `xml:"http://www.sap.com/adt/core version,attr"`
-	ChangedBy string    `xml:"changedBy,attr"`
-	ChangedAt time.Time `xml:"changedAt,attr"`
+	Include   object.Include `xml:"includeType,attr"`
+	Version   object.Version `xml:"http://www.sap.com/adt/core version,attr"`
+	ChangedBy string         `xml:"changedBy,attr"`
+	ChangedAt time.Time      `xml:"changedAt,attr"`
 }
 
 // Drafts lists the parts that are saved but not activated.
 func (m Metadata) Drafts() []PartState {
-	drafts := slices.DeleteFunc(slices.Clone(m.Includes), func(p PartState) bool { return p.Version != Inactive })
-	if len(drafts) == 0 && m.State.Version == Inactive {
+	drafts := slices.DeleteFunc(slices.Clone(m.Includes), func(p PartState) bool { return p.Version != object.Inactive })
+	if len(drafts) == 0 && m.State.Version == object.Inactive {
 		return []PartState{m.State}
 	}
 	return drafts
 }
 
 // Metadata reads the object's own document.
-func (c *Client) Metadata(ctx context.Context, object Object) (Metadata, error) {
-	metadata, err := exchange(ctx, c.conn, get(object.URI(), object.Type.accept(), nil), parseMetadata)
+func (c *Client) Metadata(ctx context.Context, object object.Object) (Metadata, error) {
+	metadata, err := exchange(ctx, c.conn, get(object.URI(), acceptOf(object.Type), nil), parseMetadata)
 	metadata.Group = cmp.Or(metadata.Group, object.Group)
 	return metadata, err
 }
@@ -80,10 +82,10 @@ func parseMetadata(body []byte) (Metadata, error) {
 	if document.Name == "" || document.Type == "" {
 		return Metadata{}, errors.New("it names no object")
 	}
-	document.Include, document.Version = Main, document.Version.of(document.Type)
+	document.Include, document.Version = object.Main, document.Version.Of(document.Type)
 	includes, etags := splitIncludes(document.Includes)
 	return Metadata{
-		Object:      Object{Type: document.Type, Name: strings.ToUpper(document.Name), Group: strings.ToUpper(document.Container.Name)},
+		Object:      object.Object{Type: document.Type, Name: strings.ToUpper(document.Name), Group: strings.ToUpper(document.Container.Name)},
 		Description: document.Description,
 		// A function module has no package of its own.
 		Package:           strings.ToUpper(cmp.Or(document.PackageRef.Name, document.Container.Package)),
@@ -112,13 +114,13 @@ type includeEntry struct {
 	} `xml:"link"`
 }
 
-func splitIncludes(entries []includeEntry) (states []PartState, etags map[Include]string) {
+func splitIncludes(entries []includeEntry) (states []PartState, etags map[object.Include]string) {
 	for _, entry := range entries {
 		states = append(states, entry.PartState)
 		for _, link := range entry.Links {
 			if strings.HasSuffix(link.Rel, "/relations/source") && link.Type == "text/plain" && link.ETag != "" {
 				if etags == nil {
-					etags = map[Include]string{}
+					etags = map[object.Include]string{}
 				}
 				etags[entry.Include] = link.ETag
 			}
@@ -133,6 +135,6 @@ func (m Metadata) Confirms(sources []Source) bool {
 }
 
 // MainPrograms lists the programs that use a program include.
-func (c *Client) MainPrograms(ctx context.Context, include Object) ([]Entry, error) {
+func (c *Client) MainPrograms(ctx context.Context, include object.Object) ([]Entry, error) {
 	return exchange(ctx, c.conn, get(include.URI()+"/mainprograms", "*/*", nil), parseEntries)
 }

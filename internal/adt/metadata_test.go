@@ -3,47 +3,49 @@ package adt
 import (
 	"testing"
 	"time"
+
+	"sap-mcp/internal/object"
 )
 
 func TestMetadataReadsRecordings(t *testing.T) {
 	t.Parallel()
-	active := func(include Include, by, at string) PartState {
+	active := func(include object.Include, by, at string) PartState {
 		changedAt, err := time.Parse(time.DateTime, at)
 		if err != nil {
 			t.Fatal(err)
 		}
-		return PartState{Include: include, Version: Active, ChangedBy: by, ChangedAt: changedAt}
+		return PartState{Include: include, Version: object.Active, ChangedBy: by, ChangedAt: changedAt}
 	}
 	for name, want := range map[string]Metadata{
 		"objects/class-750.xml": {
 			Object: classNamed("CL_ABAP_TYPEDESCR"), Description: "Runtime Type Services", Package: "SABP_RTTI", MasterLanguage: "DE",
-			Abstract: true, FixedPoint: "true", State: active(Main, "SAP", "2015-05-18 12:50:26"),
-			ETags:    map[Include]string{LocalTypes: "201210221352220011", Main: "20150518125026001000121"},
-			Includes: []PartState{active(LocalTypes, "SAP", "2012-10-22 13:52:22"), active(Main, "SAP", "2015-05-18 12:50:26")},
+			Abstract: true, FixedPoint: "true", State: active(object.Main, "SAP", "2015-05-18 12:50:26"),
+			ETags:    map[object.Include]string{object.LocalTypes: "201210221352220011", object.Main: "20150518125026001000121"},
+			Includes: []PartState{active(object.LocalTypes, "SAP", "2012-10-22 13:52:22"), active(object.Main, "SAP", "2015-05-18 12:50:26")},
 		},
 		"objects/class-758.xml": {
 			Object: classNamed("CL_ABAP_TYPEDESCR"), Description: "Runtime Type Services", Package: "SABP_RTTI", MasterLanguage: "EN",
-			Abstract: true, FixedPoint: "true", State: active(Main, "SAP", "2020-03-16 13:39:49"),
-			ETags: map[Include]string{
-				Definitions: "201911111740310011", Implementations: "201911111740310011", Macros: "201911111740310011", Main: "20200316133949001000121",
+			Abstract: true, FixedPoint: "true", State: active(object.Main, "SAP", "2020-03-16 13:39:49"),
+			ETags: map[object.Include]string{
+				object.Definitions: "201911111740310011", object.Implementations: "201911111740310011", object.Macros: "201911111740310011", object.Main: "20200316133949001000121",
 			},
 			Includes: []PartState{
-				active(Definitions, "SAP", "2019-11-11 17:40:31"), active(Implementations, "SAP", "2019-11-11 17:40:31"),
-				active(Macros, "SAP", "2019-11-11 17:40:31"), active(Main, "SAP", "2020-03-16 13:39:49"),
+				active(object.Definitions, "SAP", "2019-11-11 17:40:31"), active(object.Implementations, "SAP", "2019-11-11 17:40:31"),
+				active(object.Macros, "SAP", "2019-11-11 17:40:31"), active(object.Main, "SAP", "2020-03-16 13:39:49"),
 			},
 		},
 		"objects/function-group-750.xml": {
-			Object: Object{Type: FunctionGroup, Name: "SUNI"}, Description: "Function Library program interface",
-			Package: "SFUNC", MasterLanguage: "DE", FixedPoint: "true", State: active(Main, "SAP", "2015-02-13 18:44:43"),
+			Object: object.Object{Type: object.FunctionGroup, Name: "SUNI"}, Description: "Function Library program interface",
+			Package: "SFUNC", MasterLanguage: "DE", FixedPoint: "true", State: active(object.Main, "SAP", "2015-02-13 18:44:43"),
 		},
 		"objects/function-group-758.xml": {
-			Object: Object{Type: FunctionGroup, Name: "SUNI"}, Description: "Function Library program interface",
-			Package: "SFUNC", MasterLanguage: "DE", FixedPoint: "true", State: active(Main, "SAP", "2023-08-01 16:34:45"),
+			Object: object.Object{Type: object.FunctionGroup, Name: "SUNI"}, Description: "Function Library program interface",
+			Package: "SFUNC", MasterLanguage: "DE", FixedPoint: "true", State: active(object.Main, "SAP", "2023-08-01 16:34:45"),
 		},
 		// Its subpackages and use accesses hold package references too.
 		"objects/package-with-subpackages.xml": {
-			Object: Object{Type: Package, Name: "/DMO/FLIGHT"}, Description: "Flight Reference Scenario", Package: "/DMO/FLIGHT",
-			MasterLanguage: "EN", State: active(Main, "DEVELOPER", "2024-07-10 00:00:00"), SoftwareComponent: "HOME",
+			Object: object.Object{Type: object.Package, Name: "/DMO/FLIGHT"}, Description: "Flight Reference Scenario", Package: "/DMO/FLIGHT",
+			MasterLanguage: "EN", State: active(object.Main, "DEVELOPER", "2024-07-10 00:00:00"), SoftwareComponent: "HOME",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -57,10 +59,10 @@ func TestMetadataReadsRecordings(t *testing.T) {
 
 func TestMetadataOfAModuleNamesGroupAndPackage(t *testing.T) {
 	t.Parallel()
-	module := Object{FunctionModule, "Z_F", "ZFG"}
+	module := object.Object{Type: object.FunctionModule, Name: "Z_F", Group: "ZFG"}
 	got, err := newCannedSystem(t, cannedXML(`<abapFunctionModule xmlns:c="http://www.sap.com/adt/core" c:name="Z_F" c:type="FUGR/FF"
 		c:version="inactive" c:changedBy="ANNA"><c:containerRef c:name="ZFG" c:packageName="$tmp"/></abapFunctionModule>`)).Metadata(t.Context(), module)
-	draft := PartState{Include: Main, Version: Inactive, ChangedBy: "ANNA"}
+	draft := PartState{Include: object.Main, Version: object.Inactive, ChangedBy: "ANNA"}
 	wantRead(t, got, err, Metadata{Object: module, Package: "$TMP", State: draft})
 	wantValue(t, got.Drafts(), []PartState{draft})
 }
@@ -69,5 +71,5 @@ func TestDraftsOfAClassAreItsInactiveIncludes(t *testing.T) {
 	t.Parallel()
 	got, err := parseMetadata([]byte(`<abapClass xmlns:c="http://www.sap.com/adt/core" c:name="ZCL_A" c:type="CLAS/OC" c:version="inactive">
 		<include includeType="main" c:version="active"/><include includeType="testclasses" c:version="inactive" c:changedBy="ANNA"/></abapClass>`))
-	wantRead(t, got.Drafts(), err, []PartState{{Include: TestClasses, Version: Inactive, ChangedBy: "ANNA"}})
+	wantRead(t, got.Drafts(), err, []PartState{{Include: object.TestClasses, Version: object.Inactive, ChangedBy: "ANNA"}})
 }

@@ -7,37 +7,39 @@ import (
 	"errors"
 	"path"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 // The member types that ADT's outline of a class has in every release.
 const (
-	MethodMember    Type = "CLAS/OM"
-	AttributeMember Type = "CLAS/OA"
-	TypeMember      Type = "CLAS/OT"
-	EventMember     Type = "CLAS/OE"
-	FriendMember    Type = "CLAS/OF"
+	MethodMember    object.Type = "CLAS/OM"
+	AttributeMember object.Type = "CLAS/OA"
+	TypeMember      object.Type = "CLAS/OT"
+	EventMember     object.Type = "CLAS/OE"
+	FriendMember    object.Type = "CLAS/OF"
 
 	// 7.50 lists a method twice: its declaration has this type.
-	methodDeclaration Type = "CLAS/OO"
+	methodDeclaration object.Type = "CLAS/OO"
 )
 
 // Member is an element of an outline; the outermost is the object itself.
 type Member struct {
-	Type       Type
+	Type       object.Type
 	Name       string
 	Visibility string
 	Modifiers  []string // static, abstract, final, constant, read-only
 
 	// A location without a line is absent.
-	Definition, Implementation Location
+	Definition, Implementation object.Location
 
 	Members []Member
 }
 
 // Outline reads the members of a class or interface with their line ranges.
-func (c *Client) Outline(ctx context.Context, object Object, version Version) (Member, error) {
+func (c *Client) Outline(ctx context.Context, object object.Object, version object.Version) (Member, error) {
 	accept := preferring(vendor("objectstructure.v2+xml"))
-	query := version.query()
+	query := versionQuery(version)
 	query.Set("withShortDescriptions", "true")
 	return exchange(ctx, c.conn, get(object.URI()+"/objectstructure", accept, query), parseOutline)
 }
@@ -121,20 +123,20 @@ func (e outlineElement) modifiers() []string {
 	return modifiers
 }
 
-func (e outlineElement) location(relation string) Location {
+func (e outlineElement) location(relation string) object.Location {
 	for _, l := range e.Links {
 		if path.Base(l.Rel) != relation {
 			continue
 		}
-		location := ParseURI(l.Href)
+		location := object.ParseURI(l.Href)
 		if location.Known() {
 			return location
 		}
 		if !path.IsAbs(l.Href) { // relative to the object: "./../zcl_a/includes/testclasses"
 			target, _, _ := strings.Cut(l.Href, "#")
-			location.Include = Include(path.Base(target))
+			location.Include = object.Include(path.Base(target))
 			return location
 		}
 	}
-	return Location{}
+	return object.Location{}
 }

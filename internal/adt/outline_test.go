@@ -3,21 +3,23 @@ package adt
 import (
 	"slices"
 	"testing"
+
+	"sap-mcp/internal/object"
 )
 
 // mainBlock is a block of the main source, as a relative link names it.
-func mainBlock(line, column, endLine int) Location {
-	return Location{Part: Part{Include: Main}, Line: line, Column: column, EndLine: endLine}
+func mainBlock(line, column, endLine int) object.Location {
+	return object.Location{Part: object.Part{Include: object.Main}, Line: line, Column: column, EndLine: endLine}
 }
 
 func TestOutlineReadsRecordings(t *testing.T) {
 	t.Parallel()
-	inGroup := func(typ Type, name string) Member {
-		return Member{Type: typ, Name: name, Definition: Location{Part: Object{typ, name, "ZABAPGIT_PARALLEL"}.Main()}}
+	inGroup := func(typ object.Type, name string) Member {
+		return Member{Type: typ, Name: name, Definition: object.Location{Part: object.Object{Type: typ, Name: name, Group: "ZABAPGIT_PARALLEL"}.Main()}}
 	}
 	for name, want := range map[string]Member{
 		"objects/class-structure-758.xml": {
-			Type: Class, Name: "ZCL_ARC1_PROBE303", Visibility: "public", Modifiers: []string{"final"},
+			Type: object.Class, Name: "ZCL_ARC1_PROBE303", Visibility: "public", Modifiers: []string{"final"},
 			Definition: mainBlock(1, 0, 10), Implementation: mainBlock(12, 0, 22),
 			Members: []Member{
 				{Type: MethodMember, Name: "HELLO", Visibility: "public", Definition: mainBlock(3, 4, 5), Implementation: mainBlock(14, 2, 16)},
@@ -26,11 +28,11 @@ func TestOutlineReadsRecordings(t *testing.T) {
 			},
 		},
 		"objects/function-group-structure.xml": {
-			Type: FunctionGroup, Name: "ZABAPGIT_PARALLEL",
-			Definition: Location{Part: Object{Type: FunctionGroup, Name: "ZABAPGIT_PARALLEL"}.Main()},
+			Type: object.FunctionGroup, Name: "ZABAPGIT_PARALLEL",
+			Definition: object.Location{Part: object.Object{Type: object.FunctionGroup, Name: "ZABAPGIT_PARALLEL"}.Main()},
 			Members: []Member{
-				inGroup(FunctionModule, "Z_ABAPGIT_SERIALIZE_PACKAGE"), inGroup(FunctionModule, "Z_ABAPGIT_SERIALIZE_PARALLEL"),
-				inGroup(GroupInclude, "LZABAPGIT_PARALLELTOP"), inGroup(GroupInclude, "LZABAPGIT_PARALLELUXX"),
+				inGroup(object.FunctionModule, "Z_ABAPGIT_SERIALIZE_PACKAGE"), inGroup(object.FunctionModule, "Z_ABAPGIT_SERIALIZE_PARALLEL"),
+				inGroup(object.GroupInclude, "LZABAPGIT_PARALLELTOP"), inGroup(object.GroupInclude, "LZABAPGIT_PARALLELUXX"),
 				{Type: "FUGR/PX", Name: "SAPLZABAPGIT_PARALLEL"},
 			},
 		},
@@ -49,21 +51,21 @@ func TestOutlineOf750ListsEachMethodOnce(t *testing.T) {
 	members := class.Members
 	class.Members = nil
 	wantRead(t, class, err, Member{
-		Type: Class, Name: "CL_ABAP_TYPEDESCR", Visibility: "public", Modifiers: []string{"abstract"},
+		Type: object.Class, Name: "CL_ABAP_TYPEDESCR", Visibility: "public", Modifiers: []string{"abstract"},
 		Definition: mainBlock(1, 0, 175), Implementation: mainBlock(179, 0, 636),
 	})
-	counts := map[Type]int{}
+	counts := map[object.Type]int{}
 	for _, member := range members {
 		counts[member.Type]++
 	}
-	wantValue(t, counts, map[Type]int{FriendMember: 2, AttributeMember: 55, MethodMember: 13, TypeMember: 1, EventMember: 6})
+	wantValue(t, counts, map[object.Type]int{FriendMember: 2, AttributeMember: 55, MethodMember: 13, TypeMember: 1, EventMember: 6})
 
-	static, absent := []string{"static"}, Location{}
+	static, absent := []string{"static"}, object.Location{}
 	for _, want := range []struct {
-		typ                        Type
+		typ                        object.Type
 		name, visibility           string
 		modifiers                  []string
-		definition, implementation Location
+		definition, implementation object.Location
 	}{
 		{FriendMember, "CL_ABAP_REFDESCR", "", nil, mainBlock(7, 17, 7), absent},
 		{AttributeMember, "ABSOLUTE_NAME", "public", []string{"read-only"}, mainBlock(11, 2, 11), absent},

@@ -5,6 +5,8 @@ import (
 	"encoding/xml"
 	"errors"
 	"slices"
+
+	"sap-mcp/internal/object"
 )
 
 // Ping reads ADT's short catalogue, or the full one on a system that lacks it.
@@ -12,7 +14,7 @@ func (c *Client) Ping(ctx context.Context) error {
 	type service struct {
 		XMLName xml.Name `xml:"service"`
 	}
-	_, err := exchange(ctx, c.conn, get(root+"core/discovery", preferring("application/atomsvc+xml"), nil), parseXML[service])
+	_, err := exchange(ctx, c.conn, get(object.Root+"core/discovery", preferring("application/atomsvc+xml"), nil), parseXML[service])
 	if IsNotFound(err) {
 		_, err = c.Discovery(ctx)
 	}
@@ -25,7 +27,7 @@ func (c *Client) KeepsContext(ctx context.Context) (keeps bool, err error) {
 	session := c.conn.NewSession()
 	defer func() { err = errors.Join(err, session.Close(ctx)) }()
 	for range 2 {
-		if _, err := session.Do(ctx, get(root+"compatibility/graph", "*/*", nil)); err != nil || !session.HasContext() {
+		if _, err := session.Do(ctx, get(object.Root+"compatibility/graph", "*/*", nil)); err != nil || !session.HasContext() {
 			return false, err
 		}
 	}
@@ -34,11 +36,11 @@ func (c *Client) KeepsContext(ctx context.Context) (keeps bool, err error) {
 
 // LinksRevisions reports whether a class's document links to its earlier
 // versions, for which the catalogue has no entry.
-func (c *Client) LinksRevisions(ctx context.Context, class Object) (bool, error) {
+func (c *Client) LinksRevisions(ctx context.Context, class object.Object) (bool, error) {
 	type relation struct {
 		Rel string `xml:"rel,attr"`
 	}
-	document, err := exchange(ctx, c.conn, get(class.URI(), preferring(vendor(class.Type.resource().mediaType)), nil), parseXML[struct {
+	document, err := exchange(ctx, c.conn, get(class.URI(), preferring(vendor(class.Type.Kind().MediaType)), nil), parseXML[struct {
 		Links []relation `xml:"include>link"`
 	}])
 	return slices.Contains(document.Links, relation{"http://www.sap.com/adt/relations/versions"}), err

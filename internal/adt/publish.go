@@ -9,6 +9,7 @@ import (
 
 	"sap-mcp/internal/dictionary"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // Publication asks to switch the local endpoints of a service binding on or off.
@@ -42,7 +43,7 @@ func (w *Writer) Publish(ctx context.Context, p Publication) (result JobResult, 
 	}
 	send := func(reference element, query url.Values) (JobResult, error) {
 		return exchange(ctx, w.conn, icf.Request{
-			Method: http.MethodPost, Path: root + "businessservices/odata" + strings.ToLower(p.Binding.Version) + "/" + job, Query: query, Changes: true,
+			Method: http.MethodPost, Path: object.Root + "businessservices/odata" + strings.ToLower(p.Binding.Version) + "/" + job, Query: query, Changes: true,
 			Accept: "application/vnd.sap.as+xml", ContentType: "application/xml",
 			Body: node("adtcore:objectReferences", reference).with("xmlns:adtcore", coreNamespace).document(),
 		}, parseJobResult)

@@ -11,6 +11,7 @@ import (
 
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // Rows is the result of a query. Values are text, so leading zeros stay.
@@ -26,7 +27,7 @@ type Rows struct {
 // SAP reads 0 as "no limit".
 func (c *Client) Query(ctx context.Context, query abapsql.Query, maxRows int) (Rows, error) {
 	return exchange(ctx, c.conn, icf.Request{
-		Method: http.MethodPost, Path: root + "datapreview/freestyle",
+		Method: http.MethodPost, Path: object.Root + "datapreview/freestyle",
 		Query:  url.Values{"rowNumber": {strconv.Itoa(max(maxRows, 1))}},
 		Accept: preferring(vendor("datapreview.table.v1+xml")), ContentType: plainText, Body: []byte(query.Wire()),
 	}, parseRows)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
 )
 
@@ -58,11 +59,11 @@ func newCannedSystem(t *testing.T, replies ...cannedReply) *cannedSystem {
 
 func (s *cannedSystem) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Csrf-Token", "token")
-	if r.URL.Path == root+"core/discovery" {
+	if r.URL.Path == object.Root+"core/discovery" {
 		return
 	}
 	if r.URL.Query().Get("_action") == "LOCK" {
-		http.SetCookie(w, &http.Cookie{Name: "sap-contextid", Value: "1", Path: root})
+		http.SetCookie(w, &http.Cookie{Name: "sap-contextid", Value: "1", Path: object.Root})
 	}
 	body, _ := io.ReadAll(r.Body)
 	if s.needsBody && len(body) == 0 {
@@ -105,4 +106,4 @@ func wantValue[T any](t *testing.T, got, want T) {
 	}
 }
 
-func classNamed(name string) Object { return Object{Type: Class, Name: name} }
+func classNamed(name string) object.Object { return object.Object{Type: object.Class, Name: name} }

@@ -8,6 +8,7 @@ import (
 
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // readingCall is one call with the request that it must send.
@@ -31,7 +32,7 @@ func readingCalls() map[string]readingCall {
 		usageXMLNS        = ` xmlns:usagereferences="http://www.sap.com/adt/ris/usageReferences">`
 		noneAffected      = `<usagereferences:affectedObjects></usagereferences:affectedObjects>`
 	)
-	class, include := classNamed("/ABC/CL_A"), Object{Type: ProgramInclude, Name: "ZI"}
+	class, include := classNamed("/ABC/CL_A"), object.Object{Type: object.ProgramInclude, Name: "ZI"}
 	check := func(object string) seenRequest {
 		return seenRequest{
 			"POST " + sap + "checkruns?reporters=abapCheckRun", media + "checkmessages+xml" + orAny, media + "checkobjects+xml",
@@ -71,14 +72,14 @@ func readingCalls() map[string]readingCall {
 			want: seenRequest{Line: "GET " + sap + "programs/includes/zi/mainprograms", Accept: "*/*"},
 		},
 		"outline": {
-			call: func(ctx context.Context, c *Client) error { return onlyError(c.Outline(ctx, class, Active)) },
+			call: func(ctx context.Context, c *Client) error { return onlyError(c.Outline(ctx, class, object.Active)) },
 			want: seenRequest{
 				Line: "GET " + classPath + "/objectstructure?version=active&withShortDescriptions=true", Accept: media + "objectstructure.v2+xml" + orAny,
 			},
 		},
 		"source": {
 			call: func(ctx context.Context, c *Client) error {
-				return onlyError(c.Source(ctx, Part{class, TestClasses}, Inactive))
+				return onlyError(c.Source(ctx, object.Part{Object: class, Include: object.TestClasses}, object.Inactive))
 			},
 			want: seenRequest{Line: "GET " + classPath + "/includes/testclasses?version=inactive", Accept: "text/plain"}, takesEmpty: true,
 		},
@@ -88,7 +89,7 @@ func readingCalls() map[string]readingCall {
 		},
 		"contents": {
 			call: func(ctx context.Context, c *Client) error {
-				return onlyError(c.Contents(ctx, Object{Type: Package, Name: "$TMP"}))
+				return onlyError(c.Contents(ctx, object.Object{Type: object.Package, Name: "$TMP"}))
 			},
 			want: seenRequest{
 				Line: "POST " + sap + "repository/nodestructure?parent_name=%24TMP&parent_type=DEVC%2FK&withShortDescriptions=true", Accept: "*/*",
@@ -106,13 +107,13 @@ func readingCalls() map[string]readingCall {
 		},
 		"check of an include": {
 			call: func(ctx context.Context, c *Client) error {
-				return onlyError(c.Check(ctx, Check{Part: include.Main(), Version: Inactive, MainProgram: Object{Type: Program, Name: "ZP"}}))
+				return onlyError(c.Check(ctx, Check{Part: include.Main(), Version: object.Inactive, MainProgram: object.Object{Type: object.Program, Name: "ZP"}}))
 			},
 			want: check(`<chkrun:checkObject adtcore:uri="/sap/bc/adt/programs/includes/zi?context=%2Fsap%2Fbc%2Fadt%2Fprograms%2Fprograms%2Fzp" chkrun:version="inactive">`),
 		},
 		"check of unsaved text": {
 			call: func(ctx context.Context, c *Client) error {
-				return onlyError(c.Check(ctx, Check{Part: Part{class, Macros}, Version: Active, Unsaved: new("* ä")}))
+				return onlyError(c.Check(ctx, Check{Part: object.Part{Object: class, Include: object.Macros}, Version: object.Active, Unsaved: new("* ä")}))
 			},
 			want: check(`<chkrun:checkObject adtcore:uri="` + classPath + `" chkrun:version="active"><chkrun:artifacts>` +
 				`<chkrun:artifact chkrun:contentType="text/plain; charset=utf-8" chkrun:uri="` + classPath + `/includes/macros">` +

@@ -6,24 +6,25 @@ import (
 	"time"
 
 	"sap-mcp/internal/abap"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
 )
 
 func TestRecordedFormsReadRightAndGoBackAsTheyCame(t *testing.T) {
 	t.Parallel()
 	for name, want := range map[string]struct {
-		typ       Type
+		typ       object.Type
 		pkg, text string
 		state     FormState
 	}{
-		"dictionary/data-element-750.xml": {typ: DataElement, pkg: "SZS", text: "description: Mandant\ntype: domain MANDT\n" +
+		"dictionary/data-element-750.xml": {typ: object.DataElement, pkg: "SZS", text: "description: Mandant\ntype: domain MANDT\n" +
 			"short: Mandant\nmedium(15): Mandant\nlong(20): Mandant\nheading(3): Mdt\ncomponent_name: CLIENT\n"},
-		"dictionary/domain-with-value-table.xml": {typ: Domain, pkg: "SABP",
+		"dictionary/domain-with-value-table.xml": {typ: object.Domain, pkg: "SABP",
 			text: "description: Mandant (Schluesselfeld in mandantenabh. Tabellen)\ntype: abap.clnt\noutput_length: 3\nvalue_table: T000\n"},
-		"dictionary/table-type.xml": {typ: TableType, pkg: "SLDAPSYNC",
+		"dictionary/table-type.xml": {typ: object.TableType, pkg: "SLDAPSYNC",
 			text: "description: Tabelle mit Strings\nrow: abap.string\naccess: standard\nkey: non-unique standard\n"},
-		"objects/message-class.xml": {typ: MessageClass, pkg: "$TMP", text: "description: Testing messages\n000: &\n001: Repository not found\n"},
-		"objects/service-binding.xml": {typ: ServiceBinding, pkg: "/DMO/FLIGHT_DRAFT", state: FormState{Published: true},
+		"objects/message-class.xml": {typ: object.MessageClass, pkg: "$TMP", text: "description: Testing messages\n000: &\n001: Repository not found\n"},
+		"objects/service-binding.xml": {typ: object.ServiceBinding, pkg: "/DMO/FLIGHT_DRAFT", state: FormState{Published: true},
 			text: "description: Service Binding Travel Draft Scenario\nbinding: ODATA V4 UI\nservice /DMO/UI_TRAVEL_D_D 0001: /DMO/UI_TRAVEL_D_D\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -48,7 +49,7 @@ func TestRecordedFormsReadRightAndGoBackAsTheyCame(t *testing.T) {
 func TestRecordedTableSource(t *testing.T) {
 	t.Parallel()
 	text := string(recordings.Read(t, "dictionary/table-source.txt"))
-	source, err := newCannedSystem(t, cannedReply{mediaType: plainText, body: text}).Source(t.Context(), Object{Type: Table, Name: "T000"}.Main(), Active)
+	source, err := newCannedSystem(t, cannedReply{mediaType: plainText, body: text}).Source(t.Context(), object.Object{Type: object.Table, Name: "T000"}.Main(), object.Active)
 	wantRead(t, source.Text, err, withLF(text))
 	fields := abap.Fields(source.Text)
 	wantValue(t, len(fields), 17) // the lines of a foreign key are no fields
@@ -59,12 +60,12 @@ func TestRecordedSubpackageTextsAreNotGivenToObjects(t *testing.T) {
 	t.Parallel()
 	tree, err := parseNodeTree(recordings.Read(t, "nodestructure/package-with-objects.xml"))
 	wantRead(t, tree.listing(), err, Listing{Entries: []Entry{
-		{Object: Object{Type: Package, Name: "SABAP_DEMOS_CAR_RENTAL_EXCPTNS"}},
-		{Object: Object{Type: Package, Name: "SABAP_DEMOS_CAR_RENTAL_LAYERS"}},
-		{Object: Object{Type: Package, Name: "SABAP_DEMOS_CAR_RENTAL_TYPES"}},
-		{Object: Object{Type: Program, Name: "DEMO_CR_CALL_CAR_RENTAL"}},
-		{Object: Object{Type: "SICF/TYP", Name: "B200002830     BPXI9KP2BASOTAFYZA1IQQI7C"}},
-		{Object: Object{Type: "TRAN/T", Name: "DEMO_CR_CAR_RENTAL"}},
+		{Object: object.Object{Type: object.Package, Name: "SABAP_DEMOS_CAR_RENTAL_EXCPTNS"}},
+		{Object: object.Object{Type: object.Package, Name: "SABAP_DEMOS_CAR_RENTAL_LAYERS"}},
+		{Object: object.Object{Type: object.Package, Name: "SABAP_DEMOS_CAR_RENTAL_TYPES"}},
+		{Object: object.Object{Type: object.Program, Name: "DEMO_CR_CALL_CAR_RENTAL"}},
+		{Object: object.Object{Type: "SICF/TYP", Name: "B200002830     BPXI9KP2BASOTAFYZA1IQQI7C"}},
+		{Object: object.Object{Type: "TRAN/T", Name: "DEMO_CR_CAR_RENTAL"}},
 	}})
 }
 
@@ -87,7 +88,7 @@ func TestRecordedRequestListsItsObjectOnce(t *testing.T) {
 
 func TestRecordedRevisions(t *testing.T) {
 	t.Parallel()
-	const versions = root + "programs/programs/zarc1_demo_report/source/main/versions/20260623093443/"
+	const versions = object.Root + "programs/programs/zarc1_demo_report/source/main/versions/20260623093443/"
 	revisions, err := parseRevisions(recordings.Read(t, "revisions/program-758.xml"))
 	wantRead(t, revisions, err, []Revision{
 		{ID: "00000", Time: time.Date(2026, 6, 23, 9, 34, 4, 0, time.UTC), Author: "DEVELOPER", content: versions + "00000/content"},
@@ -102,8 +103,8 @@ func TestRecordedFindingHasItsPlaceInTheSource(t *testing.T) {
 	t.Parallel()
 	const name = "Z_CREATE_BOOKING_SAMPLES"
 	report, err := parseWorklist(recordings.Read(t, "atc/worklist-one-finding.xml"), nil, 100)
-	wantRead(t, report, err, ATCReport{Objects: []ATCObject{{Object{Type: "PROG", Name: name}, []ATCFinding{{
-		Location: Location{Part: Object{Type: Program, Name: name}.Main(), Line: 86},
+	wantRead(t, report, err, ATCReport{Objects: []ATCObject{{object.Object{Type: "PROG", Name: name}, []ATCFinding{{
+		Location: object.Location{Part: object.Object{Type: object.Program, Name: name}.Main(), Line: 86},
 		Priority: 2, Check: "Search DB Operations", MessageID: "INSERT", Text: "DB Operation INSERT for /DMO/BOOKING found.",
 	}}}}})
 }
@@ -122,7 +123,7 @@ func TestRecordedCoverageOfAClass(t *testing.T) {
 	wantValue(t, []Share{class.Statements, class.Branches, class.Procedures}, []Share{{30, 49}, {5, 14}, {3, 8}})
 	wantValue(t, len(class.Parts), 8)
 	wantValue(t, class.Parts[0], Coverage{
-		Name: "ADLER32", Location: Location{Part: classNamed("ZCL_ABAPGIT_HASH").Main(), Line: 71, Column: 9},
+		Name: "ADLER32", Location: object.Location{Part: classNamed("ZCL_ABAPGIT_HASH").Main(), Line: 71, Column: 9},
 		Statements: Share{14, 16}, Branches: Share{3, 5}, Procedures: Share{1, 1},
 	})
 }
@@ -154,6 +155,6 @@ func TestRecordedDumpFeedWithSummaries(t *testing.T) {
 	wantValue(t, []int{len(story.Source), len(story.Stack)}, []int{0, 12}) // the list of contents names an extract that is not there
 	wantValue(t, story.Stack[1], DumpFrame{
 		Number: 11, Name: "EXECUTE_CLAS", Program: "CL_OO_ADT_RES_CLASSRUN========CP", Include: "CL_OO_ADT_RES_CLASSRUN========CM003", IncludeLine: 111,
-		At: Location{Part: classNamed("CL_OO_ADT_RES_CLASSRUN").Main(), Line: 192},
+		At: object.Location{Part: classNamed("CL_OO_ADT_RES_CLASSRUN").Main(), Line: 192},
 	})
 }

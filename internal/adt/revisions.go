@@ -7,23 +7,19 @@ import (
 	"slices"
 	"strings"
 	"time"
-)
 
-// ActiveRevision is the id of the active source in SAP's version database.
-const ActiveRevision Version = "00000"
+	"sap-mcp/internal/object"
+)
 
 const (
 	versionsRelation = "http://www.sap.com/adt/relations/versions"
 	requestRelation  = "http://www.sap.com/adt/relations/transport/request"
 )
 
-// IsRevision reports whether the version is an id of SAP's version database.
-func (v Version) IsRevision() bool { return v != "" && strings.Trim(string(v), "0123456789") == "" }
-
 // Revision is an entry in the version history of one source. SAP may leave
 // out all but the id.
 type Revision struct {
-	ID      Version
+	ID      object.Version
 	Time    time.Time
 	Author  string
 	Request string
@@ -36,45 +32,45 @@ type Revision struct {
 
 // History says where the revisions of one source are listed.
 type History struct {
-	Part
+	object.Part
 	feed string
 }
 
 // Histories finds the histories of an object's sources. A source without one is left out.
-func (c *Client) Histories(ctx context.Context, object Object) ([]History, error) {
-	return exchange(ctx, c.conn, get(object.URI(), object.Type.accept(), nil), func(body []byte) ([]History, error) { return parseHistories(object, body) })
+func (c *Client) Histories(ctx context.Context, object object.Object) ([]History, error) {
+	return exchange(ctx, c.conn, get(object.URI(), acceptOf(object.Type), nil), func(body []byte) ([]History, error) { return parseHistories(object, body) })
 }
 
-func parseHistories(object Object, body []byte) ([]History, error) {
+func parseHistories(obj object.Object, body []byte) ([]History, error) {
 	if _, err := parseMetadata(body); err != nil {
 		return nil, err
 	}
 	type source struct {
-		Include Include `xml:"includeType,attr"`
-		Links   []link  `xml:"link"`
+		Include object.Include `xml:"includeType,attr"`
+		Links   []link         `xml:"link"`
 	}
 	document, err := parseXML[struct {
 		Links    []link   `xml:"link"`
 		Includes []source `xml:"include"`
 	}](body)
 	if len(document.Includes) == 0 {
-		document.Includes = []source{{Main, document.Links}}
+		document.Includes = []source{{object.Main, document.Links}}
 	}
 	var histories []History
 	for _, s := range document.Includes {
 		if i := slices.IndexFunc(s.Links, func(l link) bool { return l.Rel == versionsRelation }); i >= 0 {
-			histories = append(histories, History{Part{object, s.Include}, object.resolve(s.Links[i].Href)})
+			histories = append(histories, History{object.Part{Object: obj, Include: s.Include}, resolveLink(obj, s.Links[i].Href)})
 		}
 	}
 	return histories, err
 }
 
-// resolve follows a link of the object's document by ADT's rules, which are not those of URLs.
-func (o Object) resolve(href string) string {
+// resolveLink follows a link of the object's document by ADT's rules, which are not those of URLs.
+func resolveLink(o object.Object, href string) string {
 	if below, found := strings.CutPrefix(href, "./"); found {
-		return o.collection() + "/" + below
+		return o.Collection() + "/" + below
 	}
-	if strings.HasPrefix(href, root) {
+	if strings.HasPrefix(href, object.Root) {
 		return href
 	}
 	return o.URI() + "/" + href
@@ -86,11 +82,11 @@ func (c *Client) Revisions(ctx context.Context, history History) ([]Revision, er
 }
 
 type revisionEntry struct {
-	ID       Version   `xml:"id"`
-	Updated  time.Time `xml:"updated"`
-	Author   string    `xml:"author>name"`
-	Title    string    `xml:"title"`
-	OfCopies bool      `xml:"isTestTransport,attr"`
+	ID       object.Version `xml:"id"`
+	Updated  time.Time      `xml:"updated"`
+	Author   string         `xml:"author>name"`
+	Title    string         `xml:"title"`
+	OfCopies bool           `xml:"isTestTransport,attr"`
 	Content  struct {
 		Source string `xml:"src,attr"`
 	} `xml:"content"`
@@ -117,8 +113,8 @@ func parseRevisions(body []byte) ([]Revision, error) {
 			}
 		}
 	}
-	age := func(r Revision) Version { // SAP's order is none, and the time may be missing
-		if r.ID == ActiveRevision {
+	age := func(r Revision) object.Version { // SAP's order is none, and the time may be missing
+		if r.ID == object.ActiveRevision {
 			return "active" // sorts above any number
 		}
 		return r.ID
@@ -128,13 +124,13 @@ func parseRevisions(body []byte) ([]Revision, error) {
 }
 
 // RevisionSource reads the text of a revision of a part.
-func (c *Client) RevisionSource(ctx context.Context, part Part, revision Revision) (Source, error) {
-	if !strings.HasPrefix(revision.content, root) || strings.Contains(revision.content, "/../") {
+func (c *Client) RevisionSource(ctx context.Context, part object.Part, revision Revision) (Source, error) {
+	if !strings.HasPrefix(revision.content, object.Root) || strings.Contains(revision.content, "/../") {
 		return Source{}, fmt.Errorf("SAP names no ADT resource for the text of version %s of %s, but %q", revision.ID, part, revision.content)
 	}
 	reply, err := exchangeSource(ctx, c.conn, get(revision.content, "text/plain", nil))
 	if err != nil {
 		return Source{}, err
 	}
-	return Source{Part: part, Text: part.Readable(withLF(string(reply.Body)))}, nil
+	return Source{Part: part, Text: ReadableText(part.Object, withLF(string(reply.Body)))}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
 )
 
@@ -26,11 +27,11 @@ func TestRevisionsAreSortedAndMayLackFields(t *testing.T) {
 }
 
 func TestHistoriesOnTheRecordings(t *testing.T) {
-	class, group := Object{Type: Class, Name: "ZX"}, Object{Type: FunctionGroup, Name: "ZX"}
+	class, group := object.Object{Type: object.Class, Name: "ZX"}, object.Object{Type: object.FunctionGroup, Name: "ZX"}
 	for file, want := range map[string]History{
-		"class-758.xml":          {Part{class, Definitions}, root + "oo/classes/zx/includes/definitions/versions"},
-		"class-750.xml":          {class.Main(), root + "oo/classes/zx/includes/main/versions"},
-		"function-group-758.xml": {group.Main(), root + "functions/groups/zx/source/main/versions"},
+		"class-758.xml":          {object.Part{Object: class, Include: object.Definitions}, object.Root + "oo/classes/zx/includes/definitions/versions"},
+		"class-750.xml":          {class.Main(), object.Root + "oo/classes/zx/includes/main/versions"},
+		"function-group-758.xml": {group.Main(), object.Root + "functions/groups/zx/source/main/versions"},
 	} {
 		if got, err := parseHistories(want.Object, recordings.Read(t, "objects/"+file)); err != nil || !slices.Contains(got, want) {
 			t.Errorf("%s: got %v, %v", file, got, err)
@@ -39,8 +40,8 @@ func TestHistoriesOnTheRecordings(t *testing.T) {
 }
 
 func TestARevisionIsReadOnlyFromADT(t *testing.T) {
-	for _, content := range []string{"", "/sap/public/ping", root + "../../public/ping"} {
-		if _, err := new(Client).RevisionSource(t.Context(), Part{}, Revision{content: content}); err == nil {
+	for _, content := range []string{"", "/sap/public/ping", object.Root + "../../public/ping"} {
+		if _, err := new(Client).RevisionSource(t.Context(), object.Part{}, Revision{content: content}); err == nil {
 			t.Errorf("%q was accepted", content)
 		}
 	}

@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 // Entry is an object in a list from SAP. Its type may be one without a resource.
 type Entry struct {
-	Object
+	object.Object
 	Package string
 	// Description is empty where SAP's may be that of another row.
 	Description string
@@ -35,7 +37,7 @@ func (c *Client) Search(ctx context.Context, search Search) ([]Entry, error) {
 	if search.Package != "" {
 		query.Set("packageName", search.Package)
 	}
-	request := get(root+"repository/informationsystem/search", preferring("application/xml"), query)
+	request := get(object.Root+"repository/informationsystem/search", preferring("application/xml"), query)
 	return exchange(ctx, c.conn, request, parseSearch)
 }
 
@@ -76,13 +78,13 @@ func parseEntries(body []byte) ([]Entry, error) {
 
 func (r reference) entry() Entry {
 	name, _, _ := strings.Cut(r.Name, " (") // 7.50 appends a label: "ZTAB (Database Table)"
-	object := Object{Type: r.Type, Name: strings.ToUpper(name)}
+	obj := object.Object{Type: r.Type, Name: strings.ToUpper(name)}
 	// Only the URI names a module's group, or shows that an include listed
 	// under a group is a program include.
-	if located := ParseURI(r.URI); located.Name == object.Name && (r.Type.InGroup() || r.Type == "") {
-		object = located.Object
+	if located := object.ParseURI(r.URI); located.Name == obj.Name && (r.Type.InGroup() || r.Type == "") {
+		obj = located.Object
 	}
-	return Entry{Object: object, Package: r.Package, Description: r.Description}
+	return Entry{Object: obj, Package: r.Package, Description: r.Description}
 }
 
 // SearchDescribes reports whether the descriptions of hits are those of the

@@ -12,11 +12,12 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // Source is the text of one part, with LF line ends.
 type Source struct {
-	Part
+	object.Part
 	Text string
 	ETag string // empty for a form
 	Form FormState
@@ -31,26 +32,26 @@ func (s Source) IsDraft() bool {
 }
 
 // Source reads one part.
-func (c *Client) Source(ctx context.Context, part Part, version Version) (Source, error) {
+func (c *Client) Source(ctx context.Context, part object.Part, version object.Version) (Source, error) {
 	return readSource(ctx, c.conn, part, version)
 }
 
 // Refresh reads a part again. SAP leaves the text out if its ETag is still that of known.
-func (c *Client) Refresh(ctx context.Context, known Source, version Version) (Source, error) {
+func (c *Client) Refresh(ctx context.Context, known Source, version object.Version) (Source, error) {
 	return refreshSource(ctx, c.conn, known, version)
 }
 
-func readSource(ctx context.Context, via icf.Sender, part Part, version Version) (Source, error) {
+func readSource(ctx context.Context, via icf.Sender, part object.Part, version object.Version) (Source, error) {
 	return refreshSource(ctx, via, Source{Part: part}, version)
 }
 
-func refreshSource(ctx context.Context, via icf.Sender, known Source, version Version) (Source, error) {
+func refreshSource(ctx context.Context, via icf.Sender, known Source, version object.Version) (Source, error) {
 	part := known.Part
 	if part.Type.IsForm() {
 		form, err := readForm(ctx, via, part.Object, version)
 		return form.Source, err
 	}
-	request := get(part.SourceURI(), "text/plain", version.query())
+	request := get(part.SourceURI(), "text/plain", versionQuery(version))
 	if known.ETag != "" {
 		request.Header = http.Header{"If-None-Match": {known.ETag}}
 	}
@@ -58,7 +59,7 @@ func refreshSource(ctx context.Context, via icf.Sender, known Source, version Ve
 	case err != nil:
 		return Source{}, err
 	case reply.Status != http.StatusNotModified:
-		return Source{Part: part, Text: part.Readable(withLF(string(reply.Body))), ETag: reply.Header.Get("ETag"), Settled: isSettled(reply.Header)}, nil
+		return Source{Part: part, Text: ReadableText(part.Object, withLF(string(reply.Body))), ETag: reply.Header.Get("ETag"), Settled: isSettled(reply.Header)}, nil
 	case known.ETag == "":
 		return Source{}, &ReplyError{Path: request.Path, Cause: errors.New("it says \"not modified\" to a first read")}
 	default:
@@ -96,14 +97,14 @@ func exchangeSource(ctx context.Context, via icf.Sender, request icf.Request) (*
 	return reply, nil
 }
 
-func (v Version) query() url.Values { return url.Values{"version": {string(v)}} }
+func versionQuery(v object.Version) url.Values { return url.Values{"version": {string(v)}} }
 
 func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // PrettyPrint formats ABAP by the user's stored settings and saves nothing.
 func (c *Client) PrettyPrint(ctx context.Context, source string) (string, error) {
 	reply, err := exchangeSource(ctx, c.conn, icf.Request{
-		Method: http.MethodPost, Path: root + "abapsource/prettyprinter",
+		Method: http.MethodPost, Path: object.Root + "abapsource/prettyprinter",
 		Accept: "text/plain", ContentType: plainText, Body: []byte(source),
 	})
 	if err != nil {

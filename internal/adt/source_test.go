@@ -3,13 +3,15 @@ package adt
 import (
 	"net/http"
 	"testing"
+
+	"sap-mcp/internal/object"
 )
 
 func TestSourceChangesOnlyLineEnds(t *testing.T) {
 	t.Parallel()
 	part := classNamed("ZCL_A").Main()
 	for sent, want := range map[string]string{"": "", "<fs> = 'ä'.  \r\n\r\n* end": "<fs> = 'ä'.  \n\n* end", "a\nb\r\n": "a\nb\n"} {
-		got, err := newCannedSystem(t, cannedReply{mediaType: plainText, etag: "202601151030000011", body: sent}).Source(t.Context(), part, Active)
+		got, err := newCannedSystem(t, cannedReply{mediaType: plainText, etag: "202601151030000011", body: sent}).Source(t.Context(), part, object.Active)
 		wantRead(t, got, err, Source{Part: part, Text: want, ETag: "202601151030000011"})
 	}
 }
@@ -31,7 +33,7 @@ func TestRecordedMissingSourcesAreNotFound(t *testing.T) {
 	for _, name := range []string{"errors/object-not-found-404.xml", "errors/resource-missing-on-750-404.xml", "errors/no-suitable-resource-404.txt"} {
 		reply := cannedRecording(t, name)
 		reply.status = http.StatusNotFound
-		if _, err := newCannedSystem(t, reply).Source(t.Context(), classNamed("ZCL_A").Main(), Active); !IsNotFound(err) {
+		if _, err := newCannedSystem(t, reply).Source(t.Context(), classNamed("ZCL_A").Main(), object.Active); !IsNotFound(err) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/abapsql"
+	"sap-mcp/internal/object"
 )
 
 // Stamp sums up when the parts of an object were saved, as table REPOSRC has it.
@@ -20,26 +21,20 @@ type Stamp struct {
 // poolNameLength is where the suffix begins in the program names of a class or interface.
 const poolNameLength = 30
 
-// HasStamp reports whether REPOSRC holds all that ADT serves as the source of
-// this type. A function module's signature is kept elsewhere.
-func (t Type) HasStamp() bool { return t == Program || t == ProgramInclude || t.isPool() }
-
-func (t Type) isPool() bool { return t == Class || t == Interface }
-
 // stem is the program name of an object, without the suffix of a part.
-func stem(o Object) string {
-	if o.Type.isPool() {
+func stem(o object.Object) string {
+	if o.Type.IsPool() {
 		return o.Name + strings.Repeat("=", max(poolNameLength-len(o.Name), 0))
 	}
 	return o.Name
 }
 
 // StampQuery asks for the save times of objects that have stamps.
-func StampQuery(objects []Object) (abapsql.Query, error) {
+func StampQuery(objects []object.Object) (abapsql.Query, error) {
 	conditions := make([]string, len(objects))
 	for i, o := range objects {
 		name := strings.ReplaceAll(stem(o)[:min(len(o.Name)+1, len(stem(o)))], "'", "''")
-		if conditions[i] = "progname = '" + name + "'"; o.Type.isPool() {
+		if conditions[i] = "progname = '" + name + "'"; o.Type.IsPool() {
 			conditions[i] = "progname LIKE '" + name + "%'"
 		}
 	}
@@ -48,7 +43,7 @@ func StampQuery(objects []Object) (abapsql.Query, error) {
 
 // Stamps reads the complete result of StampQuery. An object with a draft gets
 // none, since REPOSRC does not say to whom SAP serves that draft.
-func Stamps(objects []Object, rows Rows) map[Object]Stamp {
+func Stamps(objects []object.Object, rows Rows) map[object.Object]Stamp {
 	saves, hasTests, unsure := map[string][]string{}, map[string]bool{}, map[string]bool{}
 	for _, row := range rows.Values {
 		if len(row) != 4 {
@@ -62,12 +57,12 @@ func Stamps(objects []Object, rows Rows) map[Object]Stamp {
 		}
 		hasTests[stem] = hasTests[stem] || suffix == "CCAU"
 	}
-	stamps := map[Object]Stamp{}
+	stamps := map[object.Object]Stamp{}
 	for _, o := range objects {
 		if own := saves[stem(o)]; len(own) > 0 && !unsure[stem(o)] {
 			slices.Sort(own)
 			digest := sha256.Sum256([]byte(strings.Join(own, "\n")))
-			stamps[o] = Stamp{Digest: fmt.Sprintf("%x", digest[:16]), LacksTests: o.Type == Class && !hasTests[stem(o)]}
+			stamps[o] = Stamp{Digest: fmt.Sprintf("%x", digest[:16]), LacksTests: o.Type == object.Class && !hasTests[stem(o)]}
 		}
 	}
 	return stamps

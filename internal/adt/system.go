@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 const atomFeed = "application/atom+xml;type=feed"
@@ -20,7 +21,7 @@ type Component struct {
 
 // Components lists the installed software components. 7.40 lacks the resource.
 func (c *Client) Components(ctx context.Context) ([]Component, error) {
-	entries, err := exchange(ctx, c.conn, get(root+"system/components", atomFeed, nil), parseTitles)
+	entries, err := exchange(ctx, c.conn, get(object.Root+"system/components", atomFeed, nil), parseTitles)
 	components := make([]Component, len(entries))
 	for i, entry := range entries {
 		// The title is "release;support package;level;description".
@@ -39,7 +40,7 @@ type Platform struct {
 
 // Platform reads kernel, database and operating system. 7.40 lacks the resource.
 func (c *Client) Platform(ctx context.Context) (Platform, error) {
-	entries, err := exchange(ctx, c.conn, get(root+"system/information", atomFeed, nil), parseTitles)
+	entries, err := exchange(ctx, c.conn, get(object.Root+"system/information", atomFeed, nil), parseTitles)
 	facts := map[string]string{}
 	for _, entry := range entries {
 		facts[entry.ID] = strings.TrimSpace(entry.Title)
@@ -78,7 +79,7 @@ func (c *Client) Identity(ctx context.Context) (Identity, error) { return Identi
 
 // IdentityOf is [Client.Identity] for one particular logon.
 func IdentityOf(ctx context.Context, logon icf.Sender) (Identity, error) {
-	request := get(root+"core/http/systeminformation", preferring(vendor("core.http.systeminformation.v1+json")), nil)
+	request := get(object.Root+"core/http/systeminformation", preferring(vendor("core.http.systeminformation.v1+json")), nil)
 	return exchange(ctx, logon, request, parseIdentity)
 }
 

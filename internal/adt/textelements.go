@@ -9,54 +9,23 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
-// The parts of a text pool. Texts stands for all of them.
-const (
-	Symbols    Include = "symbols"
-	Selections Include = "selections"
-	Headings   Include = "headings"
-	Texts      Include = "texts"
-)
-
-// IsPoolPart reports whether the name is that of a part of a text pool, not of a source.
-func (i Include) IsPoolPart() bool { return i == Symbols || i == Selections || i == Headings }
-
-// poolResources are by the type of the owner. A pool is locked and activated
-// like an object, but callers never name one.
-var poolResources = map[Type]resource{
-	Program:       {typ: "PROG/PX", label: "PROG", collection: "textelements/programs"},
-	Class:         {typ: "CLAS/OCX", label: "CLAS", collection: "textelements/classes"},
-	FunctionGroup: {typ: "FUGR/PX", label: "FUGR", collection: "textelements/functiongroups"},
+func poolPartURI(pool object.Object, part object.Include) string {
+	return pool.URI() + "/source/" + string(part)
 }
 
-// PoolParts lists the parts of the text pool that objects of this type have, if they have one.
-func (t Type) PoolParts() []Include {
-	switch t {
-	case Program, FunctionGroup:
-		return []Include{Symbols, Selections, Headings}
-	case Class:
-		return []Include{Symbols}
-	default:
-		return nil
-	}
-}
-
-// Pool is the text pool of a program, class or function group.
-func (o Object) Pool() Object { return Object{Type: poolResources[o.Type].typ, Name: o.Name} }
-
-func poolPartURI(pool Object, part Include) string { return pool.URI() + "/source/" + string(part) }
-
-func poolMedia(part Include) string { return vendor("textelements." + string(part) + ".v1") }
+func poolMedia(part object.Include) string { return vendor("textelements." + string(part) + ".v1") }
 
 // PoolPart reads one part of an object's text pool. It is in the original language, whatever the logon's.
-func (c *Client) PoolPart(ctx context.Context, owner Object, part Include, version Version) (TextPool, error) {
-	request := get(poolPartURI(owner.Pool(), part), poolMedia(part), version.query())
+func (c *Client) PoolPart(ctx context.Context, owner object.Object, part object.Include, version object.Version) (TextPool, error) {
+	request := get(poolPartURI(owner.Pool(), part), poolMedia(part), versionQuery(version))
 	return exchange(ctx, c.conn, request, func(body []byte) (TextPool, error) { return ParsePoolPart(part, string(body)) })
 }
 
 // SavePoolPart replaces a whole part of the locked pool, as a draft.
-func (l *Lock) SavePoolPart(ctx context.Context, part Include, pool TextPool, request string) error {
+func (l *Lock) SavePoolPart(ctx context.Context, part object.Include, pool TextPool, request string) error {
 	return l.send(ctx, request, icf.Request{
 		Method: http.MethodPut, Path: poolPartURI(l.Object, part), Accept: poolMedia(part), ContentType: poolMedia(part),
 		Body: []byte(strings.ReplaceAll(pool.Format(part), "\n", "\r\n")),
@@ -74,7 +43,7 @@ const (
 
 // ParsePoolPart reads ADT's text of a part. A line that it does not know is an
 // error, since a save of the part would drop it.
-func ParsePoolPart(part Include, body string) (TextPool, error) {
+func ParsePoolPart(part object.Include, body string) (TextPool, error) {
 	var pool TextPool
 	var next PoolText
 	for line := range strings.SplitSeq(withLF(body), "\n") {
@@ -82,11 +51,11 @@ func ParsePoolPart(part Include, body string) (TextPool, error) {
 		known := true
 		switch length, isLength := strings.CutPrefix(line, lengthMark); {
 		case line == "":
-		case isLength && part == Symbols:
+		case isLength && part == object.Symbols:
 			var err error
 			next.Length, err = strconv.Atoi(strings.TrimSpace(length))
 			known = err == nil
-		case line == dictionaryMark && part == Selections:
+		case line == dictionaryMark && part == object.Selections:
 			next.FromDictionary = true
 		default:
 			if known = next.read(part, line); next.Kind == SelectionText || !next.IsAbsent() {
@@ -101,13 +70,13 @@ func ParsePoolPart(part Include, body string) (TextPool, error) {
 	return pool, nil
 }
 
-func (t *PoolText) read(part Include, line string) (known bool) {
+func (t *PoolText) read(part object.Include, line string) (known bool) {
 	key, text, isEntry := strings.Cut(line, "=")
 	t.Key, t.Text = strings.TrimRight(key, " "), text
 	switch column, isColumn := strings.CutPrefix(key, columnHeader); {
-	case part == Symbols:
+	case part == object.Symbols:
 		t.Kind = Symbol
-	case part == Selections:
+	case part == object.Selections:
 		if t.Kind = SelectionText; text == noSelectionText {
 			t.Text = ""
 		}
@@ -122,8 +91,8 @@ func (t *PoolText) read(part Include, line string) (known bool) {
 }
 
 // Format returns ADT's text of one part, with LF line ends and none after the last line.
-func (p TextPool) Format(part Include) string {
-	if part == Headings {
+func (p TextPool) Format(part object.Include) string {
+	if part == object.Headings {
 		lines := []string{listHeader + "=" + p.Find(PoolText{Kind: ListHeading}).Text, ""}
 		for column := 1; column <= columnHeadings; column++ {
 			lines = append(lines, fmt.Sprintf("%s%d=%s", columnHeader, column, p.Find(PoolText{Kind: ColumnHeading, Key: fmt.Sprintf("%03d", column)}).Text))
@@ -134,7 +103,7 @@ func (p TextPool) Format(part Include) string {
 	for _, t := range slices.SortedFunc(slices.Values(p.Part(part)), byKindAndKey) {
 		switch {
 		case t.IsAbsent():
-		case part == Symbols:
+		case part == object.Symbols:
 			entries = append(entries, fmt.Sprintf("%s%d\n%s=%s", lengthMark, t.Stored().Length, t.Key, t.Text))
 		case t.FromDictionary:
 			entries = append(entries, fmt.Sprintf("%s\n%-8s=%s", dictionaryMark, t.Key, t.Text))

@@ -6,22 +6,24 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"sap-mcp/internal/object"
 )
 
 func TestPoolPartsAreReadAsSAPSendsThem(t *testing.T) {
 	t.Parallel()
-	for part, test := range map[Include]struct {
+	for part, test := range map[object.Include]struct {
 		body string
 		want TextPool
 	}{
-		Symbols: {"@MaxLength:20\r\n001=No wind\r\n\r\n@MaxLength:12\r\nA01= a=b", TextPool{
+		object.Symbols: {"@MaxLength:20\r\n001=No wind\r\n\r\n@MaxLength:12\r\nA01= a=b", TextPool{
 			{Kind: Symbol, Key: "001", Text: "No wind", Length: 20}, {Kind: Symbol, Key: "A01", Text: " a=b", Length: 12},
 		}},
-		Selections: {"P_KIND  =Kite kind\r\n\r\nP_NEW   =?...\r\n\r\n@DDICReference\r\nS_DATE  =Date", TextPool{
+		object.Selections: {"P_KIND  =Kite kind\r\n\r\nP_NEW   =?...\r\n\r\n@DDICReference\r\nS_DATE  =Date", TextPool{
 			{Kind: SelectionText, Key: "P_KIND", Text: "Kite kind"}, {Kind: SelectionText, Key: "P_NEW"},
 			{Kind: SelectionText, Key: "S_DATE", Text: "Date", FromDictionary: true},
 		}},
-		Headings: {"listHeader=Kites\r\n\r\ncolumnHeader_1=Id\r\ncolumnHeader_2=\r\ncolumnHeader_3=\r\ncolumnHeader_4=", TextPool{
+		object.Headings: {"listHeader=Kites\r\n\r\ncolumnHeader_1=Id\r\ncolumnHeader_2=\r\ncolumnHeader_3=\r\ncolumnHeader_4=", TextPool{
 			{Kind: ListHeading, Text: "Kites"}, {Kind: ColumnHeading, Key: "001", Text: "Id"},
 		}},
 	} {
@@ -38,7 +40,7 @@ func TestPoolPartsAreReadAsSAPSendsThem(t *testing.T) {
 
 func TestAnUnknownLineOfAPoolIsAnError(t *testing.T) {
 	t.Parallel()
-	for _, part := range Program.PoolParts() {
+	for _, part := range object.Program.PoolParts() {
 		for _, body := range []string{"@Other:1\n001=A", "<?xml version=\"1.0\"?><a/>", "001", "columnHeader_5=A", "@MaxLength:many"} {
 			if pool, err := ParsePoolPart(part, body); err == nil {
 				t.Errorf("%q is read as %s %v", body, part, pool)
@@ -61,11 +63,11 @@ func TestEveryAcceptedTextSurvivesTheWire(t *testing.T) {
 			if text.Kind == ListHeading {
 				text.Key = ""
 			}
-			if text.Check(Program) == nil {
+			if text.Check(object.Program) == nil {
 				pool = pool.With(text)
 			}
 		}
-		for _, part := range Program.PoolParts() {
+		for _, part := range object.Program.PoolParts() {
 			if read, err := ParsePoolPart(part, pool.Format(part)); err != nil || len(read.Changes(pool.Part(part))) > 0 {
 				t.Fatalf("%+v came back as %+v, %v", pool.Part(part), read, err)
 			}

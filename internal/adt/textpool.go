@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"sap-mcp/internal/object"
 )
 
 // TextKind is the kind of a text element, as the ID of a row of TEXTPOOL.
@@ -24,17 +26,17 @@ const (
 type textKind struct {
 	kind  TextKind
 	word  string
-	part  Include
+	part  object.Include
 	key   *regexp.Regexp
 	keys  string // what key takes, in words
 	limit int
 }
 
 var textKinds = []textKind{
-	{Symbol, "symbol", Symbols, regexp.MustCompile(`^[^\s=]{3}$`), "three characters", 255},
-	{SelectionText, "selection", Selections, regexp.MustCompile(`^[^\s=]{1,8}$`), "a name of at most 8 characters", 30},
-	{ListHeading, "list_heading", Headings, regexp.MustCompile(`^$`), "empty", 70},
-	{ColumnHeading, "column_heading", Headings, regexp.MustCompile(`^00[1-4]$`), "001 to 004", 255},
+	{Symbol, "symbol", object.Symbols, regexp.MustCompile(`^[^\s=]{3}$`), "three characters", 255},
+	{SelectionText, "selection", object.Selections, regexp.MustCompile(`^[^\s=]{1,8}$`), "a name of at most 8 characters", 30},
+	{ListHeading, "list_heading", object.Headings, regexp.MustCompile(`^$`), "empty", 70},
+	{ColumnHeading, "column_heading", object.Headings, regexp.MustCompile(`^00[1-4]$`), "001 to 004", 255},
 }
 
 func (k TextKind) rank() int {
@@ -92,7 +94,7 @@ func (t PoolText) Stored() PoolText {
 }
 
 // Check refuses what SAP would refuse, or would read as another entry.
-func (t PoolText) Check(owner Type) error {
+func (t PoolText) Check(owner object.Type) error {
 	traits, length := t.Kind.traits(), utf8.RuneCountInString(t.Text)
 	var fault string
 	switch {
@@ -137,7 +139,7 @@ func (p TextPool) With(text PoolText) TextPool {
 }
 
 // Part returns the texts that ADT serves in one part.
-func (p TextPool) Part(part Include) TextPool {
+func (p TextPool) Part(part object.Include) TextPool {
 	return slices.DeleteFunc(slices.Clone(p), func(t PoolText) bool { return t.Kind.traits().part != part })
 }
 

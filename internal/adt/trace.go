@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"sap-mcp/internal/object"
 )
 
 // TraceID names a trace or a trace request. It is not escaped.
@@ -30,7 +32,7 @@ func ParseTraceID(text string) (TraceID, error) {
 	return id, nil
 }
 
-func traceIDAt(uri string) TraceID { return TraceID(unescape(lastSegment(uri))) }
+func traceIDAt(uri string) TraceID { return TraceID(object.Unescape(lastSegment(uri))) }
 
 // segment escapes the commas in lower case, as SAP does.
 func (id TraceID) segment() string {

@@ -3,6 +3,7 @@ package adt
 import (
 	"testing"
 
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
 )
 
@@ -37,7 +38,7 @@ func TestHitsReadRecording(t *testing.T) {
 	wantValue(t, got[:2], []Hit{
 		{
 			Statement: "Append <Generic Identifier>", Calls: 26567871, Net: 24865061, Gross: 24865061, NetPercent: 6.5639,
-			Caller: Caller{"Z_RUNTIME_ARRA_C22708FAF2E354=CP", Location{Part: classNamed("Z_RUNTIME_ARRA_C22708FAF2E354").Main(), Line: 40}},
+			Caller: Caller{"Z_RUNTIME_ARRA_C22708FAF2E354=CP", object.Location{Part: classNamed("Z_RUNTIME_ARRA_C22708FAF2E354").Main(), Line: 40}},
 		},
 		{
 			Statement: "Call M. Z_SRC_ABAP_1_L_22309FB1998E15->Z_MEMBER_PROCE_57F9D1E4B4E34E", Calls: 187, Net: 12393983, Gross: 82614482, NetPercent: 3.2718,
@@ -49,7 +50,7 @@ func TestHitsReadRecording(t *testing.T) {
 func TestDatabaseAccessesReadRecording(t *testing.T) {
 	t.Parallel()
 	from := func(line int) Caller {
-		return Caller{"SAPLSPOO", Location{Part: Object{FunctionModule, "RSPO_TEST_LAYOUT", "SPOO"}.Main(), Line: line}}
+		return Caller{"SAPLSPOO", object.Location{Part: object.Object{Type: object.FunctionModule, Name: "RSPO_TEST_LAYOUT", Group: "SPOO"}.Main(), Line: line}}
 	}
 	got, err := parseDatabaseAccesses(recordings.Read(t, "traces/db-accesses.xml"))
 	wantRead(t, got, err, []DatabaseAccess{

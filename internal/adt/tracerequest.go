@@ -11,10 +11,11 @@ import (
 	"time"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 const (
-	tracesPath        = root + "runtime/traces/abaptraces"
+	tracesPath        = object.Root + "runtime/traces/abaptraces"
 	traceRequestsPath = tracesPath + "/requests"
 	traceFileRelation = "http://www.sap.com/adt/relations/runtime/traces/abaptraces/tracefile"
 )

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"strings"
 	"time"
+
+	"sap-mcp/internal/object"
 )
 
 // SQLTraceState is the state of ST05 on one application server.
@@ -24,7 +26,7 @@ type SQLTraceFilter struct {
 
 // SQLTraceStates reads the state of ST05 on every application server. 7.50 lacks the resource.
 func (c *Client) SQLTraceStates(ctx context.Context) ([]SQLTraceState, error) {
-	return exchange(ctx, c.conn, get(root+"st05/trace/state", preferring(vendor("perf.trace.state.v1+xml")), nil), parseSQLTraceStates)
+	return exchange(ctx, c.conn, get(object.Root+"st05/trace/state", preferring(vendor("perf.trace.state.v1+xml")), nil), parseSQLTraceStates)
 }
 
 func parseSQLTraceStates(body []byte) ([]SQLTraceState, error) {

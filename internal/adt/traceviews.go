@@ -7,13 +7,15 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 // Caller is the place from which a measured statement ran.
 type Caller struct {
 	Program string
 	// At is unknown where SAP gives only an offset in the byte code.
-	At Location
+	At object.Location
 }
 
 type callingProgram struct {
@@ -21,7 +23,9 @@ type callingProgram struct {
 	URI     string `xml:"uri,attr"`
 }
 
-func (p callingProgram) caller() Caller { return Caller{Program: p.Context, At: ParseURI(p.URI)} }
+func (p callingProgram) caller() Caller {
+	return Caller{Program: p.Context, At: object.ParseURI(p.URI)}
+}
 
 // Hit sums the executions of one statement.
 type Hit struct {

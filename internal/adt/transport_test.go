@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"testing"
 
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
 )
 
@@ -45,7 +46,7 @@ func TestRecordedRequestChanges(t *testing.T) {
 	wantRead(t, refused, err, ReleaseReport{
 		Status: "Release of transport request/task A4HK906314 has failed. See Problems view",
 		Messages: []Message{{
-			Severity: "E", Text: "Task A4HK906314 is unclassified (it cannot be released)", Location: Location{Part: Object{}.Main()},
+			Severity: "E", Text: "Task A4HK906314 is unclassified (it cannot be released)", Location: object.Location{Part: object.Object{}.Main()},
 		}},
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // TransportCheck says how SAP would record a change of an object.
@@ -19,15 +20,15 @@ type TransportCheck struct {
 }
 
 // CheckTransport asks whether a change needs a request. It changes nothing.
-func (c *Client) CheckTransport(ctx context.Context, object Object, pkg string, creating bool) (TransportCheck, error) {
+func (c *Client) CheckTransport(ctx context.Context, obj object.Object, pkg string, creating bool) (TransportCheck, error) {
 	operation := ""
 	if creating {
 		operation = "I"
 	}
 	mediaType := asxType("com.sap.adt.transport.service.checkData")
 	return exchange(ctx, c.conn, icf.Request{
-		Method: http.MethodPost, Path: root + "cts/transportchecks", Accept: mediaType, ContentType: mediaType,
-		Body: asxDocument(leaf("DEVCLASS", strings.ToUpper(pkg)), leaf("OPERATION", operation), leaf("URI", object.URI())),
+		Method: http.MethodPost, Path: object.Root + "cts/transportchecks", Accept: mediaType, ContentType: mediaType,
+		Body: asxDocument(leaf("DEVCLASS", strings.ToUpper(pkg)), leaf("OPERATION", operation), leaf("URI", obj.URI())),
 	}, parseTransportCheck)
 }
 

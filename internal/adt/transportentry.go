@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 // IsTableContent reports whether the entry carries rows: of a table, a
@@ -21,7 +23,7 @@ var wholeOf = map[string]string{
 // Objects lists the objects that the entry can stand for, likeliest first. A
 // part stands for its whole, except for a module, whose group only SAP knows.
 // The list is empty for rows, and for a kind of entry that is not known here.
-func (e RequestEntry) Objects() []Object {
+func (e RequestEntry) Objects() []object.Object {
 	switch {
 	case e.IsTableContent():
 		return nil
@@ -40,30 +42,24 @@ func (e RequestEntry) Objects() []Object {
 	case "MESS": // the class, then three digits
 		return directoryObjects("MSAG", strings.TrimSpace(e.Name[:max(len(e.Name)-3, 0)]))
 	case "FUNC":
-		return []Object{{Type: FunctionModule, Name: e.Name}}
+		return []object.Object{{Type: object.FunctionModule, Name: e.Name}}
 	default:
 		return nil
 	}
 }
 
 // directoryObjects spells a type of the object directory in ADT's ways.
-func directoryObjects(directoryType, name string) []Object {
-	var objects []Object
-	for _, t := range Types() {
+func directoryObjects(directoryType, name string) []object.Object {
+	var objects []object.Object
+	for _, t := range object.Types() {
 		if t.Directory() == directoryType && !t.InGroup() {
-			objects = append(objects, Object{Type: t, Name: name})
+			objects = append(objects, object.Object{Type: t, Name: name})
 		}
 	}
 	if objects == nil {
-		return []Object{{Type: Type(directoryType), Name: name}}
+		return []object.Object{{Type: object.Type(directoryType), Name: name}}
 	}
 	return objects
-}
-
-// Directory is the type under which the object directory lists such objects.
-func (t Type) Directory() string {
-	directoryType, _, _ := strings.Cut(string(t), "/")
-	return directoryType
 }
 
 // leadingName reads the first field of a key, which blanks or = pad to its width.
@@ -78,9 +74,9 @@ var (
 
 // programOwners finds what a program belongs to. A name such as /NS/LOG_VIEW
 // can be a program of its own or an include of a function group.
-func programOwners(key string) []Object {
+func programOwners(key string) []object.Object {
 	name := leadingName(key, 40)
-	var owners []Object
+	var owners []object.Object
 	if match := groupProgram.FindStringSubmatch(name); match != nil {
 		owners = directoryObjects("FUGR", match[1]+match[2]+match[3])
 	}

@@ -11,10 +11,11 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 const (
-	requestsPath  = root + "cts/transportrequests"
+	requestsPath  = object.Root + "cts/transportrequests"
 	organizerType = "application/vnd.sap.adt.transportorganizer.v1+xml"
 )
 
@@ -45,7 +46,7 @@ func (e *UnlistedRequestError) Error() string {
 }
 
 func requestPath(number string) string {
-	return requestsPath + "/" + strings.ToUpper(segment(number))
+	return requestsPath + "/" + strings.ToUpper(object.Segment(number))
 }
 
 // Request reads a request with its tasks and entries. For the number of a task

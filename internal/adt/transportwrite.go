@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // releaseTimeout is long because SAP runs its checks before it answers.
@@ -27,7 +28,7 @@ type NewRequest struct {
 func (w *Writer) CreateRequest(ctx context.Context, r NewRequest) (string, error) {
 	if r.Type == WorkbenchRequest && r.Target == "" {
 		return exchange(ctx, w.conn, icf.Request{
-			Method: http.MethodPost, Path: root + "cts/transports", Changes: true,
+			Method: http.MethodPost, Path: object.Root + "cts/transports", Changes: true,
 			Accept: "text/plain", ContentType: asxType("com.sap.adt.CreateCorrectionRequest"),
 			Body: asxDocument(leaf("OPERATION", "I"), leaf("DEVCLASS", r.Package), leaf("REQUEST_TEXT", r.Description), leaf("REF", "")),
 		}, parseRecordedNumber)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // Risk is what a test class declares that it may do to the system.
@@ -23,7 +24,7 @@ func (r Risk) String() string { return [...]string{"harmless", "dangerous", "cri
 
 // TestScope is a class, a program, a function group, or a package with its subpackages.
 type TestScope struct {
-	Object
+	object.Object
 	// NoResource marks a package on a release without the package resource,
 	// which knows it only by its link into SAP GUI.
 	NoResource bool
@@ -39,7 +40,7 @@ type TestRun struct {
 // RunUnitTests runs ABAP Unit. A test that fails is no error.
 func (r *Runner) RunUnitTests(ctx context.Context, run TestRun) (TestReport, error) {
 	return exchange(ctx, r.session, icf.Request{
-		Method: http.MethodPost, Path: root + "abapunit/testruns",
+		Method: http.MethodPost, Path: object.Root + "abapunit/testruns",
 		Accept: "application/xml", ContentType: "application/xml", Body: run.configuration(),
 	}, parseTestReport)
 }
@@ -69,7 +70,7 @@ func objectSet(scopes ...TestScope) element {
 	for _, s := range scopes {
 		uri := s.URI()
 		if s.NoResource {
-			uri = root + "vit/wb/object_type/devck/object_name/" + strings.ToUpper(segment(s.Name))
+			uri = object.Root + "vit/wb/object_type/devck/object_name/" + strings.ToUpper(object.Segment(s.Name))
 		}
 		references.Children = append(references.Children, node("adtcore:objectReference").with("adtcore:uri", uri))
 	}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"sap-mcp/internal/object"
 )
 
 var classScope = TestScope{Object: classNamed("ZCL_A")}
@@ -31,7 +33,7 @@ func TestUnitTestsReadRecordings(t *testing.T) {
 					"Test 'LTCL_PROBE->TEST_FAILS' in Main Program 'ZCL_ZMCP_UT_PROBE=============CP'.",
 				},
 				Stack: []TestFrame{{
-					Location{Part: Part{classNamed(probe), TestClasses}, Line: 17},
+					object.Location{Part: object.Part{Object: classNamed(probe), Include: object.TestClasses}, Line: 17},
 					"Include: <ZCL_ZMCP_UT_PROBE=============CCAU> Line: <17> (TEST_FAILS)",
 				}},
 			}}},
@@ -124,15 +126,15 @@ func TestCoverageFollowsEachDeferringLinkOnce(t *testing.T) {
 	t.Parallel()
 	const next = `<link rel="next" href="` + coveragePath + `results/0A/ZCL_A%3dCP?depth=1"/>`
 	system := newCannedSystem(t,
-		coverageReply("ZCL_A", "", next), coverageReply("NET", classNamed("ZCL_A").Main().uriAt(7, 9), next))
+		coverageReply("ZCL_A", "", next), coverageReply("NET", classNamed("ZCL_A").Main().URIAt(7, 9), next))
 	got, err := system.Coverage(t.Context(), coveragePath+"measurements/0A", classScope)
 
 	method := Coverage{
-		Name: "NET", Location: Location{Part: classNamed("ZCL_A").Main(), Line: 7, Column: 9},
+		Name: "NET", Location: object.Location{Part: classNamed("ZCL_A").Main(), Line: 7, Column: 9},
 		Statements: Share{9, 11}, Branches: Share{3, 4}, Procedures: Share{1, 2},
 	}
 	class := method
-	class.Name, class.Location, class.Parts = "ZCL_A", Location{}, []Coverage{method}
+	class.Name, class.Location, class.Parts = "ZCL_A", object.Location{}, []Coverage{method}
 	wantRead(t, got, err, []Coverage{class})
 	var lines []string
 	for _, request := range system.requests() {
@@ -144,7 +146,7 @@ func TestCoverageFollowsEachDeferringLinkOnce(t *testing.T) {
 func TestCoverageIsAskedOnlyOfItsOwnResource(t *testing.T) {
 	t.Parallel()
 	system := newCannedSystem(t, cannedXML(""))
-	for _, link := range []string{"", root + "oo/classrun/ZCL_A", coveragePath + "../../../oo/classrun/ZCL_A"} {
+	for _, link := range []string{"", object.Root + "oo/classrun/ZCL_A", coveragePath + "../../../oo/classrun/ZCL_A"} {
 		if _, err := system.Coverage(t.Context(), link, classScope); err == nil {
 			t.Errorf("%q was accepted", link)
 		}

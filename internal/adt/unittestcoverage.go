@@ -10,9 +10,10 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
-const coveragePath = root + "runtime/traces/coverage/"
+const coveragePath = object.Root + "runtime/traces/coverage/"
 
 // Share is how many of some things were executed.
 type Share struct{ Executed, Total int }
@@ -29,7 +30,7 @@ func (s Share) Plus(other Share) Share {
 // Its figures include those of its parts.
 type Coverage struct {
 	Name                             string
-	Location                         Location
+	Location                         object.Location
 	Statements, Branches, Procedures Share
 	Parts                            []Coverage
 
@@ -97,7 +98,7 @@ func parseCoverage(body []byte) ([]Coverage, error) {
 }
 
 func (n coverageNode) read() Coverage {
-	coverage := Coverage{Name: n.Object.Name, Location: ParseURI(n.Object.URI)}
+	coverage := Coverage{Name: n.Object.Name, Location: object.ParseURI(n.Object.URI)}
 	shares := map[string]Share{}
 	for _, figure := range n.Figures {
 		shares[figure.Type] = Share{figure.Executed, figure.Total}

@@ -4,6 +4,8 @@ import (
 	"encoding/xml"
 	"slices"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 // TestReport is the result of a run of ABAP Unit, which SAP sends with 200
@@ -33,7 +35,7 @@ type TestAlert struct {
 
 // TestFrame is a place on the way to an alert, innermost first.
 type TestFrame struct {
-	Location
+	object.Location
 	Description string
 }
 
@@ -136,7 +138,7 @@ func (a testAlert) read() TestAlert {
 		alert.Details = append(alert.Details, detail.line())
 	}
 	for _, entry := range a.Stack {
-		alert.Stack = append(alert.Stack, TestFrame{ParseURI(entry.URI), entry.Description})
+		alert.Stack = append(alert.Stack, TestFrame{object.ParseURI(entry.URI), entry.Description})
 	}
 	return alert
 }

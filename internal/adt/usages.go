@@ -11,13 +11,14 @@ import (
 	"strings"
 
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 const usageNamespace = "http://www.sap.com/adt/ris/usageReferences"
 
 // Usage is an object, or a method of one, that uses the target directly.
 type Usage struct {
-	Location   Location
+	Location   object.Location
 	Package    string
 	InTest     bool
 	Identifier string // the key of its snippets; may be empty
@@ -31,18 +32,18 @@ type Usages struct {
 }
 
 // Usages lists where an object is used.
-func (c *Client) Usages(ctx context.Context, object Object) (Usages, error) {
+func (c *Client) Usages(ctx context.Context, object object.Object) (Usages, error) {
 	return c.usages(ctx, object, object.URI())
 }
 
 // UsagesAt lists where the identifier at a position of an active source is used.
-func (c *Client) UsagesAt(ctx context.Context, part Part, line, column int) (Usages, error) {
-	return c.usages(ctx, part.Object, part.uriAt(line, column))
+func (c *Client) UsagesAt(ctx context.Context, part object.Part, line, column int) (Usages, error) {
+	return c.usages(ctx, part.Object, part.URIAt(line, column))
 }
 
-func (c *Client) usages(ctx context.Context, target Object, uri string) (Usages, error) {
+func (c *Client) usages(ctx context.Context, target object.Object, uri string) (Usages, error) {
 	return exchange(ctx, c.conn, icf.Request{
-		Method: http.MethodPost, Path: root + "repository/informationsystem/usageReferences", Query: url.Values{"uri": {uri}},
+		Method: http.MethodPost, Path: object.Root + "repository/informationsystem/usageReferences", Query: url.Values{"uri": {uri}},
 		Accept:      preferring(vendor("repository.usagereferences.result.v1+xml")),
 		ContentType: vendor("repository.usagereferences.request.v1+xml"),
 		Body: node("usagereferences:usageReferenceRequest", node("usagereferences:affectedObjects")).
@@ -62,7 +63,7 @@ type usageRow struct {
 	} `xml:"adtObject"`
 }
 
-func parseUsages(body []byte, target Object) (Usages, error) {
+func parseUsages(body []byte, target object.Object) (Usages, error) {
 	result, err := parseXML[struct {
 		XMLName xml.Name   `xml:"usageReferenceResult"`
 		Count   int        `xml:"numberOfResults,attr"`
@@ -97,15 +98,15 @@ func parseUsages(body []byte, target Object) (Usages, error) {
 	return usages, nil
 }
 
-func (row usageRow) location(parent usageRow) Location {
-	location := ParseURI(row.URI)
+func (row usageRow) location(parent usageRow) object.Location {
+	location := object.ParseURI(row.URI)
 	if location.Known() {
 		return location
 	}
 	owner := row.Object.entry().Object
 	if owner.Type == "" { // a part that carries only a label
-		above := cmp.Or(ParseURI(row.ParentURI).Object, parent.Object.entry().Object)
-		if above.Type != "" && above.Type != Package {
+		above := cmp.Or(object.ParseURI(row.ParentURI).Object, parent.Object.entry().Object)
+		if above.Type != "" && above.Type != object.Package {
 			owner = above
 		}
 	}
@@ -115,7 +116,7 @@ func (row usageRow) location(parent usageRow) Location {
 
 // Snippet is one line that holds a use.
 type Snippet struct {
-	Location Location
+	Location object.Location
 	Text     string
 }
 
@@ -126,7 +127,7 @@ func (c *Client) Snippets(ctx context.Context, identifiers []string) (map[string
 		list.Children = append(list.Children, leaf("usagereferences:objectIdentifier", identifier).with("optional", "false"))
 	}
 	return exchange(ctx, c.conn, icf.Request{
-		Method: http.MethodPost, Path: root + "repository/informationsystem/usageSnippets",
+		Method: http.MethodPost, Path: object.Root + "repository/informationsystem/usageSnippets",
 		Accept: "application/*", ContentType: "application/*",
 		Body: node("usagereferences:usageSnippetRequest", list, node("usagereferences:affectedObjects")).
 			with("xmlns:usagereferences", usageNamespace).document(),
@@ -145,10 +146,10 @@ func parseSnippets(body []byte) (map[string][]Snippet, error) {
 		} `xml:"codeSnippetObjects>codeSnippetObject"`
 	}](body)
 	snippets := map[string][]Snippet{}
-	for _, object := range result.Objects {
-		for _, s := range object.Snippets {
-			snippet := Snippet{Location: ParseURI(s.URI), Text: strings.TrimSpace(s.Content)}
-			snippets[object.Identifier] = append(snippets[object.Identifier], snippet)
+	for _, obj := range result.Objects {
+		for _, s := range obj.Snippets {
+			snippet := Snippet{Location: object.ParseURI(s.URI), Text: strings.TrimSpace(s.Content)}
+			snippets[obj.Identifier] = append(snippets[obj.Identifier], snippet)
 		}
 	}
 	return snippets, err

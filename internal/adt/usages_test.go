@@ -1,12 +1,16 @@
 package adt
 
-import "testing"
+import (
+	"testing"
+
+	"sap-mcp/internal/object"
+)
 
 func TestUsagesReadsRecording(t *testing.T) {
 	t.Parallel()
 	body := []byte(cannedRecording(t, "where-used/class-references.xml").body)
 	direct := []Usage{{
-		Location: Location{Part: Object{Type: Program, Name: "Z_ADTPY_NAV"}.Main()}, Package: "$TMP",
+		Location: object.Location{Part: object.Object{Type: object.Program, Name: "Z_ADTPY_NAV"}.Main()}, Package: "$TMP",
 		Identifier: `ABAPFullName;Z_ADTPY_NAV;Z_ADTPY_NAV;\TY:ZCL_ADTPY_NAV`,
 	}}
 	got, err := parseUsages(body, classNamed("ZCL_ADTPY_NAV"))
@@ -29,14 +33,14 @@ func TestUsagesNameTheOwnerOfEachRow(t *testing.T) {
 		<referencedObject uri="/sap/bc/adt/functions/groups/zfg/fmodules/z_own" usageInformation="gradeComponent"/>
 		<referencedObject uri="/sap/bc/adt/functions/groups/zother/fmodules/z_f" usageInformation="gradeComponent"/>
 		<referencedObject uri="/sap/bc/adt/ddic/structures/zrow" isResult="true"/>
-		</referencedObjects></usageReferenceResult>`), Object{Type: FunctionGroup, Name: "ZFG"})
+		</referencedObjects></usageReferenceResult>`), object.Object{Type: object.FunctionGroup, Name: "ZFG"})
 	wantRead(t, got, err, Usages{Indirect: 1, Direct: []Usage{
-		{Location: Location{Part: classNamed("ZCL_A").Main(), Method: "RUN"}},
-		{Location: Location{Part: Part{classNamed("ZCL_A"), TestClasses}}, InTest: true},
-		{Location: Location{Part: classNamed("ZCL_B").Main()}},
-		{Location: Location{Part: Object{Type: "ENHO/XH", Name: "ZENH"}.Main()}},
-		{Location: Location{Part: Object{Name: "ZUNTYPED"}.Main()}},
-		{Location: Location{Part: Object{Type: Structure, Name: "ZROW"}.Main()}},
+		{Location: object.Location{Part: classNamed("ZCL_A").Main(), Method: "RUN"}},
+		{Location: object.Location{Part: object.Part{Object: classNamed("ZCL_A"), Include: object.TestClasses}}, InTest: true},
+		{Location: object.Location{Part: classNamed("ZCL_B").Main()}},
+		{Location: object.Location{Part: object.Object{Type: "ENHO/XH", Name: "ZENH"}.Main()}},
+		{Location: object.Location{Part: object.Object{Name: "ZUNTYPED"}.Main()}},
+		{Location: object.Location{Part: object.Object{Type: object.Structure, Name: "ZROW"}.Main()}},
 	}})
 }
 
@@ -56,7 +60,7 @@ func TestSnippetsAreKeyedByIdentifier(t *testing.T) {
 	t.Parallel()
 	got, err := parseSnippets([]byte(cannedSnippets))
 	wantRead(t, got, err, map[string][]Snippet{`ABAPFullName;A;\TY:B`: {
-		{Location: Location{Part: classNamed("ZCL_A").Main(), Method: "RUN", Line: 2, Column: 10}, Text: "b=>go( )."},
-		{Location: Location{Part: Part{classNamed("ZCL_A"), Macros}, Line: 7}, Text: "NEW b( )."},
+		{Location: object.Location{Part: classNamed("ZCL_A").Main(), Method: "RUN", Line: 2, Column: 10}, Text: "b=>go( )."},
+		{Location: object.Location{Part: object.Part{Object: classNamed("ZCL_A"), Include: object.Macros}, Line: 7}, Text: "NEW b( )."},
 	}})
 }

@@ -3,6 +3,8 @@ package adt
 import (
 	"encoding/xml"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 const coreNamespace = "http://www.sap.com/adt/core"
@@ -67,11 +69,11 @@ func parseASX[T any](body []byte) (T, error) {
 
 // reference is the attribute group by which ADT points to an object.
 type reference struct {
-	URI         string `xml:"uri,attr"`
-	Type        Type   `xml:"http://www.sap.com/adt/core type,attr"`
-	Name        string `xml:"name,attr"`
-	Package     string `xml:"packageName,attr"`
-	Description string `xml:"description,attr"`
+	URI         string      `xml:"uri,attr"`
+	Type        object.Type `xml:"http://www.sap.com/adt/core type,attr"`
+	Name        string      `xml:"name,attr"`
+	Package     string      `xml:"packageName,attr"`
+	Description string      `xml:"description,attr"`
 }
 
 type link struct {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
 )
 
@@ -28,7 +29,7 @@ type Stop struct {
 	// Reached lists the breakpoints that stopped the code.
 	Reached []Breakpoint
 	// RaisedAt is known if an exception stopped the code, which stands at its CATCH.
-	RaisedAt adt.Location
+	RaisedAt object.Location
 	// BadCondition is a condition that SAP stopped for because it cannot evaluate it.
 	BadCondition string
 	// Problem is why the step to this stop failed, or why its stack is unknown.
@@ -44,12 +45,12 @@ type debuggee struct {
 	run     *Execution // the one under way when it was caught
 
 	known   []Breakpoint // the set as its session has it
-	sources map[adt.Part]Source
+	sources map[object.Part]Source
 	cursor  cursor
 }
 
 func (w *watch) attach(candidate adt.Debuggee) (*debuggee, error) {
-	g := &debuggee{watch: w, sources: map[adt.Part]Source{}}
+	g := &debuggee{watch: w, sources: map[object.Part]Source{}}
 	w.advance(Attaching) // from here on no run begins
 	w.update(func() {
 		// SAP does not say who started the code. A run that is still being prepared has not.

@@ -7,6 +7,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
 )
 
@@ -27,8 +28,8 @@ func (g *debuggee) sourceAt(ctx context.Context, frames []adt.Frame) Source {
 	if source, known := g.sources[here.Part]; known || !here.Known() {
 		return source
 	}
-	parts := []adt.Part{here.Part}
-	add := func(part adt.Part) {
+	parts := []object.Part{here.Part}
+	add := func(part object.Part) {
 		if _, known := g.sources[part]; !known && part.Type != "" && len(parts) < sourcesAtOnce && !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
@@ -45,7 +46,7 @@ func (g *debuggee) sourceAt(ctx context.Context, frames []adt.Frame) Source {
 	return g.sources[here.Part]
 }
 
-func (g *debuggee) readSources(ctx context.Context, parts []adt.Part) {
+func (g *debuggee) readSources(ctx context.Context, parts []object.Part) {
 	var reads sync.WaitGroup
 	var mu sync.Mutex
 	for _, part := range parts {

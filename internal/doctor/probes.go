@@ -6,6 +6,7 @@ import (
 
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/workbench"
 )
@@ -14,7 +15,7 @@ import (
 type probe func(context.Context, *exam) (did public, err error)
 
 // sample is a small class that is part of SAP_BASIS.
-var sample = adt.Object{Type: adt.Class, Name: "CL_ABAP_MATH"}
+var sample = object.Object{Type: object.Class, Name: "CL_ABAP_MATH"}
 
 var (
 	errNoSample = errors.New("nothing to try it on")
@@ -30,7 +31,7 @@ func onSample(err error) error {
 }
 
 func readSample(ctx context.Context, e *exam) (public, error) {
-	_, err := e.sap.Source(ctx, adt.Part{Object: sample, Include: adt.Main}, adt.Active)
+	_, err := e.sap.Source(ctx, object.Part{Object: sample, Include: object.Main}, object.Active)
 	return "read a standard class", onSample(err)
 }
 
@@ -47,12 +48,12 @@ func listSamplePackage(ctx context.Context, e *exam) (public, error) {
 	if err != nil {
 		return "", errNoSample // the family "sources" says why
 	}
-	_, err = e.sap.Contents(ctx, adt.Object{Type: adt.Package, Name: class.Package})
+	_, err = e.sap.Contents(ctx, object.Object{Type: object.Package, Name: class.Package})
 	return "listed a standard package", err
 }
 
 func checkSample(ctx context.Context, e *exam) (public, error) {
-	report, err := e.sap.Check(ctx, adt.Check{Part: adt.Part{Object: sample, Include: adt.Main}, Version: adt.Active})
+	report, err := e.sap.Check(ctx, adt.Check{Part: object.Part{Object: sample, Include: object.Main}, Version: object.Active})
 	if err == nil && !report.Processed {
 		err = errNoSample
 	}

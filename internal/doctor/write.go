@@ -11,6 +11,7 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/store"
 	"sap-mcp/internal/workbench"
@@ -54,13 +55,13 @@ var intent = gate.Intent{Tool: "doctor"}
 // throwAway is the class that the write test takes through its life.
 type throwAway struct {
 	*exam
-	class    adt.Object
-	ref      workbench.Ref
+	class    object.Object
+	ref      object.Ref
 	runnable bool
 }
 
 func (e *exam) tryWriting(ctx context.Context, audit *store.Audit) {
-	class := adt.Object{Type: adt.Class, Name: classPrefix + rand.Text()[:8]}
+	class := object.Object{Type: object.Class, Name: classPrefix + rand.Text()[:8]}
 	if refusal := policy.Change(e.system, class, gate.TemporaryPackage); refusal != nil {
 		e.add(switchedOff("create", refusal).remedy("The test needs `allow_write` for the class " + classPrefix + "* in " + gate.TemporaryPackage))
 		return
@@ -95,8 +96,8 @@ func auditOutcome(ctx context.Context, findings []Finding) string {
 	}
 }
 
-func (e *exam) takeThroughLife(ctx context.Context, class adt.Object) {
-	t := throwAway{exam: e, class: class, ref: workbench.RefTo(class), runnable: e.catalogue == nil || e.catalogue.Lists(classRun)}
+func (e *exam) takeThroughLife(ctx context.Context, class object.Object) {
+	t := throwAway{exam: e, class: class, ref: object.RefTo(class), runnable: e.catalogue == nil || e.catalogue.Lists(classRun)}
 	_, err := e.live.Bench.Create(ctx, workbench.Creation{
 		Intent: intent, Ref: t.ref, Package: gate.TemporaryPackage, Description: "Test by sap-mcp doctor; may be deleted",
 	})
@@ -144,29 +145,29 @@ func (t throwAway) edit(ctx context.Context) Finding {
 		source = runnableSource
 	}
 	source = fmt.Sprintf(source, strings.ToLower(t.class.Name))
-	outcome, err := t.live.Bench.Write(ctx, workbench.Write{Intent: intent, Ref: t.ref, Include: adt.Main, Source: source, Force: true, OnlyExisting: true})
+	outcome, err := t.live.Bench.Write(ctx, workbench.Write{Intent: intent, Ref: t.ref, Include: object.Main, Source: source, Force: true, OnlyExisting: true})
 	if err != nil {
 		return changeFailure("edit", withMessages(err, outcome.Messages))
 	}
-	return t.readBack(ctx, "edit", adt.Inactive, "locked, saved, unlocked and read back")
+	return t.readBack(ctx, "edit", object.Inactive, "locked, saved, unlocked and read back")
 }
 
 func (t throwAway) activate(ctx context.Context) Finding {
-	result, err := t.live.Bench.Activate(ctx, []workbench.Ref{t.ref}, intent)
+	result, err := t.live.Bench.Activate(ctx, []object.Ref{t.ref}, intent)
 	if err != nil {
 		return changeFailure("activate", withMessages(err, result.Messages))
 	}
-	return t.readBack(ctx, "activate", adt.Active, "the edit is the active version")
+	return t.readBack(ctx, "activate", object.Active, "the edit is the active version")
 }
 
 // readBack does not take SAP's word for a change. It looks for the edit and
 // compares no more, since SAP lays a class out anew.
-func (t throwAway) readBack(ctx context.Context, check string, version adt.Version, success public) Finding {
-	source, err := t.live.Bench.Source(ctx, t.ref, adt.Main, version)
+func (t throwAway) readBack(ctx context.Context, check string, version object.Version, success public) Finding {
+	source, err := t.live.Bench.Source(ctx, t.ref, object.Main, version)
 	if err != nil {
 		return failure(check, err)
 	}
-	if _, edited := abap.FindText(source.Text, "answer TYPE i", abap.ABAP); !edited || version == adt.Active && source.IsDraft() {
+	if _, edited := abap.FindText(source.Text, "answer TYPE i", abap.ABAP); !edited || version == object.Active && source.IsDraft() {
 		return failed(check, "SAP reported success, but the %s source lacks the edit", public(version)).remedy(reportIt)
 	}
 	return passed(check, "%s", success)

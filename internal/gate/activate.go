@@ -7,30 +7,31 @@ import (
 	"slices"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // Candidate is an admitted object to activate.
 type Candidate struct {
 	*Pass
-	MainProgram adt.Object // the context of a program include
+	MainProgram object.Object // the context of a program include
 }
 
 // Activation says what an activation achieved.
 type Activation struct {
 	Messages []adt.Message
 	// Inactive are the objects that are drafts still. With none, all are active.
-	Inactive []adt.Object
+	Inactive []object.Object
 	// Untried counts those of them that were not sent, because others had failed.
 	Untried int
 	// Unlocked are the held locks that had to be freed first.
-	Unlocked []adt.Object
+	Unlocked []object.Object
 }
 
 // Failed reports whether anything was not activated.
 func (a Activation) Failed() bool { return len(a.Inactive) > 0 }
 
 // Blames reports whether SAP found an error in the object.
-func (a Activation) Blames(object adt.Object) bool {
+func (a Activation) Blames(object object.Object) bool {
 	return slices.ContainsFunc(a.Messages, func(m adt.Message) bool { return m.IsError() && m.IsAbout(object) })
 }
 
@@ -73,7 +74,7 @@ func (g *Gate) Activate(ctx context.Context, candidates []Candidate) (Activation
 	case reliable && reply.Confirmed:
 		return result, nil
 	case reliable && adt.HasErrors(reply.Messages):
-		result.Inactive = []adt.Object{targets[0].Object}
+		result.Inactive = []object.Object{targets[0].Object}
 		return result, nil
 	case err != nil && !adt.MayHaveHappened(err):
 		return result, g.explainConflict(targets[0].Object, err)
@@ -91,7 +92,7 @@ func (g *Gate) Activate(ctx context.Context, candidates []Candidate) (Activation
 }
 
 // unlockAll frees this server's own locks, since any lock stops an activation.
-func (g *Gate) unlockAll(ctx context.Context, candidates []Candidate) ([]adt.Object, error) {
+func (g *Gate) unlockAll(ctx context.Context, candidates []Candidate) ([]object.Object, error) {
 	for _, c := range candidates {
 		for _, lock := range c.locks {
 			if err := lock.Release(ctx); err != nil {
@@ -99,7 +100,7 @@ func (g *Gate) unlockAll(ctx context.Context, candidates []Candidate) ([]adt.Obj
 			}
 		}
 	}
-	return g.freeLocks(ctx, func(held adt.Object) bool {
+	return g.freeLocks(ctx, func(held object.Object) bool {
 		return slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Object == held || c.Object == held.Owner() })
 	})
 }
@@ -117,12 +118,12 @@ func awaitContexts(candidates []Candidate) (waited bool) {
 
 // stillInactive reads the user's list of drafts. A colleague's draft is not in
 // it, so such an object is asked itself. Code with an error has failed even if it had no draft.
-func (g *Gate) stillInactive(ctx context.Context, candidates []Candidate, reply Activation) ([]adt.Object, error) {
+func (g *Gate) stillInactive(ctx context.Context, candidates []Candidate, reply Activation) ([]object.Object, error) {
 	drafts, err := g.sap.Drafts(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("the list of inactive objects could not be read: %w", err)
 	}
-	var inactive []adt.Object
+	var inactive []object.Object
 	for _, c := range candidates {
 		isDraft := slices.ContainsFunc(drafts, func(d adt.Draft) bool { return d.GoesWith(c.Object) })
 		if !isDraft && c.ForeignAuthor() != "" {
@@ -151,7 +152,7 @@ func (p *Pass) ForeignAuthor() string {
 
 // Activated reads the text that an activation has made of a saved one, and journals it if it differs.
 func (p *Pass) Activated(ctx context.Context, saved string) (string, error) {
-	source, err := p.gate.sap.Source(ctx, p.Main(), adt.Active)
+	source, err := p.gate.sap.Source(ctx, p.Main(), object.Active)
 	if err == nil && source.Text != saved && p.ChangeID() != 0 {
 		p.recordResult(ctx, source, &saved)
 	}

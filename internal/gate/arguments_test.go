@@ -5,12 +5,13 @@ import (
 	"testing"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 func TestOnlyArgumentsEscapeTheJournal(t *testing.T) {
 	t.Parallel()
 	const arguments = "REPORT zargs.\r\n*@MCP MAX 1\r\n\r\n"
-	program := adt.Object{Type: adt.Program, Name: "ZARGS"}
+	program := object.Object{Type: object.Program, Name: "ZARGS"}
 	if !HoldsOnlyArguments(program, arguments) {
 		t.Error("arguments are not recognised")
 	}

@@ -5,12 +5,13 @@ import (
 	"fmt"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
 
 // admitMainPrograms judges the programs whose code an include is part of.
-func (g *Gate) admitMainPrograms(ctx context.Context, include adt.Object) error {
-	if include.Type != adt.ProgramInclude || !policy.LimitsCustomerCode(g.system) {
+func (g *Gate) admitMainPrograms(ctx context.Context, include object.Object) error {
+	if include.Type != object.ProgramInclude || !policy.LimitsCustomerCode(g.system) {
 		return nil
 	}
 	programs, err := g.sap.MainPrograms(ctx, include)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/store"
 )
@@ -28,8 +29,8 @@ func (p *Pass) CreateMember(ctx context.Context, member adt.NewObject) (*Pass, e
 
 // Member is the pass for an existing module or include of the group that p is
 // for, on the terms of CreateMember.
-func (p *Pass) Member(t adt.Type, name string) *Pass {
-	return &Pass{Metadata: adt.Metadata{Object: adt.Object{Type: t, Name: name, Group: p.Name}, Package: p.Package}, visit: p.visit}
+func (p *Pass) Member(t object.Type, name string) *Pass {
+	return &Pass{Metadata: adt.Metadata{Object: object.Object{Type: t, Name: name, Group: p.Name}, Package: p.Package}, visit: p.visit}
 }
 
 func (v *visit) create(ctx context.Context, object adt.NewObject) (*Pass, error) {
@@ -50,45 +51,45 @@ func (v *visit) create(ctx context.Context, object adt.NewObject) (*Pass, error)
 	return pass, nil
 }
 
-func (v *visit) admitNew(ctx context.Context, object adt.NewObject) (*Pass, error) {
+func (v *visit) admitNew(ctx context.Context, obj adt.NewObject) (*Pass, error) {
 	g := v.gate
-	if err := policy.ChangeName(g.system, object.Object); err != nil {
+	if err := policy.ChangeName(g.system, obj.Object); err != nil {
 		return nil, err
 	}
-	if err := object.Validate(); err != nil {
+	if err := obj.Validate(); err != nil {
 		return nil, err
 	}
-	pass := &Pass{Metadata: adt.Metadata{Object: object.Object, Description: object.Description, Package: object.Package}, visit: v}
+	pass := &Pass{Metadata: adt.Metadata{Object: obj.Object, Description: obj.Description, Package: obj.Package}, visit: v}
 	switch {
-	case object.Type == adt.Package:
-		pass.Package, pass.SuperPackage = object.Name, object.Package
-	case object.Type.InGroup():
-		group, err := g.sap.Metadata(ctx, object.Owner())
+	case obj.Type == object.Package:
+		pass.Package, pass.SuperPackage = obj.Name, obj.Package
+	case obj.Type.InGroup():
+		group, err := g.sap.Metadata(ctx, obj.Owner())
 		if adt.IsNotFound(err) {
-			return nil, fmt.Errorf("%s does not exist on %s; create it first", object.Owner(), g.system.Name)
+			return nil, fmt.Errorf("%s does not exist on %s; create it first", obj.Owner(), g.system.Name)
 		} else if err != nil {
 			return nil, err
 		}
 		pass.Package = group.Package
 	}
-	if err := policy.Create(g.system, object, pass.Package); err != nil {
+	if err := policy.Create(g.system, obj, pass.Package); err != nil {
 		return nil, err
 	}
-	r, err := g.recordingOfNew(ctx, object, pass.Package)
+	r, err := g.recordingOfNew(ctx, obj, pass.Package)
 	if err != nil {
 		return nil, err
 	}
 	return pass, pass.chooseRequest(ctx, r)
 }
 
-func (g *Gate) recordingOfNew(ctx context.Context, object adt.NewObject, pkg string) (recording, error) {
+func (g *Gate) recordingOfNew(ctx context.Context, obj adt.NewObject, pkg string) (recording, error) {
 	ask := func() (adt.TransportCheck, error) {
-		return g.sap.CheckTransport(ctx, object.Owner(), pkg, !object.Type.InGroup())
+		return g.sap.CheckTransport(ctx, obj.Owner(), pkg, !obj.Type.InGroup())
 	}
 	switch {
-	case pkg == TemporaryPackage || object.IsLocalPackage():
+	case pkg == TemporaryPackage || obj.IsLocalPackage():
 		return recording{local: true}, nil
-	case object.Type == adt.Package: // SAP can say nothing about a package that it does not know yet
+	case obj.Type == object.Package: // SAP can say nothing about a package that it does not know yet
 		return recording{check: func() (adt.TransportCheck, error) {
 			open, err := g.sap.Requests(ctx, adt.RequestFilter{User: g.User(), Modifiable: true})
 			return adt.TransportCheck{Candidates: open}, err
@@ -100,7 +101,7 @@ func (g *Gate) recordingOfNew(ctx context.Context, object adt.NewObject, pkg str
 	}
 	for _, message := range check.Messages {
 		if message.IsError() {
-			return recording{}, fmt.Errorf("SAP would not record %s in package %s: %s", object.Object, pkg, message.Text)
+			return recording{}, fmt.Errorf("SAP would not record %s in package %s: %s", obj.Object, pkg, message.Text)
 		}
 	}
 	if check.Package == "" {
@@ -111,7 +112,7 @@ func (g *Gate) recordingOfNew(ctx context.Context, object adt.NewObject, pkg str
 
 // Skeleton reads and journals the text that SAP gave an object that p created.
 func (p *Pass) Skeleton(ctx context.Context) (adt.Source, error) {
-	source, err := p.gate.sap.Source(ctx, p.Main(), adt.Inactive)
+	source, err := p.gate.sap.Source(ctx, p.Main(), object.Inactive)
 	if err == nil {
 		p.recordResult(ctx, source, nil)
 	}

@@ -14,6 +14,7 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/store"
 )
@@ -26,14 +27,14 @@ type Gate struct {
 	journal *store.Journal
 	held    heldLocks
 	stuck   stuckLocks
-	changed func(adt.Object)
+	changed func(object.Object)
 
 	// dictionary is held while dictionary objects are activated, each of which takes a work process.
 	dictionary sync.Mutex
 }
 
 // New returns the gate of a system. It tells changed of each object that it may have changed.
-func New(system config.System, conn *icf.Client, sap *adt.Client, journal *store.Journal, changed func(adt.Object)) *Gate {
+func New(system config.System, conn *icf.Client, sap *adt.Client, journal *store.Journal, changed func(object.Object)) *Gate {
 	return &Gate{system: system, sap: sap, writer: adt.NewWriter(conn), journal: journal, changed: changed}
 }
 
@@ -78,7 +79,7 @@ func (v *visit) note(format string, args ...any) {
 
 // Admit issues the pass for an existing object. For a missing one it returns
 // SAP's 404.
-func (g *Gate) Admit(ctx context.Context, object adt.Object, intent Intent) (*Pass, error) {
+func (g *Gate) Admit(ctx context.Context, object object.Object, intent Intent) (*Pass, error) {
 	if err := policy.ChangeName(g.system, object); err != nil {
 		return nil, err
 	}
@@ -104,7 +105,7 @@ func (g *Gate) Admit(ctx context.Context, object adt.Object, intent Intent) (*Pa
 
 func (g *Gate) realPackage(ctx context.Context, metadata adt.Metadata) (string, error) {
 	switch {
-	case metadata.Type == adt.Package:
+	case metadata.Type == object.Package:
 		return metadata.Name, nil
 	case metadata.Package == "" && metadata.Type.InGroup():
 		group, err := g.sap.Metadata(ctx, metadata.Owner())
@@ -161,7 +162,7 @@ func settleKnowing(what string, err error, running bool, happened func() (bool, 
 	}
 }
 
-func (g *Gate) exists(ctx context.Context, object adt.Object) (bool, error) {
+func (g *Gate) exists(ctx context.Context, object object.Object) (bool, error) {
 	_, err := g.sap.Metadata(ctx, object)
 	if adt.IsNotFound(err) {
 		return false, nil

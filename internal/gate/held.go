@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
 )
 
@@ -17,7 +18,7 @@ const LockIdleLimit = 15 * time.Minute
 
 // Held describes a lock that this server keeps between calls.
 type Held struct {
-	Object adt.Object
+	Object object.Object
 	Handle string
 	Since  time.Time
 	// Stuck marks a lock that nobody wants any more, but that SAP has not yet confirmed to be free.
@@ -62,7 +63,7 @@ func (g *Gate) hold(lock *adt.Lock) *heldLock {
 	return held
 }
 
-func (h *heldLocks) borrow(object adt.Object) *heldLock {
+func (h *heldLocks) borrow(object object.Object) *heldLock {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	i := slices.IndexFunc(h.locks, func(held *heldLock) bool { return held.Object == object && !held.inUse })
@@ -122,24 +123,24 @@ func (g *Gate) Locks() []Held {
 }
 
 // Unlock frees the held lock on an object. A lock that is not held is free already.
-func (g *Gate) Unlock(ctx context.Context, object adt.Object) error {
-	_, err := g.freeLocks(ctx, func(held adt.Object) bool { return held == object })
-	if err == nil && slices.ContainsFunc(g.Locks(), func(held Held) bool { return held.Object == object }) {
-		return fmt.Errorf("a change of %s is using the lock right now; try again when it has ended", object)
+func (g *Gate) Unlock(ctx context.Context, obj object.Object) error {
+	_, err := g.freeLocks(ctx, func(held object.Object) bool { return held == obj })
+	if err == nil && slices.ContainsFunc(g.Locks(), func(held Held) bool { return held.Object == obj }) {
+		return fmt.Errorf("a change of %s is using the lock right now; try again when it has ended", obj)
 	}
 	return err
 }
 
 // unlockMembers frees the held locks that would stop the deletion of a function group.
 func (p *Pass) unlockMembers(ctx context.Context) error {
-	freed, err := p.gate.freeLocks(ctx, func(held adt.Object) bool { return held.Owner() == p.Object })
+	freed, err := p.gate.freeLocks(ctx, func(held object.Object) bool { return held.Owner() == p.Object })
 	for _, member := range freed {
 		p.note("the lock on %s was freed, since SAP deletes nothing that is locked.", member)
 	}
 	return err
 }
 
-func (g *Gate) freeLocks(ctx context.Context, chosen func(adt.Object) bool) (freed []adt.Object, err error) {
+func (g *Gate) freeLocks(ctx context.Context, chosen func(object.Object) bool) (freed []object.Object, err error) {
 	err = g.stuck.free(ctx, chosen)
 	for _, held := range g.held.remove(func(held *heldLock) bool { return chosen(held.Object) }) {
 		freed, err = append(freed, held.Object), cmp.Or(g.free(ctx, held), err)

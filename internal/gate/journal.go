@@ -8,6 +8,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 )
 
@@ -32,22 +33,22 @@ func (g *Gate) Origin() string { return OriginOf(g.system) }
 func OriginOf(system config.System) string { return system.URL + " " + system.Client }
 
 // Key names an object in the journal.
-func Key(object adt.Object) store.Object {
+func Key(object object.Object) store.Object {
 	return store.Object{Type: string(object.Type), Name: object.Name, Group: object.Group}
 }
 
 // ObjectOf is the inverse of Key.
-func ObjectOf(key store.Object) adt.Object {
-	return adt.Object{Type: adt.Type(key.Type), Name: key.Name, Group: key.Group}
+func ObjectOf(key store.Object) object.Object {
+	return object.Object{Type: object.Type(key.Type), Name: key.Name, Group: key.Group}
 }
 
 // PartOf is the source that a record of the journal is about.
-func PartOf(record store.Part) adt.Part {
-	return adt.Part{Object: ObjectOf(record.Object), Include: cmp.Or(adt.Include(record.Include), adt.Main)}
+func PartOf(record store.Part) object.Part {
+	return object.Part{Object: ObjectOf(record.Object), Include: cmp.Or(object.Include(record.Include), object.Main)}
 }
 
 // LastChange is this installation's latest change of an object, or the zero Change.
-func (g *Gate) LastChange(ctx context.Context, object adt.Object) (store.Change, error) {
+func (g *Gate) LastChange(ctx context.Context, object object.Object) (store.Change, error) {
 	change, err := g.journal.Last(ctx, g.Origin(), Key(object))
 	if errors.Is(err, store.ErrNoChange) {
 		return store.Change{}, nil
@@ -57,7 +58,7 @@ func (g *Gate) LastChange(ctx context.Context, object adt.Object) (store.Change,
 
 // ChangeBefore is this installation's latest change below an id that touched a source or
 // created its object, or the zero Change.
-func (g *Gate) ChangeBefore(ctx context.Context, part adt.Part, id int64) (store.Change, error) {
+func (g *Gate) ChangeBefore(ctx context.Context, part object.Part, id int64) (store.Change, error) {
 	change, err := g.journal.Before(ctx, id, g.Origin(), Key(part.Owner()), Key(part.Object), string(part.Include))
 	if errors.Is(err, store.ErrNoChange) {
 		return store.Change{}, nil
@@ -113,7 +114,7 @@ func (p *Pass) record(ctx context.Context, action store.Action, parts ...store.P
 
 // journalPackage is where the object would be created again.
 func (p *Pass) journalPackage() string {
-	if p.Type == adt.Package {
+	if p.Type == object.Package {
 		return p.SuperPackage
 	}
 	return p.Package

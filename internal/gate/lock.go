@@ -7,6 +7,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
 	"sap-mcp/internal/store"
 )
@@ -29,7 +30,7 @@ type Lock struct {
 
 // LockedError is an object that another session is editing.
 type LockedError struct {
-	Object adt.Object
+	Object object.Object
 	Holder string // empty if SAP does not say
 	Own    bool   // the holder is the logon user
 	Cause  error
@@ -47,7 +48,7 @@ func (e *LockedError) Error() string {
 
 func (e *LockedError) Unwrap() error { return e.Cause }
 
-func (g *Gate) explainConflict(object adt.Object, err error) error {
+func (g *Gate) explainConflict(object object.Object, err error) error {
 	if holder, locked := adt.LockHolder(err); locked {
 		return &LockedError{Object: object, Holder: holder, Own: holder == g.User(), Cause: err}
 	}
@@ -70,18 +71,18 @@ func (p *Pass) Lock(ctx context.Context) (*Lock, error) {
 }
 
 // takeLock asks SAP for the lock on the pass's object or on its text pool.
-func (p *Pass) takeLock(ctx context.Context, object adt.Object) (*adt.Lock, error) {
+func (p *Pass) takeLock(ctx context.Context, obj object.Object) (*adt.Lock, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	g := p.gate
 	ctx = context.WithoutCancel(ctx) // only the reply names the context that holds the lock
-	stuck := g.stuck.free(ctx, relatedTo(object))
-	lock, err := g.writer.Lock(ctx, object)
+	stuck := g.stuck.free(ctx, relatedTo(obj))
+	lock, err := g.writer.Lock(ctx, obj)
 	holder, _ := adt.LockHolder(err)
 	switch {
 	case err == nil:
-		g.stuck.forget(g.stuck.list(func(other adt.Object) bool { return other == object })...) // SAP has dropped them
+		g.stuck.forget(g.stuck.list(func(other object.Object) bool { return other == obj })...) // SAP has dropped them
 		return lock, nil
 	case adt.MayHaveHappened(err):
 		return nil, errors.Join(err, g.stuck.endContext(ctx, lock, nil))
@@ -95,10 +96,10 @@ func (p *Pass) takeLock(ctx context.Context, object adt.Object) (*adt.Lock, erro
 
 // Read returns the text that a save would replace, or nil for a test include
 // that does not exist yet.
-func (l *Lock) Read(ctx context.Context, include adt.Include) (*adt.Source, error) {
+func (l *Lock) Read(ctx context.Context, include object.Include) (*adt.Source, error) {
 	// Not cancellable: the context takes no other request, not even the unlock, until this one ends.
 	source, err := l.sap.Source(context.WithoutCancel(ctx), include)
-	if adt.IsNotFound(err) && include == adt.TestClasses {
+	if adt.IsNotFound(err) && include == object.TestClasses {
 		return nil, nil
 	}
 	return &source, l.watch(err)
@@ -115,7 +116,7 @@ func (l *Lock) watch(err error) error {
 func (l *Lock) settle(ctx context.Context, what string, err error, happened func() (bool, error)) error {
 	running := adt.MayStillHappen(l.watch(err))
 	if running {
-		_, readErr := l.Read(ctx, adt.Main)
+		_, readErr := l.Read(ctx, object.Main)
 		running = readErr != nil && !adt.IsNotFound(readErr)
 	}
 	return settleKnowing(what, err, running, happened)
@@ -130,8 +131,8 @@ func (l *Lock) chooseRequest(ctx context.Context) error {
 
 // Save journals before, which Read returned, and stores text as the draft. It
 // returns the text as SAP keeps it.
-func (l *Lock) Save(ctx context.Context, include adt.Include, before *adt.Source, text string) (stored string, err error) {
-	p, part := l.pass, adt.Part{Object: l.pass.Object, Include: include}
+func (l *Lock) Save(ctx context.Context, include object.Include, before *adt.Source, text string) (stored string, err error) {
+	p, part := l.pass, object.Part{Object: l.pass.Object, Include: include}
 	if err := l.sap.Vet(text); err != nil {
 		return "", err
 	}
@@ -159,7 +160,7 @@ func (l *Lock) Save(ctx context.Context, include adt.Include, before *adt.Source
 		}
 		l.sap.Request = p.Request
 		if part.Type.IsRewritten() {
-			if kept, err := p.gate.sap.Source(ctx, part, adt.Inactive); err == nil && kept.Text != text {
+			if kept, err := p.gate.sap.Source(ctx, part, object.Inactive); err == nil && kept.Text != text {
 				stored = kept.Text
 				p.recordResult(ctx, kept, record.Before)
 			}
@@ -176,9 +177,9 @@ func (l *Lock) Keep(ctx context.Context, source adt.Source) {
 	}
 }
 
-func (l *Lock) createTestInclude(ctx context.Context, part adt.Part) error {
+func (l *Lock) createTestInclude(ctx context.Context, part object.Part) error {
 	return l.settle(ctx, "the creation of "+part.String(), l.sap.CreateTestInclude(ctx, l.pass.Request), func() (bool, error) {
-		_, err := l.pass.gate.sap.Source(ctx, part, adt.Inactive)
+		_, err := l.pass.gate.sap.Source(ctx, part, object.Inactive)
 		if adt.IsNotFound(err) {
 			return false, nil
 		}
@@ -188,8 +189,8 @@ func (l *Lock) createTestInclude(ctx context.Context, part adt.Part) error {
 
 // holds reports whether a save went through. Under the lock nothing else can
 // have changed the text.
-func (g *Gate) holds(ctx context.Context, part adt.Part, before *adt.Source, text string) (bool, error) {
-	now, err := g.sap.Source(ctx, part, adt.Inactive)
+func (g *Gate) holds(ctx context.Context, part object.Part, before *adt.Source, text string) (bool, error) {
+	now, err := g.sap.Source(ctx, part, object.Inactive)
 	current := abap.Normalize(now.Text)
 	rewritten := part.Type.IsRewritten() && before != nil && current != abap.Normalize(before.Text)
 	return current == abap.Normalize(text) || rewritten, err

@@ -6,13 +6,14 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/dictionary"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 )
 
 // Publish switches the local endpoints of a service binding on or off, and
 // judges by the binding's state afterwards. It reports whether that had to change.
 func (p *Pass) Publish(ctx context.Context, wanted bool) (changed bool, err error) {
-	source, err := p.gate.sap.Source(ctx, p.Main(), adt.Inactive)
+	source, err := p.gate.sap.Source(ctx, p.Main(), object.Inactive)
 	if err != nil || source.Form.Published == wanted {
 		return false, err
 	}
@@ -40,7 +41,7 @@ func (p *Pass) runJob(ctx context.Context, job adt.Publication) error {
 		return failure
 	}
 	what := "the job for " + p.String()
-	now, err := p.gate.sap.Source(ctx, p.Main(), adt.Active)
+	now, err := p.gate.sap.Source(ctx, p.Main(), object.Active)
 	switch done := err == nil && now.Form.Published != job.Withdraw; {
 	case done && result.Failed():
 		p.note("SAP shows the new state, but also reported an error: %s", result)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
 	"sap-mcp/internal/policy"
 )
@@ -70,7 +71,7 @@ func (g *Gate) judgeEntry(entry adt.RequestEntry, found adt.Entry, exists bool) 
 		return errPackageUnknown
 	}
 	deleted := candidates[0]
-	if deleted.Type == adt.FunctionModule {
+	if deleted.Type == object.FunctionModule {
 		deleted.Type = "FUNC" // its group is no longer known, so its own name has to pass
 	}
 	return policy.ChangeName(g.system, deleted)
@@ -79,18 +80,18 @@ func (g *Gate) judgeEntry(entry adt.RequestEntry, found adt.Entry, exists bool) 
 // locateEntry finds the likeliest object behind an entry that exists, with its package.
 func (g *Gate) locateEntry(ctx context.Context, entry adt.RequestEntry) (found adt.Entry, exists bool, err error) {
 	candidates := entry.Objects()
-	for _, object := range candidates {
-		if object.Type == adt.Package {
-			return adt.Entry{Object: object, Package: object.Name}, true, nil
+	for _, obj := range candidates {
+		if obj.Type == object.Package {
+			return adt.Entry{Object: obj, Package: obj.Name}, true, nil
 		}
-		if object.Type.HasSource() && !object.Type.InGroup() {
-			if metadata, err := g.sap.Metadata(ctx, object); !adt.IsNotFound(err) {
-				return adt.Entry{Object: object, Package: metadata.Package}, true, err
+		if obj.Type.HasSource() && !obj.Type.InGroup() {
+			if metadata, err := g.sap.Metadata(ctx, obj); !adt.IsNotFound(err) {
+				return adt.Entry{Object: obj, Package: metadata.Package}, true, err
 			}
 		}
 	}
 	// A 404 can also mean that the release lacks the resource.
-	for _, object := range slices.CompactFunc(candidates, func(a, b adt.Object) bool { return a.Name == b.Name }) {
+	for _, object := range slices.CompactFunc(candidates, func(a, b object.Object) bool { return a.Name == b.Name }) {
 		hits, err := g.sap.Search(ctx, adt.Search{Query: object.Name, Max: 200})
 		if err != nil {
 			return adt.Entry{}, false, err

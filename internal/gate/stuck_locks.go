@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
 )
 
@@ -36,7 +37,7 @@ type stuckLocks struct {
 
 // StuckLockError is a lock of this server that SAP may still hold.
 type StuckLockError struct {
-	Object adt.Object
+	Object object.Object
 	Cause  error
 }
 
@@ -77,7 +78,7 @@ func (s *stuckLocks) retry(stuck *stuckLock) {
 }
 
 // free tries the locks on the chosen objects now.
-func (s *stuckLocks) free(ctx context.Context, chosen func(adt.Object) bool) (failure error) {
+func (s *stuckLocks) free(ctx context.Context, chosen func(object.Object) bool) (failure error) {
 	for _, stuck := range s.list(chosen) {
 		if err := stuck.lock.Close(ctx); err != nil {
 			failure = &StuckLockError{Object: stuck.Object, Cause: err}
@@ -88,7 +89,7 @@ func (s *stuckLocks) free(ctx context.Context, chosen func(adt.Object) bool) (fa
 	return failure
 }
 
-func (s *stuckLocks) list(chosen func(adt.Object) bool) []*stuckLock {
+func (s *stuckLocks) list(chosen func(object.Object) bool) []*stuckLock {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(s.locks), func(stuck *stuckLock) bool { return !chosen(stuck.Object) })
@@ -113,9 +114,9 @@ func (s *stuckLocks) stop() {
 	}
 }
 
-func anyObject(adt.Object) bool { return true }
+func anyObject(object.Object) bool { return true }
 
 // relatedTo chooses what one lock can block: an object, its text pool, and the members of its group.
-func relatedTo(object adt.Object) func(adt.Object) bool {
-	return func(other adt.Object) bool { return other.Owner().Name == object.Owner().Name }
+func relatedTo(obj object.Object) func(object.Object) bool {
+	return func(other object.Object) bool { return other.Owner().Name == obj.Owner().Name }
 }

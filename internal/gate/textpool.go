@@ -6,6 +6,7 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 )
 
@@ -44,7 +45,7 @@ func (p *Pass) LockPool(ctx context.Context) (PoolLock, error) {
 type PoolVersions struct{ Active, Newest adt.TextPool }
 
 // Save journals one part as it was read under the lock, and stores that of pool as its draft.
-func (l PoolLock) Save(ctx context.Context, part adt.Include, before PoolVersions, pool adt.TextPool) error {
+func (l PoolLock) Save(ctx context.Context, part object.Include, before PoolVersions, pool adt.TextPool) error {
 	lock, p := l.lock, l.lock.pass
 	if err := lock.chooseRequest(ctx); err != nil {
 		return err
@@ -56,9 +57,9 @@ func (l PoolLock) Save(ctx context.Context, part adt.Include, before PoolVersion
 	}
 	records = append(records, store.Part{Object: Key(p.Object), Include: string(part), Before: &active, After: new(pool.Format(part))})
 	return p.journaled(ctx, store.Saved, records, func(ctx context.Context) error {
-		what := "the save of " + adt.Part{Object: p.Object, Include: part}.String()
+		what := "the save of " + object.Part{Object: p.Object, Include: part}.String()
 		return lock.settle(ctx, what, lock.sap.SavePoolPart(ctx, part, pool, p.Request), func() (bool, error) {
-			now, err := p.gate.sap.PoolPart(ctx, p.Object, part, adt.Inactive)
+			now, err := p.gate.sap.PoolPart(ctx, p.Object, part, object.Inactive)
 			return len(now.Changes(pool.Part(part))) == 0, err
 		})
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sap-mcp/internal/abapgit"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -24,7 +25,7 @@ func (i *importer) activate(ctx context.Context) error {
 
 // holdBack finds the updated objects with foreign drafts, also ones saved since the plan
 // was made. An object that the import would only activate is kept instead.
-func (i *importer) holdBack(ctx context.Context) (heldBack []workbench.Ref, err error) {
+func (i *importer) holdBack(ctx context.Context) (heldBack []object.Ref, err error) {
 	var existing []*Step
 	for at := range i.Steps {
 		if s := &i.Steps[at]; (s.Action == Update || s.Action == Activate) && hasDrafts(s.Ref) {
@@ -54,11 +55,11 @@ func (i *importer) holdBack(ctx context.Context) (heldBack []workbench.Ref, err 
 	return heldBack, nil
 }
 
-func hasDrafts(ref workbench.Ref) bool { return ref.Label != "DEVC" && ref.Label != "MSAG" }
+func hasDrafts(ref object.Ref) bool { return ref.Label != "DEVC" && ref.Label != "MSAG" }
 
 // activateAllBut takes the dictionary first, since code is checked against its active version.
-func (i *importer) activateAllBut(ctx context.Context, heldBack []workbench.Ref) error {
-	var dictionary, code, loneIncludes []workbench.Ref
+func (i *importer) activateAllBut(ctx context.Context, heldBack []object.Ref) error {
+	var dictionary, code, loneIncludes []object.Ref
 	mainPrograms := i.mainPrograms()
 	for _, s := range i.Steps {
 		switch label := s.Ref.Label; {
@@ -70,7 +71,7 @@ func (i *importer) activateAllBut(ctx context.Context, heldBack []workbench.Ref)
 		case mainPrograms[s.Ref.Name] == "":
 			loneIncludes = append(loneIncludes, s.Ref)
 		default:
-			code = append(code, workbench.Ref{Label: label, Name: s.Ref.Name, Parent: mainPrograms[s.Ref.Name]})
+			code = append(code, object.Ref{Label: label, Name: s.Ref.Name, Parent: mainPrograms[s.Ref.Name]})
 		}
 	}
 	if err := i.activateTogether(ctx, dictionary, "the dictionary"); err != nil {
@@ -81,14 +82,14 @@ func (i *importer) activateAllBut(ctx context.Context, heldBack []workbench.Ref)
 		return err
 	}
 	for _, include := range loneIncludes {
-		if _, err := i.Bench.Activate(ctx, []workbench.Ref{include}, i.Intent); err != nil {
+		if _, err := i.Bench.Activate(ctx, []object.Ref{include}, i.Intent); err != nil {
 			i.Remarks.add(include, "saved, but not active: %v", err)
 		}
 	}
 	return nil
 }
 
-func (i *importer) activateTogether(ctx context.Context, refs []workbench.Ref, what string) error {
+func (i *importer) activateTogether(ctx context.Context, refs []object.Ref, what string) error {
 	if len(refs) == 0 {
 		return nil
 	}

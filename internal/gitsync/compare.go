@@ -8,6 +8,7 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -20,7 +21,7 @@ func (i *importer) compareParts(ctx context.Context, s *Step, sources []adt.Sour
 		})
 		if at >= 0 {
 			s.parts[at].current = &source
-		} else if !workbench.IsGenerated(source.Object) && !abapgit.IsPlaceholder(source.Text) {
+		} else if !workbench.IsGeneratedInclude(source.Object) && !abapgit.IsPlaceholder(source.Text) {
 			s.remarks.add(source.Part, onlyInSAP)
 			if source.IsDraft() && !i.Force {
 				strayDraft = &source
@@ -96,14 +97,14 @@ func (i *importer) compareMissing(s *Step, part plannedPart) Action {
 type memberName abapgit.Source
 
 func (m memberName) String() string {
-	return strings.TrimSuffix(m.Type+" "+m.Name+" "+m.Include, " "+string(adt.Main))
+	return strings.TrimSuffix(m.Type+" "+m.Name+" "+m.Include, " "+string(object.Main))
 }
 
 // holdsNoWork reports whether SAP has only begun the source. Where it has had more, someone has emptied it.
 func (i *importer) holdsNoWork(ctx context.Context, p plannedPart) bool {
 	isNew := p.current.IsDraft() || !p.current.Type.HasDrafts()
 	if p.base.WasInSAP() {
-		return isNew && p.IsRepeatedIn(p.current.Text) || p.current.Include == adt.Main && i.Bench.HoldsNoWork(ctx, *p.current)
+		return isNew && p.IsRepeatedIn(p.current.Text) || p.current.Include == object.Main && i.Bench.HoldsNoWork(ctx, *p.current)
 	}
 	return isNew && p.Completes(p.current.Text) || i.Bench.HoldsNoWork(ctx, *p.current)
 }

@@ -10,6 +10,7 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 	"sap-mcp/internal/workspace"
 )
@@ -42,7 +43,7 @@ type exporter struct {
 	folders  map[string]string // by package
 	kinds    typeKinds
 	sources  workbench.SourceReader
-	unserved map[adt.Object]abapgit.Unserved
+	unserved map[object.Object]abapgit.Unserved
 	hasPools bool // whether the release serves text pools
 	plan     []plannedFile
 }
@@ -68,7 +69,7 @@ func (e *exporter) run(ctx context.Context, overwrite bool) error {
 		return err
 	}
 	e.askForUnserved(ctx, entries)
-	e.total, e.sources = len(entries), e.reader(ctx, entries, adt.Active)
+	e.total, e.sources = len(entries), e.reader(ctx, entries, object.Active)
 	objects, err := gather(ctx, e.Link, entries, e.planObject, func(o exportedObject) { e.step("reading", o.Object) })
 	if err != nil {
 		return err

@@ -9,12 +9,13 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
 // exportedObject is an object with its files. One without files was left out.
 type exportedObject struct {
-	adt.Object
+	object.Object
 	files   []plannedFile
 	remarks Remarks
 	unread  bool
@@ -25,7 +26,7 @@ type exportedObject struct {
 // planObject fails only where the export cannot go on.
 func (e *exporter) planObject(ctx context.Context, entry adt.Entry) (exportedObject, error) {
 	o := exportedObject{Object: entry.Object}
-	if !abapgit.Supports(entry.Type.Label()) && entry.Type != adt.ProgramInclude {
+	if !abapgit.Supports(entry.Type.Label()) && entry.Type != object.ProgramInclude {
 		o.remarks.add(o.Object, "left out, since the type is not supported")
 		return o, nil
 	}
@@ -78,7 +79,7 @@ func (f *plannedFile) setBases(d abapgit.Described, inSAP attributes) {
 
 // describe reads an object. It also returns the metadata for each of its sources, and the hashes of its drafts.
 func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.Described, abouts []adt.Metadata, drafts []string, err error) {
-	ref := workbench.RefTo(o.Object)
+	ref := object.RefTo(o.Object)
 	metadata, err := e.Bench.Describe(ctx, ref)
 	if err == nil {
 		err = e.Bench.RefuseDisguisedTable(ctx, metadata.Object, "the category and delivery class of")
@@ -98,10 +99,10 @@ func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.D
 	for _, source := range sources {
 		part, about := workbench.InFileTerms(source), metadata
 		switch {
-		case workbench.IsGenerated(source.Object) || o.Type == adt.FunctionGroup && source.Type == adt.ProgramInclude:
+		case workbench.IsGeneratedInclude(source.Object) || o.Type == object.FunctionGroup && source.Type == object.ProgramInclude:
 			continue
 		case source.Type.InGroup():
-			if about, err = e.Bench.Describe(ctx, workbench.RefTo(source.Object)); err != nil {
+			if about, err = e.Bench.Describe(ctx, object.RefTo(source.Object)); err != nil {
 				return d, nil, nil, err
 			}
 			d.ProcessingTypes[source.Name], hasDraft = about.ProcessingType, hasDraft || len(about.Drafts()) > 0
@@ -110,7 +111,7 @@ func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.D
 		d.Sources, abouts = append(d.Sources, part), append(abouts, about)
 	}
 	if d.HasTexts = e.hasPools && o.Type.PoolParts() != nil; d.HasTexts {
-		pool, err := e.Bench.TextPool(ctx, o.Object, adt.Active)
+		pool, err := e.Bench.TextPool(ctx, o.Object, object.Active)
 		if err != nil {
 			return d, nil, nil, fmt.Errorf("its text pool cannot be read: %w", err)
 		}
@@ -129,8 +130,8 @@ func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.D
 	return d, abouts, drafts, err
 }
 
-func (e *exporter) draftHashes(ctx context.Context, ref workbench.Ref) (hashes []string, err error) {
-	sources, err := e.Bench.Sources(ctx, ref, adt.Inactive)
+func (e *exporter) draftHashes(ctx context.Context, ref object.Ref) (hashes []string, err error) {
+	sources, err := e.Bench.Sources(ctx, ref, object.Inactive)
 	for _, source := range sources {
 		if source.IsDraft() {
 			hashes = append(hashes, workbench.Hash(source.Text))

@@ -13,6 +13,7 @@ import (
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 	"sap-mcp/internal/workspace"
 )
@@ -75,8 +76,8 @@ func (l Link) settings() (abapgit.Settings, error) {
 }
 
 // reader reads the sources of listed objects through the cache, in about this order.
-func (l Link) reader(ctx context.Context, entries []adt.Entry, version adt.Version) workbench.SourceReader {
-	objects := make([]adt.Object, len(entries))
+func (l Link) reader(ctx context.Context, entries []adt.Entry, version object.Version) workbench.SourceReader {
+	objects := make([]object.Object, len(entries))
 	for at, entry := range entries {
 		objects[at] = entry.Object
 	}

@@ -10,6 +10,7 @@ import (
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/store"
 	"sap-mcp/internal/workbench"
@@ -32,7 +33,7 @@ type Imported struct {
 
 	Requests []string
 	// Inactive are the objects that SAP did not activate, and Messages its reasons.
-	Inactive []adt.Object
+	Inactive []object.Object
 	Messages []adt.Message
 	// Untried counts the objects that stay inactive because the dictionary does.
 	Untried int
@@ -110,7 +111,7 @@ func (i *importer) prepare(ctx context.Context) error {
 	if i.Package == gate.TemporaryPackage && len(i.inventory.Packages) > 1 {
 		return fmt.Errorf("the repository has subpackages, so it needs a package of its own and not %s. One that does not exist is created", i.Package)
 	}
-	if i.top, err = i.Bench.Describe(ctx, workbench.Ref{Label: "DEVC", Name: i.Package}); err != nil && !workbench.IsMissing(err) {
+	if i.top, err = i.Bench.Describe(ctx, object.Ref{Label: "DEVC", Name: i.Package}); err != nil && !workbench.IsMissing(err) {
 		return err
 	}
 	if i.Transport == "" {
@@ -125,11 +126,11 @@ func (i *importer) prepare(ctx context.Context) error {
 
 // dictionaryText is an abapgit.TextReader.
 func (i *importer) dictionaryText(ctx context.Context, label, name string) (string, error) {
-	ref, err := workbench.NewRef(label, name, "")
+	ref, err := object.NewRef(label, name, "")
 	if err != nil {
 		return "", err
 	}
-	source, err := i.Bench.Source(ctx, ref, adt.Main, adt.Active)
+	source, err := i.Bench.Source(ctx, ref, object.Main, object.Active)
 	if _, unsupported := errors.AsType[*workbench.UnsupportedError](err); unsupported || workbench.IsMissing(err) {
 		return "", nil
 	}
@@ -237,7 +238,7 @@ func (i *importer) saveObject(ctx context.Context, s *Step) (outcomes []workbenc
 // writeOf replaces only the text that the plan saw, unless that is one which this import has just caused.
 func (i *importer) writeOf(s *Step, part plannedPart, isOwn bool) workbench.Write {
 	write := workbench.Write{
-		Intent: i.Intent, Ref: part.ref(), Include: adt.Include(part.Include), Source: part.Text, Description: part.Description, Force: isOwn, Unchecked: true,
+		Intent: i.Intent, Ref: part.ref(), Include: object.Include(part.Include), Source: part.Text, Description: part.Description, Force: isOwn, Unchecked: true,
 	}
 	if part.current != nil {
 		write.Source, write.Hash = part.Over(part.current.Text), workbench.Hash(part.current.Text)

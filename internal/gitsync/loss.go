@@ -3,7 +3,7 @@ package gitsync
 import (
 	"context"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // planLosses refuses, before anything is saved, an import whose activation can destroy rows.
@@ -11,7 +11,7 @@ func (i *importer) planLosses(ctx context.Context) {
 	if i.AcceptsLoss {
 		return
 	}
-	texts := map[adt.Object]string{}
+	texts := map[object.Object]string{}
 	for _, s := range i.Steps {
 		if !s.Action.Changes() || len(s.parts) == 0 {
 			continue
@@ -20,11 +20,11 @@ func (i *importer) planLosses(ctx context.Context) {
 		case main.current != nil:
 			texts[main.current.Object] = main.Over(main.current.Text)
 		case main.Type == "DTEL": // a field that exists may get it as its type
-			texts[adt.Object{Type: adt.DataElement, Name: main.Name}] = main.Text
+			texts[object.Object{Type: object.DataElement, Name: main.Name}] = main.Text
 		case main.Type == "DOMA":
-			texts[adt.Object{Type: adt.Domain, Name: main.Name}] = main.Text
+			texts[object.Object{Type: object.Domain, Name: main.Name}] = main.Text
 		case main.Type == "TABL":
-			texts[adt.Object{Type: adt.Structure, Name: main.Name}] = main.Text
+			texts[object.Object{Type: object.Structure, Name: main.Name}] = main.Text
 		}
 	}
 	if refusal := i.Bench.VetTexts(ctx, texts); refusal != nil {

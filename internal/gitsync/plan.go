@@ -9,6 +9,7 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 	"sap-mcp/internal/workspace"
 )
@@ -31,7 +32,7 @@ func (a Action) Changes() bool { return a == Create || a == Update || a == Activ
 
 // Step is the plan for one object or package.
 type Step struct {
-	Ref    workbench.Ref
+	Ref    object.Ref
 	Action Action
 	// Done is set once all its sources are saved.
 	Done bool
@@ -64,8 +65,8 @@ type plannedPart struct {
 	action  Action
 }
 
-func (p plannedPart) ref() workbench.Ref {
-	return workbench.Ref{Label: p.Type, Name: p.Name, Parent: p.Parent}
+func (p plannedPart) ref() object.Ref {
+	return object.Ref{Label: p.Type, Name: p.Name, Parent: p.Parent}
 }
 
 // typeOrder puts each type after those that it can refer to.
@@ -87,7 +88,7 @@ func (i *importer) plan(ctx context.Context) error {
 		listed = append(listed, p.listed...)
 	}
 	slices.SortStableFunc(listed, func(a, b adt.Entry) int { return byType(a.Type.Label(), b.Type.Label()) })
-	i.sources = i.reader(ctx, listed, adt.Inactive)
+	i.sources = i.reader(ctx, listed, object.Inactive)
 	objects, err := gather(ctx, i.Link, items, i.planObject, compared)
 	if err != nil {
 		return err
@@ -112,7 +113,7 @@ func (i *importer) plan(ctx context.Context) error {
 
 func (i *importer) planPackage(ctx context.Context, p abapgit.Package) (s Step, err error) {
 	s = Step{Action: Equal, item: abapgit.Item{Package: p.Parent, Description: p.Description, Side: p.Side}}
-	if s.Ref, err = workbench.NewRef("DEVC", p.Name, ""); err != nil {
+	if s.Ref, err = object.NewRef("DEVC", p.Name, ""); err != nil {
 		s.refusal = fmt.Errorf("folder %s: %w", p.Folder, err)
 		return s, nil
 	}
@@ -161,7 +162,7 @@ func (i *importer) packageCreation(s Step) workbench.Creation {
 
 // planObject fails only if SAP cannot be read. What stands in the way of one object is its refusal.
 func (i *importer) planObject(ctx context.Context, item abapgit.Item) (Step, error) {
-	s := Step{Ref: workbench.Ref{Label: item.Type, Name: item.Name}, item: item}
+	s := Step{Ref: object.Ref{Label: item.Type, Name: item.Name}, item: item}
 	if item.Obstacle != "" {
 		s.remarks.add(s, "left out, since %s", item.Obstacle)
 		return s, nil
@@ -197,7 +198,7 @@ func (i *importer) placeParts(s *Step) error {
 	for _, part := range s.item.Parts {
 		file, err := i.Folder.At(part.File.Path)
 		if err == nil {
-			_, err = workbench.NewRef(part.Type, part.Name, part.Parent)
+			_, err = object.NewRef(part.Type, part.Name, part.Parent)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", part.File.Path, err)
@@ -206,7 +207,7 @@ func (i *importer) placeParts(s *Step) error {
 			s.sideDisagrees = true
 			s.remarks.add(part.File.Path, "%s", note)
 		}
-		if !workbench.IsGenerated(adt.Object{Type: adt.GroupInclude, Name: part.Name, Group: part.Parent}) || part.Parent == "" {
+		if !workbench.IsGeneratedInclude(object.Object{Type: object.GroupInclude, Name: part.Name, Group: part.Parent}) || part.Parent == "" {
 			s.parts = append(s.parts, plannedPart{Part: part, file: file, action: Create})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 	"sap-mcp/internal/workbench"
 	"sap-mcp/internal/workspace"
@@ -23,11 +24,11 @@ type plannedPool struct {
 	inSAP  adt.TextPool // the active texts
 }
 
-var poolOwners = map[string]adt.Type{"PROG": adt.Program, "CLAS": adt.Class, "FUGR": adt.FunctionGroup}
+var poolOwners = map[string]object.Type{"PROG": object.Program, "CLAS": object.Class, "FUGR": object.FunctionGroup}
 
 // poolIn stands for the texts in an XML file, which are synced apart from the rest of it.
 func poolIn(file workspace.File) workspace.File {
-	file.Extra = string(adt.Texts)
+	file.Extra = string(object.Texts)
 	return file
 }
 
@@ -79,7 +80,7 @@ func (p plannedPool) over(present adt.TextPool) adt.TextPool {
 // planPool decides on the texts of an object, whose metadata is zero if it is new.
 func (i *importer) planPool(ctx context.Context, s *Step, metadata adt.Metadata) error {
 	pool := plannedPool{texts: poolOf(s.item.Texts), action: Create}
-	owner := adt.Object{Type: poolOwners[s.Ref.Label], Name: s.Ref.Name}
+	owner := object.Object{Type: poolOwners[s.Ref.Label], Name: s.Ref.Name}
 	if len(pool.texts) == 0 {
 		return nil
 	}
@@ -103,7 +104,7 @@ func (i *importer) planPool(ctx context.Context, s *Step, metadata adt.Metadata)
 	return err
 }
 
-func (i *importer) obstacleToPool(ctx context.Context, owner adt.Object, metadata adt.Metadata) (string, error) {
+func (i *importer) obstacleToPool(ctx context.Context, owner object.Object, metadata adt.Metadata) (string, error) {
 	if owner.Type == "" {
 		return "ADT has none for an include", nil
 	}
@@ -118,8 +119,8 @@ func (i *importer) obstacleToPool(ctx context.Context, owner adt.Object, metadat
 
 const noTextPools = "this release does not serve text elements"
 
-func (i *importer) comparePool(ctx context.Context, s *Step, owner adt.Object, pool *plannedPool) (action Action, err error) {
-	if pool.inSAP, err = i.Bench.TextPool(ctx, owner, adt.Active); err != nil {
+func (i *importer) comparePool(ctx context.Context, s *Step, owner object.Object, pool *plannedPool) (action Action, err error) {
+	if pool.inSAP, err = i.Bench.TextPool(ctx, owner, object.Active); err != nil {
 		return "", err
 	}
 	for _, text := range pool.inSAP {
@@ -131,7 +132,7 @@ func (i *importer) comparePool(ctx context.Context, s *Step, owner adt.Object, p
 		return Equal, nil
 	}
 	pool.base, err = i.Bench.BaseOf(ctx, poolIn(pool.file), poolText(pool.texts))
-	part := adt.Part{Object: owner, Include: adt.Texts}
+	part := object.Part{Object: owner, Include: object.Texts}
 	hasTexts := slices.ContainsFunc(pool.inSAP, func(text adt.PoolText) bool { return !text.IsAbsent() })
 	switch {
 	case err != nil:
@@ -143,7 +144,7 @@ func (i *importer) comparePool(ctx context.Context, s *Step, owner adt.Object, p
 	case hasTexts || pool.base.WasInSAP(): // a text that SAP lacks may have been deleted there
 		s.refuse(&workbench.ConflictError{Source: part, File: pool.file, Base: pool.base})
 	}
-	newest, err := i.Bench.TextPool(ctx, owner, adt.Inactive)
+	newest, err := i.Bench.TextPool(ctx, owner, object.Inactive)
 	drafts := slices.DeleteFunc(pool.inSAP.Changes(newest), func(text adt.PoolText) bool { return text.Stored() == pool.texts.Find(text) })
 	if err == nil && len(drafts) > 0 {
 		s.refuse(fmt.Errorf("%s has inactive changes to %s, which have to be activated or discarded first", owner, drafts.Names()))

@@ -10,6 +10,7 @@ import (
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -20,19 +21,19 @@ const (
 
 // askForUnserved finds out which screens and indexes the objects have. ADT has no resource for them.
 func (e *exporter) askForUnserved(ctx context.Context, entries []adt.Entry) {
-	programs, tables := map[string]adt.Object{}, map[string]adt.Object{}
+	programs, tables := map[string]object.Object{}, map[string]object.Object{}
 	for _, entry := range entries {
 		switch entry.Type {
-		case adt.Program:
+		case object.Program:
 			programs[entry.Name] = entry.Object
-		case adt.FunctionGroup:
+		case object.FunctionGroup:
 			programs[abapgit.MainProgram(entry.Name)] = entry.Object
-		case adt.Table:
+		case object.Table:
 			tables[entry.Name] = entry.Object
 		default:
 		}
 	}
-	e.unserved = map[adt.Object]abapgit.Unserved{}
+	e.unserved = map[object.Object]abapgit.Unserved{}
 	e.listUnserved(ctx, "SELECT prog, dnum, type FROM d020s WHERE prog", programs, func(u *abapgit.Unserved, number, kind string) {
 		if slices.Contains([]string{"S", "W", "J"}, kind) { // generated from the source
 			u.HasSelectionScreen = true
@@ -48,7 +49,7 @@ func (e *exporter) askForUnserved(ctx context.Context, entries []adt.Entry) {
 }
 
 // listUnserved runs a query whose first column is among the names of objects. It stops at the first refusal, which SAP logs.
-func (e *exporter) listUnserved(ctx context.Context, head string, objects map[string]adt.Object, take func(*abapgit.Unserved, string, string)) {
+func (e *exporter) listUnserved(ctx context.Context, head string, objects map[string]object.Object, take func(*abapgit.Unserved, string, string)) {
 	for names := range slices.Chunk(slices.Sorted(maps.Keys(objects)), namesInQuery) {
 		rows, err := e.rowsFor(ctx, head, names)
 		if err != nil {
@@ -93,7 +94,7 @@ func (o *exportedObject) guardFromPull(d abapgit.Described, folder string, exist
 		o.remarks.add(o.Object, "no XML written and put under IGNORE, since a pull with abapGit could delete its %s (GitImport reads its .%s file)",
 			lost, abapgit.StandInExtension)
 	case hasXML:
-		if d.Unserved.IsKnown || !slices.Contains([]adt.Type{adt.Program, adt.FunctionGroup, adt.Table}, o.Type) {
+		if d.Unserved.IsKnown || !slices.Contains([]object.Type{object.Program, object.FunctionGroup, object.Table}, o.Type) {
 			o.pullable = d.IgnorePattern(folder)
 		}
 		return

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
 )
 
@@ -33,7 +33,7 @@ func (l *Landscape) Live() []Live {
 
 // Unlock frees a held lock, but waits for SAP only as long as ctx lasts. The
 // request itself is never abandoned.
-func (c *Connection) Unlock(ctx context.Context, object adt.Object) error {
+func (c *Connection) Unlock(ctx context.Context, object object.Object) error {
 	done := make(chan error, 1)
 	panics.Go(func() { done <- panics.Catch(func() error { return c.Bench.Unlock(ctx, object) }) })
 	select {

@@ -8,13 +8,14 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/object"
 )
 
 // StandardObjectError is a change to something that is not the customer's.
 // No setting allows it.
 type StandardObjectError struct {
 	System string
-	Object adt.Object
+	Object object.Object
 }
 
 func (e *StandardObjectError) Error() string {
@@ -42,7 +43,7 @@ var (
 
 // ChangeName judges an object by its name alone, which needs no request to SAP.
 // A module or group include is judged by its group.
-func ChangeName(system config.System, object adt.Object) error {
+func ChangeName(system config.System, object object.Object) error {
 	if err := Write(system); err != nil {
 		return err
 	}
@@ -65,21 +66,21 @@ func ChangeName(system config.System, object adt.Object) error {
 }
 
 // Change judges an object in its real package. An empty package is unknown.
-func Change(system config.System, object adt.Object, pkg string) error {
-	if err := ChangeName(system, object); err != nil {
+func Change(system config.System, obj object.Object, pkg string) error {
+	if err := ChangeName(system, obj); err != nil {
 		return err
 	}
 	switch prefix := namespace.FindString(pkg); {
 	case pkg == "":
-		return refuse(system, "write_packages", "SAP did not tell the package of %s", object)
+		return refuse(system, "write_packages", "SAP did not tell the package of %s", obj)
 	case !covers(system.WritePackages, pkg):
-		if object.Type != adt.Package {
-			pkg += " of " + object.String()
+		if obj.Type != object.Package {
+			pkg += " of " + obj.String()
 		}
 		return refuse(system, "write_packages", "package %s matches none of the allowed ones (%s)", pkg, listed(system.WritePackages))
-	case isDerived(object) && !isCustomers(adt.Object{Type: adt.Package, Name: pkg}) && (prefix == "" || !spelledOut(system, prefix)):
+	case isDerived(obj) && !isCustomers(object.Object{Type: object.Package, Name: pkg}) && (prefix == "" || !spelledOut(system, prefix)):
 		// SAP has programs of its own that merely look derived, such as MY… and LY….
-		return &StandardObjectError{System: system.Name, Object: object}
+		return &StandardObjectError{System: system.Name, Object: obj}
 	default:
 		return nil
 	}
@@ -95,13 +96,13 @@ func Create(system config.System, object adt.NewObject, pkg string) error {
 
 // Parent judges the package that gains or loses a subpackage. As for the package of any
 // other object, write_objects has no say.
-func Parent(system config.System, object adt.Object, parent string) error {
-	if object.Type != adt.Package || parent == "" {
+func Parent(system config.System, obj object.Object, parent string) error {
+	if obj.Type != object.Package || parent == "" {
 		return nil
 	}
 	system.WriteObjects = nil
-	if err := Change(system, adt.Object{Type: adt.Package, Name: parent}, parent); err != nil {
-		return fmt.Errorf("the parent of package %s would change: %w", object.Name, err)
+	if err := Change(system, object.Object{Type: object.Package, Name: parent}, parent); err != nil {
+		return fmt.Errorf("the parent of package %s would change: %w", obj.Name, err)
 	}
 	return nil
 }
@@ -112,28 +113,28 @@ func LimitsCustomerCode(system config.System) bool {
 }
 
 // IsStandard reports whether a name is in SAP's own range.
-func IsStandard(object adt.Object) bool {
+func IsStandard(object object.Object) bool {
 	return !namespace.MatchString(object.Name) && !isCustomers(object) && !isDerived(object)
 }
 
 // WithoutRequest decides whether a transportable object may be changed with no
 // transport request, in which case SAP may create one by itself.
-func WithoutRequest(system config.System, object adt.Object) error {
+func WithoutRequest(system config.System, object object.Object) error {
 	if system.RequireTransport {
 		return refuse(system, "require_transport", "%s is transportable and in no request, so it needs the argument transport", object)
 	}
 	return nil
 }
 
-func isCustomers(object adt.Object) bool {
+func isCustomers(obj object.Object) bool {
 	first := "ZY"
-	if object.Type == adt.Package {
+	if obj.Type == object.Package {
 		first = "ZY$"
 	}
-	return strings.IndexAny(object.Name, first) == 0
+	return strings.IndexAny(obj.Name, first) == 0
 }
 
-func isDerived(object adt.Object) bool {
+func isDerived(object object.Object) bool {
 	switch object.Type.Label() {
 	case "PROG", "INCL":
 		return !object.Type.InGroup() && derivedProgram.MatchString(object.Name)

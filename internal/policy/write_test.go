@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
 
@@ -42,19 +42,19 @@ func writable(packages ...string) config.System {
 	return system
 }
 
-func named(objectType adt.Type, name string) adt.Object {
-	return adt.Object{Type: objectType, Name: name}
+func named(objectType object.Type, name string) object.Object {
+	return object.Object{Type: objectType, Name: name}
 }
 
-func inGroup(objectType adt.Type, name, group string) adt.Object {
-	return adt.Object{Type: objectType, Name: name, Group: group}
+func inGroup(objectType object.Type, name, group string) object.Object {
+	return object.Object{Type: objectType, Name: name, Group: group}
 }
 
 func TestWritingNeedsAllowWriteAndNoProduction(t *testing.T) {
 	t.Parallel()
 	production := writable()
 	production.Production = true
-	program := named(adt.Program, "ZA")
+	program := named(object.Program, "ZA")
 	for want, system := range map[string]config.System{"allow_write": config.Defaults("DEV"), "production": production, allowed: writable()} {
 		for _, err := range []error{policy.Write(system), policy.ChangeName(system, program), policy.Change(system, program, "$TMP")} {
 			if got := verdict(t, err); got != want {
@@ -68,29 +68,29 @@ func TestNoSettingOpensSAPsNameRange(t *testing.T) {
 	t.Parallel()
 	system := writable("*", "S*", "/*")
 	system.WriteObjects = []string{"*"}
-	for object, want := range map[adt.Object]string{
-		named(adt.Program, "ZA"):                             allowed,
-		named(adt.Class, "YCL_A"):                            allowed,
-		named(adt.Package, "$LOCAL"):                         allowed,
-		named(adt.Program, "SAPMZORDER"):                     allowed,
-		named(adt.ProgramInclude, "MZORDERF01"):              allowed,
-		named(adt.ProgramInclude, "LZFGF01"):                 allowed,
-		named("ENQU/DL", "EZORDER"):                          allowed,
-		inGroup(adt.FunctionModule, "CONVERSION_Z", "ZFG"):   allowed,
-		inGroup(adt.GroupInclude, "LZFGTOP", "ZFG"):          allowed,
-		named(adt.Program, "RSPARAM"):                        standard,
-		named(adt.Program, "SAPMV45A"):                       standard,
-		named(adt.Program, "$ZA"):                            standard,
-		named(adt.Program, ""):                               standard,
-		named(adt.Class, "CL_Z"):                             standard,
-		named(adt.Table, "MZ01"):                             standard,
-		named(adt.Table, "EZORDER"):                          standard,
-		named(adt.FunctionGroup, "LZFG"):                     standard,
-		named(adt.Package, "SBASIS"):                         standard,
-		inGroup(adt.FunctionModule, "Z_IN_STANDARD", "SUNI"): standard,
-		inGroup(adt.FunctionModule, "Z_WITHOUT_GROUP", ""):   standard,
-		inGroup(adt.GroupInclude, "LZFGTOP", "SUNI"):         standard,
-		named(adt.Class, "/SCWM/CL_A"):                       "write_packages",
+	for object, want := range map[object.Object]string{
+		named(object.Program, "ZA"):                             allowed,
+		named(object.Class, "YCL_A"):                            allowed,
+		named(object.Package, "$LOCAL"):                         allowed,
+		named(object.Program, "SAPMZORDER"):                     allowed,
+		named(object.ProgramInclude, "MZORDERF01"):              allowed,
+		named(object.ProgramInclude, "LZFGF01"):                 allowed,
+		named("ENQU/DL", "EZORDER"):                             allowed,
+		inGroup(object.FunctionModule, "CONVERSION_Z", "ZFG"):   allowed,
+		inGroup(object.GroupInclude, "LZFGTOP", "ZFG"):          allowed,
+		named(object.Program, "RSPARAM"):                        standard,
+		named(object.Program, "SAPMV45A"):                       standard,
+		named(object.Program, "$ZA"):                            standard,
+		named(object.Program, ""):                               standard,
+		named(object.Class, "CL_Z"):                             standard,
+		named(object.Table, "MZ01"):                             standard,
+		named(object.Table, "EZORDER"):                          standard,
+		named(object.FunctionGroup, "LZFG"):                     standard,
+		named(object.Package, "SBASIS"):                         standard,
+		inGroup(object.FunctionModule, "Z_IN_STANDARD", "SUNI"): standard,
+		inGroup(object.FunctionModule, "Z_WITHOUT_GROUP", ""):   standard,
+		inGroup(object.GroupInclude, "LZFGTOP", "SUNI"):         standard,
+		named(object.Class, "/SCWM/CL_A"):                       "write_packages",
 	} {
 		if got := verdict(t, policy.Change(system, object, "ZPKG")); got != want {
 			t.Errorf("%+v: got %q, want %q", object, got, want)
@@ -126,7 +126,7 @@ func TestObjectIsJudgedInItsPackage(t *testing.T) {
 		{writable("*"), "LYFGTOP", "/SCWM/CORE", standard},
 		{writable("/ACME/*"), "SAPMZA", "/ACME/TAX", allowed},
 	} {
-		if got := verdict(t, policy.Change(c.system, named(adt.Program, c.name), c.pkg)); got != c.want {
+		if got := verdict(t, policy.Change(c.system, named(object.Program, c.name), c.pkg)); got != c.want {
 			t.Errorf("%s in %q under %v: got %q, want %q", c.name, c.pkg, c.system.WritePackages, got, c.want)
 		}
 	}
@@ -134,10 +134,10 @@ func TestObjectIsJudgedInItsPackage(t *testing.T) {
 
 func TestWriteObjectsLimitsNames(t *testing.T) {
 	t.Parallel()
-	module := inGroup(adt.FunctionModule, "Z_PRICE", "ZFG")
+	module := inGroup(object.FunctionModule, "Z_PRICE", "ZFG")
 	for _, c := range []struct {
 		patterns []string
-		object   adt.Object
+		object   object.Object
 		want     string
 	}{
 		{nil, module, allowed},
@@ -146,7 +146,7 @@ func TestWriteObjectsLimitsNames(t *testing.T) {
 		{[]string{"Z_PR*"}, module, "write_objects"},
 		{[]string{"Z_PR*"}, module.Owner(), "write_objects"},
 		{[]string{"ZCL_*"}, module, "write_objects"},
-		{[]string{"RSPARAM"}, named(adt.Program, "RSPARAM"), standard},
+		{[]string{"RSPARAM"}, named(object.Program, "RSPARAM"), standard},
 	} {
 		system := writable()
 		system.WriteObjects = c.patterns
@@ -161,7 +161,7 @@ func TestRequestIsRequiredByDefault(t *testing.T) {
 	lenient := writable()
 	lenient.RequireTransport = false
 	for want, system := range map[string]config.System{"require_transport": writable(), allowed: lenient} {
-		if got := verdict(t, policy.WithoutRequest(system, named(adt.Program, "ZA"))); got != want {
+		if got := verdict(t, policy.WithoutRequest(system, named(object.Program, "ZA"))); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

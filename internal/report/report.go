@@ -17,6 +17,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -32,10 +33,10 @@ const (
 var classSource string
 
 var runner = workbench.Runner{
-	Class:          adt.Object{Type: adt.Class, Name: ClassName},
+	Class:          object.Object{Type: object.Class, Name: ClassName},
 	Source:         classSource,
 	Version:        version,
-	Arguments:      adt.Object{Type: adt.Program, Name: argumentsName},
+	Arguments:      object.Object{Type: object.Program, Name: argumentsName},
 	EmptyArguments: emptyArguments,
 }
 

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/object"
 )
 
 const (
@@ -42,7 +42,7 @@ var options = []string{"EQ", "NE", "GT", "GE", "LT", "LE", "CP", "NP", "BT", "NB
 // arguments writes the source of the arguments program. All that the caller
 // gave stands in comment lines, and no line break lets it out of them.
 func (r Request) arguments(token string) (string, error) {
-	name, err := workbench.ParseName(r.Report)
+	name, err := object.ParseName(r.Report)
 	if err != nil {
 		return "", err
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -39,7 +39,7 @@ type activateArgs struct {
 }
 
 func activate(ctx context.Context, c *call, in activateArgs) (string, error) {
-	refs, err := parseAll(in.Objects, workbench.ParseRef)
+	refs, err := parseAll(in.Objects, object.ParseRef)
 	if err != nil {
 		return "", err
 	}
@@ -63,7 +63,7 @@ type activatePackageArgs struct {
 }
 
 func activatePackage(ctx context.Context, c *call, in activatePackageArgs) (string, error) {
-	name, err := workbench.ParseName(in.Name)
+	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err
 	}
@@ -86,7 +86,7 @@ func (c *call) reportActivation(done workbench.Activated, err error) (string, er
 	}
 	var r report
 	if _, refused := errors.AsType[*workbench.ActivationError](err); refused || err == nil {
-		active := slices.DeleteFunc(slices.Clone(done.Objects), func(o adt.Object) bool { return slices.Contains(done.Inactive, o) })
+		active := slices.DeleteFunc(slices.Clone(done.Objects), func(o object.Object) bool { return slices.Contains(done.Inactive, o) })
 		r.field("not activated", names(done.Inactive, listed))
 		r.field(when(err == nil, "activated")+when(err != nil, "active"), names(active, listed))
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 func checkTools() []Tool {
@@ -41,7 +42,7 @@ func syntaxCheck(ctx context.Context, c *call, in syntaxCheckArgs) (string, erro
 	}
 	if !checked.Processed {
 		return "", fmt.Errorf("%s was not checked, so nothing is known about its syntax. SAP says: %s%s", ref, checked.Status,
-			when(checked.Part.Type == adt.ProgramInclude, ". An include is checked within a main program: name one as parent"))
+			when(checked.Part.Type == object.ProgramInclude, ". An include is checked within a main program: name one as parent"))
 	}
 	what := string(checked.Version) + " version"
 	if unsaved != nil {

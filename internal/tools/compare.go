@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -39,7 +39,7 @@ func compareSource(ctx context.Context, c *call, in compareSourceArgs) (string, 
 		include = ""
 	}
 	from := workbench.Side{Bench: c.Bench, Ref: ref}
-	if from.Version, err = workbench.ParseVersion(in.Version, adt.Active); err != nil {
+	if from.Version, err = object.ParseVersion(in.Version, object.Active); err != nil {
 		return "", err
 	}
 	to, err := in.otherSide(ctx, c, from)
@@ -51,18 +51,18 @@ func compareSource(ctx context.Context, c *call, in compareSourceArgs) (string, 
 			c.note("only the main source was compared, since each part has its own versions.")
 		}
 		// SAP can lay out a version differently from the source, so like is compared with like.
-		include = cmp.Or(include, adt.Main)
+		include = cmp.Or(include, object.Main)
 		if in.Version == "" {
-			from.Version = adt.ActiveRevision
+			from.Version = object.ActiveRevision
 		} else if in.OtherVersion == "" {
-			to.Version = adt.ActiveRevision
+			to.Version = object.ActiveRevision
 		}
 	}
 	comparison, err := workbench.Compare(ctx, from, to, include)
 	if err != nil {
 		return "", err
 	}
-	if comparison.Parts > 0 && !comparison.Draft && (from.Version == adt.Inactive || to.Version == adt.Inactive) {
+	if comparison.Parts > 0 && !comparison.Draft && (from.Version == object.Inactive || to.Version == object.Inactive) {
 		c.note("there is no draft%s, so inactive is the active version.", prefixed(" of include ", string(include)))
 	}
 	switch {
@@ -85,15 +85,15 @@ func (in compareSourceArgs) otherSide(ctx context.Context, c *call, from workben
 		to.Bench = other.Bench
 	}
 	if in.OtherType != "" || in.OtherName != "" {
-		if to.Ref, err = workbench.NewRef(cmp.Or(in.OtherType, in.ObjectType), cmp.Or(in.OtherName, in.Name), ""); err != nil {
+		if to.Ref, err = object.NewRef(cmp.Or(in.OtherType, in.ObjectType), cmp.Or(in.OtherName, in.Name), ""); err != nil {
 			return to, err
 		}
 	}
-	byDefault := adt.Active
-	if to == from && from.Version == adt.Active {
-		byDefault = adt.Inactive
+	byDefault := object.Active
+	if to == from && from.Version == object.Active {
+		byDefault = object.Inactive
 	}
-	if to.Version, err = workbench.ParseVersion(in.OtherVersion, byDefault); err == nil && to == from {
+	if to.Version, err = object.ParseVersion(in.OtherVersion, byDefault); err == nil && to == from {
 		err = errors.New("both sides are the same; name another system, object or version")
 	}
 	return to, err

@@ -10,6 +10,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -72,7 +73,7 @@ func (in setBreakpointArgs) onException(ctx context.Context, c *call) (workbench
 	if in.Name != "" || in.Method != "" || in.Line != 0 || in.Statement != "" || in.Condition != "" {
 		return workbench.Site{}, errors.New("exception stands alone: SAP takes no place or condition for it")
 	}
-	ref, err := workbench.NewRef("CLAS", in.Exception, "")
+	ref, err := object.NewRef("CLAS", in.Exception, "")
 	if err == nil {
 		_, err = c.Bench.Describe(ctx, ref) // SAP accepts any name
 	}

@@ -7,6 +7,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
+	"sap-mcp/internal/object"
 )
 
 // describeState says the state and the next tool.
@@ -96,6 +97,6 @@ func (c *call) showStop(stop *debug.Stop, around int) string {
 	return r.String()
 }
 
-func (c *call) noteDraft(part adt.Part) {
+func (c *call) noteDraft(part object.Part) {
 	c.note("%s has a draft. What runs is the active version, in which these lines count.", part)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/debug"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -79,7 +80,7 @@ func (in debugRunArgs) plan(ctx context.Context, c *call) (debug.Run, error) {
 	case in.RunReport != "":
 		return planReportRun(ctx, c, runReportArgs{nameArgs: nameArgs{in.RunReport}, selectionArgs: in.selectionArgs, runArgs: in.runArgs})
 	}
-	ref, err := workbench.ParseRef(in.RunTests)
+	ref, err := object.ParseRef(in.RunTests)
 	if err != nil {
 		return debug.Run{}, fmt.Errorf("run_tests: %w", err)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -103,7 +104,7 @@ func profileOfRun(ctx context.Context, trace *workbench.RunTrace) string {
 	return r.String()
 }
 
-func (r *report) addDraftWarning(drafted []adt.Object) {
+func (r *report) addDraftWarning(drafted []object.Object) {
 	if len(drafted) > 0 {
 		r.add("Lines count in the active version, and there is a draft of %s: give GetSource version=active.", names(drafted, 5))
 	}

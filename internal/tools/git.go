@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/gitsync"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/workbench"
 )
@@ -38,7 +39,7 @@ type linkArgs struct {
 // link opens the workspace for the length of the call.
 func (in linkArgs) link(c *call) (link gitsync.Link, err error) {
 	link = gitsync.Link{System: c.system, Bench: c.Bench, Progress: c.progress}
-	if link.Package, err = workbench.ParseName(in.Package); err != nil {
+	if link.Package, err = object.ParseName(in.Package); err != nil {
 		return link, fmt.Errorf("package: %w", err)
 	}
 	files, err := c.openWorkspace()

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -87,7 +88,7 @@ type grepObjectsArgs struct {
 }
 
 func grepObjects(ctx context.Context, c *call, in grepObjectsArgs) (string, error) {
-	refs, err := parseAll(in.Objects, workbench.ParseRef)
+	refs, err := parseAll(in.Objects, object.ParseRef)
 	if err != nil {
 		return "", err
 	}
@@ -104,10 +105,10 @@ func grepObject(ctx context.Context, c *call, in grepObjectArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	return grepRefs(ctx, c, []workbench.Ref{ref}, in.grepArgs)
+	return grepRefs(ctx, c, []object.Ref{ref}, in.grepArgs)
 }
 
-func grepRefs(ctx context.Context, c *call, refs []workbench.Ref, in grepArgs) (string, error) {
+func grepRefs(ctx context.Context, c *call, refs []object.Ref, in grepArgs) (string, error) {
 	grep, err := in.grep(c)
 	if err != nil {
 		return "", err
@@ -131,11 +132,11 @@ type grepPackagesArgs struct {
 }
 
 func grepPackages(ctx context.Context, c *call, in grepPackagesArgs) (string, error) {
-	packages, err := parseAll(in.Packages, workbench.ParseName)
+	packages, err := parseAll(in.Packages, object.ParseName)
 	if err != nil {
 		return "", err
 	}
-	labels, err := parseAll(in.ObjectTypes, workbench.ParseLabel)
+	labels, err := parseAll(in.ObjectTypes, object.ParseLabel)
 	if err != nil {
 		return "", err
 	}

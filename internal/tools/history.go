@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 	"sap-mcp/internal/workbench"
 )
@@ -125,7 +125,7 @@ func getRevisions(ctx context.Context, c *call, in partArgs) (string, error) {
 	}
 	var r report
 	for _, v := range revisions {
-		r.row(string(v.ID), when(v.ID == adt.ActiveRevision, "active"), utc(v.Time), v.Author, v.Request, when(v.OfCopies, "transport of copies"), v.Title)
+		r.row(string(v.ID), when(v.ID == object.ActiveRevision, "active"), utc(v.Time), v.Author, v.Request, when(v.OfCopies, "transport of copies"), v.Title)
 	}
 	c.note("times are UTC.%s", when(ref.Label == "CLAS" && in.Include == "", " These are the versions of main; each include has its own."))
 	if part.Type.IsForm() {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -32,7 +33,7 @@ type comparePackagesArgs struct {
 
 func comparePackages(ctx context.Context, c *call, in comparePackagesArgs) (string, error) {
 	const charsPerRow = 200
-	name, nameErr := workbench.ParseName(in.Name)
+	name, nameErr := object.ParseName(in.Name)
 	cursor, cursorErr := workbench.ParseCursor(in.Cursor)
 	if err := cmp.Or(nameErr, cursorErr); err != nil {
 		return "", err

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -47,7 +47,7 @@ type createPackageArgs struct {
 }
 
 func createPackage(ctx context.Context, c *call, in createPackageArgs) (string, error) {
-	ref, err := workbench.NewRef("DEVC", in.Name, "")
+	ref, err := object.NewRef("DEVC", in.Name, "")
 	if err != nil {
 		return "", err
 	}
@@ -72,7 +72,7 @@ func createObject(ctx context.Context, c *call, in createObjectArgs) (string, er
 	kind := canonical(in.ObjectType)
 	return c.reportOutcome(c.Bench.Create(ctx, workbench.Creation{
 		Intent: c.intent(in.Transport), Ref: ref, Package: in.Package, Description: in.Description,
-		Structure: kind == "STRUCTURE" || kind == string(adt.Structure),
+		Structure: kind == "STRUCTURE" || kind == string(object.Structure),
 	}))
 }
 
@@ -90,7 +90,7 @@ func cloneObject(ctx context.Context, c *call, in cloneObjectArgs) (string, erro
 	if err != nil {
 		return "", err
 	}
-	target, err := workbench.NewRef(ref.Label, in.NewName, in.NewParent)
+	target, err := object.NewRef(ref.Label, in.NewName, in.NewParent)
 	if err != nil {
 		return "", fmt.Errorf("new_name: %w", err)
 	}
@@ -99,8 +99,8 @@ func cloneObject(ctx context.Context, c *call, in cloneObjectArgs) (string, erro
 	}
 	for _, entry := range in.ModuleNames {
 		old, name, _ := strings.Cut(entry, "=")
-		from, fromErr := workbench.ParseName(old)
-		to, toErr := workbench.ParseName(name)
+		from, fromErr := object.ParseName(old)
+		to, toErr := object.ParseName(name)
 		if err := cmp.Or(fromErr, toErr); err != nil {
 			return "", fmt.Errorf("%q in module_names is not OLD=NEW: %w", entry, err)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -45,7 +46,7 @@ func findDefinition(ctx context.Context, c *call, in findDefinitionArgs) (string
 	return r.String(), nil
 }
 
-func elementKind(t adt.Type) string {
+func elementKind(t object.Type) string {
 	if t.HasSource() {
 		return t.Label()
 	}
@@ -112,10 +113,10 @@ func (r *report) addUse(use adt.Usage, snippets []adt.Snippet) {
 	for _, snippet := range snippets {
 		at := snippet.Location
 		if at.Part == use.Location.Part {
-			at.Part = adt.Part{} // the row above names it
+			at.Part = object.Part{} // the row above names it
 		}
 		if at.Method != "" && at.Method == use.Location.Method {
-			at = adt.Location{}
+			at = object.Location{}
 		}
 		r.add("  %s", join(": ", position(at), snippet.Text))
 	}

@@ -1,9 +1,6 @@
 package tools
 
-import (
-	"sap-mcp/internal/adt"
-	"sap-mcp/internal/workbench"
-)
+import "sap-mcp/internal/object"
 
 // objectArgs name one object.
 type objectArgs struct {
@@ -14,8 +11,8 @@ type objectArgs struct {
 
 // ref checks the arguments. One that does not apply to the type is ignored
 // with a note, because some clients fill in every argument.
-func (in objectArgs) ref(c *call) (workbench.Ref, error) {
-	ref, err := workbench.NewRef(in.ObjectType, in.Name, in.Parent)
+func (in objectArgs) ref(c *call) (object.Ref, error) {
+	ref, err := object.NewRef(in.ObjectType, in.Name, in.Parent)
 	if err == nil && in.Parent != "" && !ref.HasParent() {
 		c.note("parent was ignored; it applies to FUNC and INCL only.")
 	}
@@ -28,15 +25,15 @@ type partArgs struct {
 	Include string `arg:"include?" doc:"of a class"`
 }
 
-func (in partArgs) part(c *call) (workbench.Ref, adt.Include, error) {
+func (in partArgs) part(c *call) (object.Ref, object.Include, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return ref, "", err
 	}
-	include, err := workbench.ParseInclude(in.Include)
-	if ref.Label != "CLAS" && include != adt.Main {
+	include, err := object.ParseInclude(in.Include)
+	if ref.Label != "CLAS" && include != object.Main {
 		c.note("include was ignored; it applies to CLAS only.")
-		return ref, adt.Main, nil
+		return ref, object.Main, nil
 	}
 	return ref, include, err
 }

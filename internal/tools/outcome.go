@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -21,7 +21,7 @@ func (c *call) reportOutcome(o workbench.Outcome, err error, details ...string) 
 	if _, needsRequest := errors.AsType[*gate.NoRequestError](err); needsRequest {
 		c.note("%s", join(" ", "CreateTransport makes a new request.", c.adviceIfHidden("CreateTransport")))
 	}
-	if o.HasText() && o.Part.Include != adt.Texts {
+	if o.HasText() && o.Part.Include != object.Texts {
 		c.blocks = append(c.blocks, "hash: "+workbench.Hash(o.Text))
 	}
 	var findings report
@@ -83,7 +83,7 @@ func leftInSAP(o workbench.Outcome, err error) string {
 		return "SAP holds an unfinished copy. Repeat the call to finish it."
 	case isUnknown(err):
 		return ""
-	case o.HasText() && o.Part.Include == adt.Texts:
+	case o.HasText() && o.Part.Include == object.Texts:
 		return "SAP holds new texts that are not active. Repeat the call to finish it."
 	case o.HasText():
 		return "SAP holds the new text as a draft" + when(!o.Created, ", and what is active has not changed") + "." + howToActivate(err)

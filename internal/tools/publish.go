@@ -3,7 +3,7 @@ package tools
 import (
 	"context"
 
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/object"
 )
 
 func publishTools() []Tool {
@@ -22,7 +22,7 @@ type publishArgs struct {
 }
 
 func publishServiceBinding(ctx context.Context, c *call, in publishArgs) (string, error) {
-	name, err := workbench.ParseName(in.Name)
+	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err
 	}

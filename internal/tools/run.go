@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -49,6 +50,6 @@ func (c *call) explainRun(ctx context.Context, err error, feature string, starte
 	}
 }
 
-func (c *call) noteDraftsDoNotRun(drafted ...adt.Object) {
+func (c *call) noteDraftsDoNotRun(drafted ...object.Object) {
 	c.note("only the active version runs and counts lines, and there is a draft of %s; Activate makes it active.", names(drafted, 5))
 }

@@ -9,9 +9,9 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	reports "sap-mcp/internal/report"
-	"sap-mcp/internal/workbench"
 )
 
 // profileRoom is how much of a result is kept for the profile that follows the output.
@@ -27,7 +27,7 @@ func planClassRun(ctx context.Context, c *call, in runClassArgs) (debug.Run, err
 	if err := policy.Debug(c.system); err != nil {
 		return debug.Run{}, err
 	}
-	ref, err := workbench.NewRef("CLAS", in.Name, "")
+	ref, err := object.NewRef("CLAS", in.Name, "")
 	if err != nil {
 		return debug.Run{}, err
 	}

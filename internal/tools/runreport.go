@@ -10,6 +10,7 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	reports "sap-mcp/internal/report"
 	"sap-mcp/internal/workbench"
@@ -34,7 +35,7 @@ func planReportRun(ctx context.Context, c *call, in runReportArgs) (debug.Run, e
 	if err != nil {
 		return debug.Run{}, err
 	}
-	ref, err := workbench.NewRef("PROG", in.Name, "")
+	ref, err := object.NewRef("PROG", in.Name, "")
 	if err != nil {
 		return debug.Run{}, err
 	}
@@ -61,7 +62,7 @@ func planReportRun(ctx context.Context, c *call, in runReportArgs) (debug.Run, e
 // reportRun takes a report through the steps of a debug.Run.
 type reportRun struct {
 	c           *call
-	program     adt.Object
+	program     object.Object
 	submission  *reports.Run
 	room        int // for the output
 	reservation *workbench.Reservation

@@ -8,6 +8,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/workbench"
 )
@@ -59,7 +60,7 @@ func inSnippet(snippet *workbench.Snippet, messages []adt.Message) (moved []adt.
 	from, to := snippet.Lines()
 	for _, m := range messages {
 		if at := m.Location; at.Name == snippet.Class.Name {
-			if m.Location = (adt.Location{}); at.Method == "" && from <= at.Line && at.Line <= to {
+			if m.Location = (object.Location{}); at.Method == "" && from <= at.Line && at.Line <= to {
 				m.Location.Line = at.Line - from + 1
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -71,7 +72,7 @@ func (t testResult) leftOut() string {
 			r.add("not run %s", class.Name)
 		}
 	}
-	if t.executed() == 0 && len(t.subject.Classes) == 0 && t.upTo < adt.Critical && t.subject.Type != adt.Class {
+	if t.executed() == 0 && len(t.subject.Classes) == 0 && t.upTo < adt.Critical && t.subject.Type != object.Class {
 		r.add("Tests above risk=%s were not asked for.", t.upTo)
 	}
 	return r.String()

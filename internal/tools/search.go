@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/object"
 )
 
 func searchTools() []Tool {
@@ -42,7 +42,7 @@ func searchObject(ctx context.Context, c *call, in searchObjectArgs) (string, er
 	case len(found.Entries) == 0:
 		r.add("No object%s%s matches %q.%s", prefixed(" of type ", objectType), prefixed(" directly in package ", inPackage), query,
 			when(!strings.Contains(query, "*"), " Add * to match a part of a name."))
-		if label, _ := workbench.ParseLabel(objectType); label == "INCL" {
+		if label, _ := object.ParseLabel(objectType); label == "INCL" {
 			r.add("SAP's search leaves out the includes of function groups; GetFunctionGroup lists them.")
 		}
 	}

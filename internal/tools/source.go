@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"sap-mcp/internal/abap"
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -48,7 +48,7 @@ func getSource(ctx context.Context, c *call, in getSourceArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	version, err := workbench.ParseVersion(in.Version, adt.Inactive)
+	version, err := object.ParseVersion(in.Version, object.Inactive)
 	if err != nil {
 		return "", err
 	}
@@ -87,9 +87,9 @@ func getSource(ctx context.Context, c *call, in getSourceArgs) (string, error) {
 	return text, nil
 }
 
-var whereMethodsAre = map[adt.Type]string{
-	adt.Class:     "Methods of local and test classes need their include",
-	adt.Interface: "An interface only declares methods; around shows a declaration",
+var whereMethodsAre = map[object.Type]string{
+	object.Class:     "Methods of local and test classes need their include",
+	object.Interface: "An interface only declares methods; around shows a declaration",
 }
 
 // narrow applies the selectors one after another, so that around can look

@@ -8,7 +8,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/object"
 )
 
 func structureTools() []Tool {
@@ -43,7 +43,7 @@ func getObjectStructure(ctx context.Context, c *call, in partArgs) (string, erro
 		return getPackage(ctx, c, getPackageArgs{nameArgs: nameArgs{ref.Name}})
 	case ref.Label == "FUGR":
 		return getFunctionGroup(ctx, c, nameArgs{ref.Name})
-	case include == adt.Main && (ref.Label == "CLAS" || ref.Label == "INTF"):
+	case include == object.Main && (ref.Label == "CLAS" || ref.Label == "INTF"):
 		outline, err := c.Bench.Outline(ctx, ref)
 		if outline.OfDraft {
 			c.note(draftLines)
@@ -55,7 +55,7 @@ func getObjectStructure(ctx context.Context, c *call, in partArgs) (string, erro
 		}
 		return r.String(), err
 	default:
-		source, err := c.Bench.Source(ctx, ref, include, adt.Inactive)
+		source, err := c.Bench.Source(ctx, ref, include, object.Inactive)
 		if source.IsDraft() {
 			c.note(draftLines)
 		}
@@ -82,14 +82,14 @@ func outlineOf(source adt.Source) string {
 	return r.String()
 }
 
-var memberKinds = map[adt.Type]string{
+var memberKinds = map[object.Type]string{
 	adt.MethodMember: "method", adt.AttributeMember: "attribute", adt.TypeMember: "type", adt.EventMember: "event", adt.FriendMember: "friend",
 	"INTF/IO": "method", "INTF/IA": "attribute", "INTF/IT": "type", "INTF/IE": "event", "INTF/IB": "alias",
 	"PROG/PD": "data", "PROG/PY": "type", "PROG/PU": "form", "PROG/PL": "local class", "CLAS/OL": "local class",
 }
 
 // memberKind puts the known member types into words, and leaves any other as SAP spells it.
-func memberKind(t adt.Type) string {
+func memberKind(t object.Type) string {
 	return cmp.Or(memberKinds[t], string(t))
 }
 
@@ -98,22 +98,22 @@ func memberName(member adt.Member) string {
 }
 
 func memberLines(member adt.Member) string {
-	span := func(what string, at adt.Location) string {
-		return when(at.Line > 0, join(" ", what, when(at.Include != adt.Main, string(at.Include)), lineRange(at.Line, at.EndLine)))
+	span := func(what string, at object.Location) string {
+		return when(at.Line > 0, join(" ", what, when(at.Include != object.Main, string(at.Include)), lineRange(at.Line, at.EndLine)))
 	}
 	return join(", ", span("def", member.Definition), span("impl", member.Implementation))
 }
 
 func (r *report) addHeading(metadata adt.Metadata) {
 	r.row(metadata.String(), visible(metadata.Description))
-	r.field("package", when(metadata.Type != adt.Package, metadata.Package))
+	r.field("package", when(metadata.Type != object.Package, metadata.Package))
 	for _, draft := range metadata.Drafts() {
 		r.field("draft", join(" ", string(draft.Include), prefixed("by ", draft.ChangedBy)))
 	}
 }
 
 func getClassInfo(ctx context.Context, c *call, in nameArgs) (string, error) {
-	name, err := workbench.ParseName(in.Name)
+	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err
 	}
@@ -139,7 +139,7 @@ type getPackageArgs struct {
 }
 
 func getPackage(ctx context.Context, c *call, in getPackageArgs) (string, error) {
-	name, err := workbench.ParseName(in.Name)
+	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err
 	}
@@ -165,7 +165,7 @@ func getPackage(ctx context.Context, c *call, in getPackageArgs) (string, error)
 }
 
 func getFunctionGroup(ctx context.Context, c *call, in nameArgs) (string, error) {
-	name, err := workbench.ParseName(in.Name)
+	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err
 	}

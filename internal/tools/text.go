@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // report collects the lines of a result.
@@ -69,7 +70,7 @@ func names[T fmt.Stringer](things []T, limit int) string {
 }
 
 // position writes a location in the words that GetSource takes.
-func position(at adt.Location) string {
+func position(at object.Location) string {
 	part := when(at.Known(), at.String())
 	if at.Method != "" {
 		return join(" ", part, "method "+at.Method)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workbench"
 )
 
@@ -50,7 +51,7 @@ type guardArgs struct {
 }
 
 // methodOf drops a method that the type cannot have.
-func (c *call) methodOf(ref workbench.Ref, method string) string {
+func (c *call) methodOf(ref object.Ref, method string) string {
 	if method != "" && !ref.HasMethods() {
 		c.note("method was ignored; a %s has none.", ref.Label)
 		return ""

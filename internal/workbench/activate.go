@@ -8,6 +8,7 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
 
@@ -32,14 +33,14 @@ func (e *ActivationError) Error() string {
 
 // Activated is the result of activating several objects.
 type Activated struct {
-	Objects []adt.Object // those that were sent
+	Objects []object.Object // those that were sent
 	gate.Activation
 	Notes []string
 }
 
 // Activate activates objects, after all have passed the gate.
-func (w *Workbench) Activate(ctx context.Context, refs []Ref, intent gate.Intent) (Activated, error) {
-	candidates, err := inParallel(refs, func(ref Ref) (c gate.Candidate, err error) {
+func (w *Workbench) Activate(ctx context.Context, refs []object.Ref, intent gate.Intent) (Activated, error) {
+	candidates, err := inParallel(refs, func(ref object.Ref) (c gate.Candidate, err error) {
 		if err := requireSource(ref); err != nil {
 			return c, fmt.Errorf("%s is never inactive; ActivatePackage activates what it holds", ref)
 		}
@@ -76,16 +77,16 @@ func (w *Workbench) Activate(ctx context.Context, refs []Ref, intent gate.Intent
 
 // contextAmong is mainProgram, but falls back on a program that is activated
 // along with the include: SAP's index knows active programs only.
-func (w *Workbench) contextAmong(ctx context.Context, object adt.Object, chosen string, others []Ref) (adt.Object, error) {
-	program, err := w.mainProgram(ctx, object, chosen)
-	if object.Type != adt.ProgramInclude || chosen != "" || program.Name != "" {
+func (w *Workbench) contextAmong(ctx context.Context, obj object.Object, chosen string, others []object.Ref) (object.Object, error) {
+	program, err := w.mainProgram(ctx, obj, chosen)
+	if obj.Type != object.ProgramInclude || chosen != "" || program.Name != "" {
 		return program, err
 	}
 	for _, other := range others {
 		if other.Label != "PROG" {
 			continue
 		}
-		if source, readErr := w.Source(ctx, other, adt.Main, adt.Inactive); readErr == nil && len(abap.FindSymbol(source.Text, object.Name, abap.ABAP)) > 0 {
+		if source, readErr := w.Source(ctx, other, object.Main, object.Inactive); readErr == nil && len(abap.FindSymbol(source.Text, obj.Name, abap.ABAP)) > 0 {
 			return source.Object, nil
 		}
 	}
@@ -108,7 +109,7 @@ func (w *Workbench) activate(ctx context.Context, candidates []gate.Candidate) (
 	for _, c := range candidates {
 		if !slices.Contains(activation.Inactive, c.Object) {
 			_ = w.rememberAuthor(ctx, c.Object, "") // the next save forgets the name otherwise
-		} else if c.Type == adt.ProgramInclude && c.MainProgram.Name == "" {
+		} else if c.Type == object.ProgramInclude && c.MainProgram.Name == "" {
 			failure.NeedsMainProgram = true
 		}
 	}
@@ -135,7 +136,7 @@ func (w *Workbench) activateInto(ctx context.Context, outcome *Outcome, candidat
 // InactiveObjects lists the logon user's drafts, one row for each object.
 func (w *Workbench) InactiveObjects(ctx context.Context) ([]adt.Draft, error) {
 	drafts, err := w.sap.Drafts(ctx)
-	seen := map[adt.Object]bool{}
+	seen := map[object.Object]bool{}
 	return slices.DeleteFunc(drafts, func(d adt.Draft) bool {
 		again := seen[d.Object]
 		seen[d.Object] = true
@@ -157,7 +158,7 @@ func (w *Workbench) ActivatePackage(ctx context.Context, name string, recursive 
 	if err != nil {
 		return Activated{}, err
 	}
-	var refs []Ref
+	var refs []object.Ref
 	notes := tree.Problems
 	for _, draft := range drafts {
 		if !slices.ContainsFunc(tree.Objects, func(e adt.Entry) bool { return draft.BelongsTo(e.Object) }) {
@@ -171,7 +172,7 @@ func (w *Workbench) ActivatePackage(ctx context.Context, name string, recursive 
 		case draft.Deleted || !draft.Type.HasSource():
 			notes = append(notes, fmt.Sprintf("%s is inactive too, but has to be activated in Eclipse or SAP GUI.", draft.Object))
 		default:
-			refs = append(refs, RefTo(draft.Object))
+			refs = append(refs, object.RefTo(draft.Object))
 		}
 	}
 	var result Activated

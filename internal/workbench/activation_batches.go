@@ -7,6 +7,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // activateInOrder sends one batch at a time. It stops at the first that fails,
@@ -84,7 +85,7 @@ func (w *Workbench) activateAgain(ctx context.Context, b batch, earlier *gate.Ac
 		return err
 	}
 	retried := b.objects()
-	earlier.Inactive = slices.DeleteFunc(earlier.Inactive, func(o adt.Object) bool { return slices.Contains(retried, o) })
+	earlier.Inactive = slices.DeleteFunc(earlier.Inactive, func(o object.Object) bool { return slices.Contains(retried, o) })
 	earlier.Messages = slices.DeleteFunc(earlier.Messages, func(m adt.Message) bool {
 		return !earlier.Failed() && !m.Location.Known() || slices.ContainsFunc(retried, m.IsAbout)
 	})

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"sap-mcp/internal/abap"
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // The limits of one activation request. SAP spreads dictionary objects over its
@@ -24,19 +24,19 @@ type batch []gate.Candidate
 func (b batch) fits() bool { return len(b) <= mostObjects && b.sparesTheSystem() }
 
 func (b batch) sparesTheSystem() bool {
-	dictionary := slices.DeleteFunc(b.objects(), func(o adt.Object) bool { return !o.Type.InDictionary() })
+	dictionary := slices.DeleteFunc(b.objects(), func(o object.Object) bool { return !o.Type.InDictionary() })
 	return len(dictionary) <= mostDictionaryObjects
 }
 
-func (b batch) objects() []adt.Object {
-	objects := make([]adt.Object, len(b))
+func (b batch) objects() []object.Object {
+	objects := make([]object.Object, len(b))
 	for i, c := range b {
 		objects[i] = c.Object
 	}
 	return objects
 }
 
-func (b batch) only(objects []adt.Object) batch {
+func (b batch) only(objects []object.Object) batch {
 	return slices.DeleteFunc(slices.Clone(b), func(c gate.Candidate) bool { return !slices.Contains(objects, c.Object) })
 }
 
@@ -94,8 +94,8 @@ func (w *Workbench) inOrder(ctx context.Context, all batch) ([]batch, error) {
 }
 
 // stage orders types by what is usually built on what.
-func stage(t adt.Type) int {
-	order := []adt.Type{adt.Domain, adt.DataElement, adt.Structure, adt.Table, adt.TableType, adt.DataDefinition, adt.Behavior, adt.Interface}
+func stage(t object.Type) int {
+	order := []object.Type{object.Domain, object.DataElement, object.Structure, object.Table, object.TableType, object.DataDefinition, object.Behavior, object.Interface}
 	if i := slices.Index(order, t); i >= 0 {
 		return i
 	}
@@ -104,10 +104,10 @@ func stage(t adt.Type) int {
 
 // usedBy gives the positions of the objects that a draft names, or is compiled with.
 func (w *Workbench) usedBy(ctx context.Context, c gate.Candidate, all batch) ([]int, error) {
-	if c.Type == adt.Domain { // its value table is built on it, not the reverse
+	if c.Type == object.Domain { // its value table is built on it, not the reverse
 		return nil, nil
 	}
-	sources, err := w.sourcesOf(ctx, c.Object, adt.Inactive)
+	sources, err := w.sourcesOf(ctx, c.Object, object.Inactive)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func (w *Workbench) usedBy(ctx context.Context, c gate.Candidate, all batch) ([]
 	return used, nil
 }
 
-func compiledIn(c gate.Candidate) adt.Object { return cmp.Or(c.MainProgram, c.Owner()) }
+func compiledIn(c gate.Candidate) object.Object { return cmp.Or(c.MainProgram, c.Owner()) }
 
 // cycles groups the nodes of a graph that reach each other, by Tarjan's
 // algorithm. A group comes after all groups that it points to.

@@ -6,11 +6,12 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
 
 // toChange is firstPlace for a change: a read-only system is not even asked.
-func toChange[T any](ctx context.Context, w *Workbench, ref Ref, admit func(adt.Object) (T, error)) (T, error) {
+func toChange[T any](ctx context.Context, w *Workbench, ref object.Ref, admit func(object.Object) (T, error)) (T, error) {
 	if err := policy.Write(w.system); err != nil {
 		var none T
 		return none, err
@@ -19,20 +20,20 @@ func toChange[T any](ctx context.Context, w *Workbench, ref Ref, admit func(adt.
 }
 
 // admit finds an object and gets the gate's pass for it.
-func (w *Workbench) admit(ctx context.Context, ref Ref, intent gate.Intent) (*gate.Pass, error) {
-	return toChange(ctx, w, ref, func(object adt.Object) (*gate.Pass, error) { return w.admitObject(ctx, object, intent) })
+func (w *Workbench) admit(ctx context.Context, ref object.Ref, intent gate.Intent) (*gate.Pass, error) {
+	return toChange(ctx, w, ref, func(object object.Object) (*gate.Pass, error) { return w.admitObject(ctx, object, intent) })
 }
 
-func (w *Workbench) admitObject(ctx context.Context, object adt.Object, intent gate.Intent) (*gate.Pass, error) {
-	pass, err := inItsGroup(ctx, w, object, func(object adt.Object) (*gate.Pass, error) { return w.gate.Admit(ctx, object, intent) })
+func (w *Workbench) admitObject(ctx context.Context, obj object.Object, intent gate.Intent) (*gate.Pass, error) {
+	pass, err := inItsGroup(ctx, w, obj, func(object object.Object) (*gate.Pass, error) { return w.gate.Admit(ctx, object, intent) })
 	if err == nil {
-		err = w.RefuseDisguisedTable(ctx, object, "changing")
+		err = w.RefuseDisguisedTable(ctx, obj, "changing")
 	}
 	return pass, err
 }
 
 // inTurn admits an object and changes it once no other change of it is under way.
-func (w *Workbench) inTurn(ctx context.Context, ref Ref, intent gate.Intent, change func(*gate.Pass, *Outcome) error) (Outcome, error) {
+func (w *Workbench) inTurn(ctx context.Context, ref object.Ref, intent gate.Intent, change func(*gate.Pass, *Outcome) error) (Outcome, error) {
 	pass, err := w.admit(ctx, ref, intent)
 	if err != nil {
 		return Outcome{}, err
@@ -55,7 +56,7 @@ func under(ctx context.Context, pass *gate.Pass, change func(*Outcome) error) (o
 
 // lockAndRead locks an object and reads one of its sources under the lock. A
 // held lock that SAP has dropped meanwhile is taken anew.
-func lockAndRead(ctx context.Context, pass *gate.Pass, include adt.Include, outcome *Outcome) (*gate.Lock, *adt.Source, error) {
+func lockAndRead(ctx context.Context, pass *gate.Pass, include object.Include, outcome *Outcome) (*gate.Lock, *adt.Source, error) {
 	lock, err := pass.Lock(ctx)
 	if err != nil {
 		return nil, nil, err

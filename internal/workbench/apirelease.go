@@ -5,10 +5,11 @@ import (
 	"fmt"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // Contracts reads the release state of an object as an API.
-func (w *Workbench) Contracts(ctx context.Context, ref Ref) ([]adt.Contract, error) {
+func (w *Workbench) Contracts(ctx context.Context, ref object.Ref) ([]adt.Contract, error) {
 	metadata, err := w.Describe(ctx, ref)
 	if err != nil {
 		return nil, err

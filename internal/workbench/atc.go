@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 const (
@@ -60,7 +61,7 @@ type ATCResult struct {
 	// Findings are sorted by priority and position. Each names an object.
 	Findings []adt.ATCFinding
 	// Unchecked are the expected objects that SAP does not list.
-	Unchecked []adt.Object
+	Unchecked []object.Object
 }
 
 // RunATC checks the active version of the subject.
@@ -75,12 +76,12 @@ func (w *Workbench) RunATC(ctx context.Context, subject ATCSubject, variant Chec
 		return ATCResult{}, err
 	}
 	result := ATCResult{ATCReport: report}
-	listed := map[adt.Object]bool{}
-	for _, object := range report.Objects {
-		listed[object.Object] = true
-		for _, finding := range object.Findings {
+	listed := map[object.Object]bool{}
+	for _, obj := range report.Objects {
+		listed[obj.Object] = true
+		for _, finding := range obj.Findings {
 			if !finding.Known() { // a line in an unknown source would mislead
-				finding.Location = adt.Location{Part: object.Main()}
+				finding.Location = object.Location{Part: obj.Main()}
 			}
 			result.Findings = append(result.Findings, finding)
 		}
@@ -88,6 +89,6 @@ func (w *Workbench) RunATC(ctx context.Context, subject ATCSubject, variant Chec
 	slices.SortStableFunc(result.Findings, func(a, b adt.ATCFinding) int {
 		return cmp.Or(cmp.Compare(a.Priority, b.Priority), cmp.Compare(a.String(), b.String()), cmp.Compare(a.Line, b.Line))
 	})
-	result.Unchecked = slices.DeleteFunc(slices.Clone(subject.Expected), func(o adt.Object) bool { return listed[o] })
+	result.Unchecked = slices.DeleteFunc(slices.Clone(subject.Expected), func(o object.Object) bool { return listed[o] })
 	return result, nil
 }

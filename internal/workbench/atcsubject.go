@@ -7,22 +7,23 @@ import (
 	"slices"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // ATCSubject is what a run of the ABAP Test Cockpit is to check.
 type ATCSubject struct {
 	Scopes []adt.TestScope
 	// Expected are the objects that a complete run lists, typed as in the object directory.
-	Expected []adt.Object
+	Expected []object.Object
 	// Drafted are those that are known to have a draft, which no check sees.
-	Drafted []adt.Object
+	Drafted []object.Object
 	// Gaps say what cannot be part of the run.
 	Gaps []string
 }
 
-func inDirectory(o adt.Object) adt.Object {
+func inDirectory(o object.Object) object.Object {
 	o = o.Owner()
-	return adt.Object{Type: adt.Type(o.Type.Directory()), Name: o.Name}
+	return object.Object{Type: object.Type(o.Type.Directory()), Name: o.Name}
 }
 
 func addOnce[T comparable](list []T, items ...T) []T {
@@ -36,7 +37,7 @@ func addOnce[T comparable](list []T, items ...T) []T {
 
 // ATCSubject finds what SAP checks for an object: a module's group, an
 // include's main programs, a package's objects with those of its subpackages.
-func (w *Workbench) ATCSubject(ctx context.Context, ref Ref) (ATCSubject, error) {
+func (w *Workbench) ATCSubject(ctx context.Context, ref object.Ref) (ATCSubject, error) {
 	if ref.Label == "DEVC" {
 		return w.packageSubject(ctx, ref.Name)
 	}
@@ -46,15 +47,15 @@ func (w *Workbench) ATCSubject(ctx context.Context, ref Ref) (ATCSubject, error)
 	}
 	var subject ATCSubject
 	if len(metadata.Drafts()) > 0 {
-		subject.Drafted = []adt.Object{metadata.Object}
+		subject.Drafted = []object.Object{metadata.Object}
 	}
-	owners := []adt.Object{metadata.Owner()}
-	if metadata.Type == adt.ProgramInclude {
+	owners := []object.Object{metadata.Owner()}
+	if metadata.Type == object.ProgramInclude {
 		programs, err := w.sap.MainPrograms(ctx, metadata.Object)
 		if err != nil {
 			return ATCSubject{}, err
 		}
-		var users []adt.Object
+		var users []object.Object
 		for _, program := range programs {
 			if ref.Parent == "" || program.Name == ref.Parent {
 				users = append(users, program.Object)
@@ -80,7 +81,7 @@ func (w *Workbench) packageSubject(ctx context.Context, name string) (ATCSubject
 	err := together(
 		func() (err error) { tree, err = w.Tree(ctx, []string{name}, true); return err },
 		func() (err error) {
-			_, err = w.sap.Metadata(ctx, adt.Object{Type: adt.Package, Name: name})
+			_, err = w.sap.Metadata(ctx, object.Object{Type: object.Package, Name: name})
 			if noResource = adt.IsNotFound(err); noResource {
 				return nil
 			}
@@ -90,10 +91,10 @@ func (w *Workbench) packageSubject(ctx context.Context, name string) (ATCSubject
 	)
 	subject := ATCSubject{Gaps: tree.Problems}
 	for _, pkg := range tree.Packages {
-		subject.Scopes = append(subject.Scopes, adt.TestScope{Object: adt.Object{Type: adt.Package, Name: pkg}, NoResource: noResource})
+		subject.Scopes = append(subject.Scopes, adt.TestScope{Object: object.Object{Type: object.Package, Name: pkg}, NoResource: noResource})
 	}
 	for _, entry := range tree.Objects {
-		if entry.Type != adt.ProgramInclude && !entry.Type.InGroup() { // these are checked as parts
+		if entry.Type != object.ProgramInclude && !entry.Type.InGroup() { // these are checked as parts
 			subject.Expected = append(subject.Expected, inDirectory(entry.Object))
 		}
 		if slices.ContainsFunc(drafts, func(d adt.Draft) bool { return d.BelongsTo(entry.Object) }) {
@@ -132,14 +133,14 @@ func (w *Workbench) ATCSubjectOfRequest(ctx context.Context, number string) (ATC
 
 func (w *Workbench) entrySubject(ctx context.Context, entry adt.RequestEntry) (ATCSubject, error) {
 	gap := "is of a type that cannot be named in a run; check its package"
-	for _, object := range entry.Objects() {
-		if object.Type == adt.Package { // the entry carries its attributes, not its objects
+	for _, obj := range entry.Objects() {
+		if obj.Type == object.Package { // the entry carries its attributes, not its objects
 			return ATCSubject{}, nil
 		}
-		if !slices.Contains(adt.Types(), object.Type) {
+		if !slices.Contains(object.Types(), obj.Type) {
 			continue
 		}
-		subject, err := w.ATCSubject(ctx, RefTo(object))
+		subject, err := w.ATCSubject(ctx, object.RefTo(obj))
 		_, unsupported := errors.AsType[*UnsupportedError](err)
 		switch {
 		case IsMissing(err):

@@ -6,13 +6,14 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // After a save on top of a colleague's draft SAP names only the logon user. The
 // colleague's name is kept in the journal, so that no later call, of any
 // process, activates that unfinished work unasked.
 
-func (w *Workbench) rememberedAuthor(ctx context.Context, object adt.Object) (string, error) {
+func (w *Workbench) rememberedAuthor(ctx context.Context, object object.Object) (string, error) {
 	author, err := w.journal.DraftAuthor(context.WithoutCancel(ctx), w.gate.Origin(), gate.Key(object))
 	if err != nil {
 		return "", fmt.Errorf("the change journal cannot tell who worked on the draft of %s: %w", object, err)
@@ -20,7 +21,7 @@ func (w *Workbench) rememberedAuthor(ctx context.Context, object adt.Object) (st
 	return author, nil
 }
 
-func (w *Workbench) rememberAuthor(ctx context.Context, object adt.Object, author string) error {
+func (w *Workbench) rememberAuthor(ctx context.Context, object object.Object, author string) error {
 	if known, err := w.rememberedAuthor(ctx, object); err != nil || known == author {
 		return err
 	}
@@ -41,7 +42,7 @@ func (w *Workbench) otherAuthor(ctx context.Context, pass *gate.Pass) (string, e
 	switch author := pass.ForeignAuthor(); {
 	case author != "":
 		return author, nil
-	case pass.Type == adt.FunctionGroup:
+	case pass.Type == object.FunctionGroup:
 		drafts, err := w.InactiveObjects(context.WithoutCancel(ctx))
 		if err != nil {
 			return "", err
@@ -55,7 +56,7 @@ func (w *Workbench) otherAuthor(ctx context.Context, pass *gate.Pass) (string, e
 }
 
 // authorAmong is the remembered author of any of the drafts that belong to an object.
-func (w *Workbench) authorAmong(ctx context.Context, drafts []adt.Draft, object adt.Object) (string, error) {
+func (w *Workbench) authorAmong(ctx context.Context, drafts []adt.Draft, object object.Object) (string, error) {
 	for _, draft := range drafts {
 		if !draft.BelongsTo(object) {
 			continue

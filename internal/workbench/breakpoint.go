@@ -7,13 +7,14 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // Spot is a place for a breakpoint as a caller names it. Its selectors apply
 // one after another: the first such statement from that line on in that method.
 type Spot struct {
-	Ref       Ref
-	Include   adt.Include
+	Ref       object.Ref
+	Include   object.Include
 	Method    string
 	Line      int
 	Statement string // its first words
@@ -28,16 +29,16 @@ type Site struct {
 
 // FindSite finds the line on which the statement at a spot begins.
 func (w *Workbench) FindSite(ctx context.Context, spot Spot) (Site, error) {
-	if t := spot.Ref.types()[0]; !t.HasSource() || t.IsDDL() || t == adt.Interface {
+	if t := spot.Ref.Types()[0]; !t.HasSource() || t.IsDDL() || t == object.Interface {
 		return Site{}, fmt.Errorf("%s holds no executable ABAP; a breakpoint goes into a PROG, INCL, CLAS or FUNC", spot.Ref)
 	}
 	var site Site
-	source, err := firstFound(ctx, w, spot.Ref, func(object adt.Object) (source adt.Source, err error) {
-		source, site.HasDraft, err = w.sap.ActiveSource(ctx, adt.Part{Object: object, Include: spot.Include})
+	source, err := firstFound(ctx, w, spot.Ref, func(obj object.Object) (source adt.Source, err error) {
+		source, site.HasDraft, err = w.sap.ActiveSource(ctx, object.Part{Object: obj, Include: spot.Include})
 		return source, err
 	})
-	if IsMissing(err) && spot.Include != adt.Main {
-		_, err = w.Source(ctx, spot.Ref, spot.Include, adt.Active) // tells a missing include from a missing class
+	if IsMissing(err) && spot.Include != object.Main {
+		_, err = w.Source(ctx, spot.Ref, spot.Include, object.Active) // tells a missing include from a missing class
 	}
 	if err != nil {
 		return Site{}, err
@@ -52,7 +53,7 @@ func (w *Workbench) FindSite(ctx context.Context, spot Spot) (Site, error) {
 	site.Code = abap.Lines(source.Text)[site.Line-1]
 
 	program, err := w.mainProgram(ctx, source.Object, spot.Ref.Parent)
-	if err == nil && source.Type == adt.ProgramInclude && program.Name == "" {
+	if err == nil && source.Type == object.ProgramInclude && program.Name == "" {
 		err = fmt.Errorf("no active program uses %s, so it never runs", source.Object)
 	}
 	site.MainProgram = program.Name

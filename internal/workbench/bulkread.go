@@ -9,6 +9,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
 )
 
@@ -22,27 +23,27 @@ const (
 )
 
 // SourceReader reads all sources of an object.
-type SourceReader func(context.Context, adt.Object) ([]adt.Source, error)
+type SourceReader func(context.Context, object.Object) ([]adt.Source, error)
 
 // BulkReader returns a reader for many objects, to be read in about this order
 // while ctx lasts. A few queries tell which of them the cache still has right,
 // and its requests give way to those of other calls.
-func (w *Workbench) BulkReader(ctx context.Context, objects []adt.Object, version adt.Version) SourceReader {
+func (w *Workbench) BulkReader(ctx context.Context, objects []object.Object, version object.Version) SourceReader {
 	type batch struct {
 		started sync.Once
-		stamps  func() map[adt.Object]adt.Stamp
+		stamps  func() map[object.Object]adt.Stamp
 	}
 	var batches []*batch
-	batchOf := map[adt.Object]int{}
-	if stamped := slices.DeleteFunc(slices.Clone(objects), func(o adt.Object) bool { return !o.Type.HasStamp() }); len(stamped) >= fewestForStamps {
+	batchOf := map[object.Object]int{}
+	if stamped := slices.DeleteFunc(slices.Clone(objects), func(o object.Object) bool { return !o.Type.HasStamp() }); len(stamped) >= fewestForStamps {
 		for chunk := range slices.Chunk(stamped, objectsPerQuery) {
 			for _, object := range chunk {
 				batchOf[object] = len(batches)
 			}
-			batches = append(batches, &batch{stamps: sync.OnceValue(func() map[adt.Object]adt.Stamp { return w.stamps(icf.InBackground(ctx), chunk) })})
+			batches = append(batches, &batch{stamps: sync.OnceValue(func() map[object.Object]adt.Stamp { return w.stamps(icf.InBackground(ctx), chunk) })})
 		}
 	}
-	return func(ctx context.Context, object adt.Object) ([]adt.Source, error) {
+	return func(ctx context.Context, object object.Object) ([]adt.Source, error) {
 		var stamp adt.Stamp
 		if i, found := batchOf[object]; found {
 			for _, next := range batches[i+1 : min(i+queriesAhead, len(batches))] {
@@ -56,7 +57,7 @@ func (w *Workbench) BulkReader(ctx context.Context, objects []adt.Object, versio
 
 // stamps returns none where data preview is off, refused or cut short; ETags
 // then do the work. After a denial it rests, since SAP logs each one.
-func (w *Workbench) stamps(ctx context.Context, objects []adt.Object) map[adt.Object]adt.Stamp {
+func (w *Workbench) stamps(ctx context.Context, objects []object.Object) map[object.Object]adt.Stamp {
 	query, err := adt.StampQuery(objects)
 	if err != nil || time.Since(time.Unix(w.stampsDeniedAt.Load(), 0)) < pauseAfterDenial {
 		return nil

@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // allIncludes stands for the whole class in a cache key.
-const allIncludes adt.Include = "*"
+const allIncludes object.Include = "*"
 
-func (w *Workbench) cacheKey(part adt.Part, version adt.Version) string {
+func (w *Workbench) cacheKey(part object.Part, version object.Version) string {
 	const format = 3
 	return fmt.Sprintln(format, w.gate.Origin(), w.gate.User(), w.system.Language, part.Type, part.Group, part.Name, part.Include, version)
 }
@@ -32,16 +33,16 @@ func (w *Workbench) remember(key string, known, entry cached) {
 }
 
 // forget drops what is cached of an object that has changed.
-func (w *Workbench) forget(object adt.Object) {
-	for _, include := range append(adt.ClassIncludes(), adt.LocalTypes, allIncludes) {
-		for _, version := range []adt.Version{adt.Active, adt.Inactive} {
-			w.cache.Drop(w.cacheKey(adt.Part{Object: object, Include: include}, version))
+func (w *Workbench) forget(obj object.Object) {
+	for _, include := range append(object.ClassIncludes(), object.LocalTypes, allIncludes) {
+		for _, version := range []object.Version{object.Active, object.Inactive} {
+			w.cache.Drop(w.cacheKey(object.Part{Object: obj, Include: include}, version))
 		}
 	}
 }
 
 // readPart reads one source in at most one request, and in none if the stamp confirms the cache.
-func (w *Workbench) readPart(ctx context.Context, part adt.Part, version adt.Version, stamp adt.Stamp) (adt.Source, error) {
+func (w *Workbench) readPart(ctx context.Context, part object.Part, version object.Version, stamp adt.Stamp) (adt.Source, error) {
 	key := w.cacheKey(part, version)
 	known := w.recall(key)
 	if known.confirmedBy(stamp) {
@@ -56,8 +57,8 @@ func (w *Workbench) readPart(ctx context.Context, part adt.Part, version adt.Ver
 
 // readClass reads all sources of a class. With no stamp, one request for its
 // metadata confirms the ETags of all includes.
-func (w *Workbench) readClass(ctx context.Context, class adt.Object, version adt.Version, stamp adt.Stamp) ([]adt.Source, error) {
-	key := w.cacheKey(adt.Part{Object: class, Include: allIncludes}, version)
+func (w *Workbench) readClass(ctx context.Context, class object.Object, version object.Version, stamp adt.Stamp) ([]adt.Source, error) {
+	key := w.cacheKey(object.Part{Object: class, Include: allIncludes}, version)
 	known := w.recall(key)
 	if known.confirmedBy(stamp) {
 		return known.Sources, nil
@@ -75,7 +76,7 @@ func (w *Workbench) readClass(ctx context.Context, class adt.Object, version adt
 		if known.Stamp != "" {
 			w.forget(class)
 		}
-		known = known.without(adt.Main) // one ETag stands for all methods, so it can miss what the stamp shows
+		known = known.without(object.Main) // one ETag stands for all methods, so it can miss what the stamp shows
 	}
 	sources, err := w.classSources(ctx, class, version, known, stamp.LacksTests)
 	if err == nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // cached is an entry of the source cache: one source, or all of a class. It is
@@ -19,14 +20,14 @@ type cached struct {
 func (c cached) confirmedBy(stamp adt.Stamp) bool { return c.Stamp != "" && c.Stamp == stamp.Digest }
 
 // source is the entry's text of a part, which is empty if it has none.
-func (c cached) source(part adt.Part) adt.Source {
+func (c cached) source(part object.Part) adt.Source {
 	if i := slices.IndexFunc(c.Sources, func(s adt.Source) bool { return s.Part == part }); i >= 0 {
 		return c.Sources[i]
 	}
 	return adt.Source{Part: part}
 }
 
-func (c cached) without(include adt.Include) cached {
+func (c cached) without(include object.Include) cached {
 	c.Sources = slices.DeleteFunc(slices.Clone(c.Sources), func(s adt.Source) bool { return s.Include == include })
 	return c
 }

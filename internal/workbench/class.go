@@ -7,6 +7,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // ClassInfo describes a class; where it has a draft, that.
@@ -24,17 +25,17 @@ type Outline struct {
 }
 
 // Outline outlines the newest version of a class or interface.
-func (w *Workbench) Outline(ctx context.Context, ref Ref) (Outline, error) {
-	return firstFound(ctx, w, ref, func(object adt.Object) (Outline, error) {
+func (w *Workbench) Outline(ctx context.Context, ref object.Ref) (Outline, error) {
+	return firstFound(ctx, w, ref, func(obj object.Object) (Outline, error) {
 		var outline Outline
 		err := together(
 			func() (err error) {
-				outline.Member, err = w.sap.Outline(ctx, object, adt.Inactive)
+				outline.Member, err = w.sap.Outline(ctx, obj, object.Inactive)
 				return err
 			},
 			func() error {
-				metadata, err := w.sap.Metadata(ctx, object)
-				outline.OfDraft = slices.ContainsFunc(metadata.Drafts(), func(p adt.PartState) bool { return p.Include == adt.Main })
+				metadata, err := w.sap.Metadata(ctx, obj)
+				outline.OfDraft = slices.ContainsFunc(metadata.Drafts(), func(p adt.PartState) bool { return p.Include == object.Main })
 				return err
 			},
 		)
@@ -44,25 +45,25 @@ func (w *Workbench) Outline(ctx context.Context, ref Ref) (Outline, error) {
 
 // ClassInfo gathers what there is to know of a class in one round trip.
 func (w *Workbench) ClassInfo(ctx context.Context, name string) (ClassInfo, error) {
-	class := adt.Object{Type: adt.Class, Name: name}
+	class := object.Object{Type: object.Class, Name: name}
 	var info ClassInfo
 	var outline adt.Member
 	var main, tests adt.Source
 	err := together(
 		func() (err error) {
-			info.Metadata, err = w.Describe(ctx, RefTo(class))
+			info.Metadata, err = w.Describe(ctx, object.RefTo(class))
 			return err
 		},
 		func() (err error) {
-			outline, err = w.sap.Outline(ctx, class, adt.Inactive)
+			outline, err = w.sap.Outline(ctx, class, object.Inactive)
 			return err
 		},
 		func() (err error) {
-			main, err = w.sap.Source(ctx, class.Main(), adt.Inactive)
+			main, err = w.sap.Source(ctx, class.Main(), object.Inactive)
 			return err
 		},
 		func() (err error) {
-			if tests, err = w.sap.Source(ctx, adt.Part{Object: class, Include: adt.TestClasses}, adt.Inactive); adt.IsNotFound(err) {
+			if tests, err = w.sap.Source(ctx, object.Part{Object: class, Include: object.TestClasses}, object.Inactive); adt.IsNotFound(err) {
 				return nil
 			}
 			return err

@@ -9,6 +9,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/store"
 )
@@ -16,7 +17,7 @@ import (
 // Clone asks for a copy of an object with all its parts.
 type Clone struct {
 	gate.Intent
-	Ref     Ref
+	Ref     object.Ref
 	NewName string
 	Package string
 	// NewParent is the group for the copy of a module, or an include's main program.
@@ -36,7 +37,7 @@ func (w *Workbench) Clone(ctx context.Context, in Clone) (Outcome, error) {
 		return Outcome{}, err
 	}
 	creation := Creation{
-		Intent: in.Intent, Ref: Ref{Label: in.Ref.Label, Name: in.NewName, Parent: cmp.Or(in.NewParent, original.Group)},
+		Intent: in.Intent, Ref: object.Ref{Label: in.Ref.Label, Name: in.NewName, Parent: cmp.Or(in.NewParent, original.Group)},
 		Package: in.Package, Description: original.Description,
 	}
 	var sources []gate.Remnant
@@ -49,7 +50,7 @@ func (w *Workbench) Clone(ctx context.Context, in Clone) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	creation.Structure = original.Type == adt.Structure
+	creation.Structure = original.Type == object.Structure
 	if creation.Text, err = copyOfForm(original.Object, in.NewName, sources[0].Text); err != nil {
 		return Outcome{}, err
 	}
@@ -85,7 +86,7 @@ func (w *Workbench) Clone(ctx context.Context, in Clone) (Outcome, error) {
 }
 
 // noteDifferences says how a copy can differ from what runs as its original.
-func noteDifferences(outcome *Outcome, original adt.Object, sources []gate.Remnant) {
+func noteDifferences(outcome *Outcome, original object.Object, sources []gate.Remnant) {
 	outcome.note("any %s of %s are not copied.", beyondSources(original.Type), original)
 	if omitted := sources[0].Form.Omitted; omitted != "" {
 		outcome.note("%s has %s, which the copy lacks.", original, omitted)
@@ -130,7 +131,7 @@ func (w *Workbench) passForCopy(ctx context.Context, pass *gate.Pass, part copyP
 	switch {
 	case part.Object == pass.Object:
 		return pass, nil
-	case part.Name == includePrefix(pass.Name)+"TOP" || present.of(part.Part).newest() != nil:
+	case part.Name == object.IncludePrefix(pass.Name)+"TOP" || present.of(part.Part).newest() != nil:
 		return pass.Member(part.Type, part.Name), nil
 	default:
 		return pass.CreateMember(ctx, adt.NewObject{Object: part.Object, Description: cmp.Or(part.description, part.Name)})
@@ -154,7 +155,7 @@ func (w *Workbench) activateCopy(ctx context.Context, pass *gate.Pass, parent st
 	if err != nil {
 		return err
 	}
-	if pass.Type == adt.ProgramInclude && program.Name == "" {
+	if pass.Type == object.ProgramInclude && program.Name == "" {
 		outcome.note("no program uses the copy yet; activate it together with the first that does.")
 		return nil
 	}
@@ -166,8 +167,8 @@ func (w *Workbench) activateCopy(ctx context.Context, pass *gate.Pass, parent st
 }
 
 // poolToCopy is empty where the release serves no text elements.
-func (w *Workbench) poolToCopy(ctx context.Context, original adt.Object) (adt.TextPool, error) {
-	pool, err := w.TextPool(ctx, original, adt.Inactive)
+func (w *Workbench) poolToCopy(ctx context.Context, original object.Object) (adt.TextPool, error) {
+	pool, err := w.TextPool(ctx, original, object.Inactive)
 	if _, unsupported := errors.AsType[*UnsupportedError](err); unsupported || adt.IsNotFound(err) {
 		return nil, nil
 	}
@@ -193,7 +194,7 @@ func (w *Workbench) finishCopy(ctx context.Context, in Clone, parts []copyPart, 
 		return Outcome{}, cmp.Or[error](err, taken)
 	}
 	var refusal error
-	outcome, err := w.inTurn(ctx, RefTo(taken.Object), in.Intent, func(pass *gate.Pass, outcome *Outcome) error {
+	outcome, err := w.inTurn(ctx, object.RefTo(taken.Object), in.Intent, func(pass *gate.Pass, outcome *Outcome) error {
 		present, err := w.presentTraces(ctx, pass.Metadata)
 		if err != nil {
 			return err
@@ -227,6 +228,6 @@ func (w *Workbench) isUnfinishedCopy(ctx context.Context, present traces, parts 
 			planned = &parts[i].text
 		}
 		isCopied := now.same(planned, now.newest()) || planned != nil && w.isRewriteOf(ctx, adt.Source{Part: now.Part, Text: *now.newest()}, *planned)
-		return !isCopied && !isGenerated(now.Object) && !now.Include.IsPoolPart() && !now.isShellFor(planned)
+		return !isCopied && !object.IsGenerated(now.Object) && !now.Include.IsPoolPart() && !now.isShellFor(planned)
 	})
 }

@@ -6,54 +6,51 @@ import (
 	"strings"
 
 	"sap-mcp/internal/abap"
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // copyPart is one source of a copy.
 type copyPart struct {
-	adt.Part
+	object.Part
 	description, text string
 }
 
-// generatedSuffix ends the names of the group includes that SAP maintains itself.
-var generatedSuffix = regexp.MustCompile(`^(UXX|[UV$]\d[0-9A-Z])$`)
-
 // namedAfter lists the words that precede the name of a program or module. Such
 // names may equal a table's or a message class's, unlike those of types.
-var namedAfter = map[adt.Type][]string{
-	adt.Program:        {"REPORT", "PROGRAM", "SUBMIT"},
-	adt.ProgramInclude: {"INCLUDE"},
-	adt.GroupInclude:   {"INCLUDE"},
-	adt.FunctionGroup:  {"POOL"},
-	adt.FunctionModule: {"FUNCTION"},
+var namedAfter = map[object.Type][]string{
+	object.Program:        {"REPORT", "PROGRAM", "SUBMIT"},
+	object.ProgramInclude: {"INCLUDE"},
+	object.GroupInclude:   {"INCLUDE"},
+	object.FunctionGroup:  {"POOL"},
+	object.FunctionModule: {"FUNCTION"},
 }
 
 // planCopy names the parts of a copy and rewrites their sources to match.
-func planCopy(sources []gate.Remnant, original, target adt.Object, moduleNames map[string]string) ([]copyPart, error) {
+func planCopy(sources []gate.Remnant, original, target object.Object, moduleNames map[string]string) ([]copyPart, error) {
 	if original.Type.IsForm() {
 		text, err := copyOfForm(original, target.Name, sources[0].Text)
 		return []copyPart{{Part: target.Main(), text: text}}, err
 	}
-	renamed := map[adt.Object]adt.Object{original: target}
-	if original.Type == adt.FunctionGroup {
-		list := adt.Object{Type: adt.GroupInclude, Name: includePrefix(original.Name) + "UXX", Group: original.Name}
-		renamed[list] = adt.Object{Name: includePrefix(target.Name) + "UXX"}
+	renamed := map[object.Object]object.Object{original: target}
+	if original.Type == object.FunctionGroup {
+		list := object.Object{Type: object.GroupInclude, Name: object.IncludePrefix(original.Name) + "UXX", Group: original.Name}
+		renamed[list] = object.Object{Name: object.IncludePrefix(target.Name) + "UXX"}
 	}
 	var parts []copyPart
 	for _, source := range sources {
-		object := target
-		if source.Type.InGroup() && original.Type == adt.FunctionGroup {
+		obj := target
+		if source.Type.InGroup() && original.Type == object.FunctionGroup {
 			name, err := memberName(source.Object, target.Name, moduleNames)
 			if err != nil {
 				return nil, err
 			}
-			object = adt.Object{Type: source.Type, Name: name, Group: target.Name}
-			if renamed[source.Object] = object; isGenerated(source.Object) {
+			obj = object.Object{Type: source.Type, Name: name, Group: target.Name}
+			if renamed[source.Object] = obj; object.IsGenerated(source.Object) {
 				continue
 			}
 		}
-		parts = append(parts, copyPart{Part: adt.Part{Object: object, Include: source.Include}, description: source.Description, text: source.Text})
+		parts = append(parts, copyPart{Part: object.Part{Object: obj, Include: source.Include}, description: source.Description, text: source.Text})
 	}
 	for i := range parts {
 		for from, to := range renamed {
@@ -80,14 +77,10 @@ func renameReferenceFields(source, from, to string) string {
 	})
 }
 
-func isGenerated(member adt.Object) bool {
-	return member.Type == adt.GroupInclude && generatedSuffix.MatchString(strings.TrimPrefix(member.Name, includePrefix(member.Group)))
-}
-
-func memberName(member adt.Object, group string, moduleNames map[string]string) (string, error) {
+func memberName(member object.Object, group string, moduleNames map[string]string) (string, error) {
 	switch {
-	case member.Type == adt.GroupInclude:
-		return includePrefix(group) + strings.TrimPrefix(member.Name, includePrefix(member.Group)), nil
+	case member.Type == object.GroupInclude:
+		return object.IncludePrefix(group) + strings.TrimPrefix(member.Name, object.IncludePrefix(member.Group)), nil
 	case moduleNames[member.Name] != "":
 		return moduleNames[member.Name], nil
 	case strings.Contains(member.Name, member.Group):

@@ -11,25 +11,26 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // Side is one side of a comparison.
 type Side struct {
 	Bench   *Workbench
-	Ref     Ref
-	Version adt.Version
+	Ref     object.Ref
+	Version object.Version
 }
 
 func (s Side) String() string {
 	return fmt.Sprintf("%s %s (%s)", s.Bench.system.Name, s.Ref, s.Version)
 }
 
-func (s Side) read(ctx context.Context, include adt.Include) ([]adt.Source, error) {
+func (s Side) read(ctx context.Context, include object.Include) ([]adt.Source, error) {
 	if include == "" {
 		return s.Bench.Sources(ctx, s.Ref, s.Version)
 	}
 	if s.Ref.Label != "CLAS" {
-		include = adt.Main
+		include = object.Main
 	}
 	source, err := s.Bench.Source(ctx, s.Ref, include, s.Version)
 	if _, absent := errors.AsType[*NoIncludeError](err); absent {
@@ -46,7 +47,7 @@ type Comparison struct {
 }
 
 // Compare compares one include of two objects, or with none all their parts.
-func Compare(ctx context.Context, from, to Side, include adt.Include) (Comparison, error) {
+func Compare(ctx context.Context, from, to Side, include object.Include) (Comparison, error) {
 	read, err := inParallel([]Side{from, to}, func(side Side) ([]adt.Source, error) { return side.read(ctx, include) })
 	if err != nil {
 		return Comparison{}, err
@@ -96,7 +97,7 @@ func role(source adt.Source, owner string) string {
 	if source.Name == owner {
 		return string(source.Include)
 	}
-	return strings.TrimPrefix(source.Name, includePrefix(owner))
+	return strings.TrimPrefix(source.Name, object.IncludePrefix(owner))
 }
 
 // Diff is the unified diff of two sources, or "" if they differ at most in

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // Verdict says how an object stands against its counterpart.
@@ -25,13 +26,13 @@ const (
 
 // PartDiff is how one source differs: the diff leads from there to here.
 type PartDiff struct {
-	adt.Part
+	object.Part
 	Diff string
 }
 
 // Difference is the comparison of one object.
 type Difference struct {
-	adt.Object
+	object.Object
 	Verdict Verdict
 	Parts   []PartDiff
 	Remark  string
@@ -55,7 +56,7 @@ type PackageDifferences struct {
 	Equal       int
 	Failed      []Failure
 	// Uncompared objects are on both sides, and have no source.
-	Uncompared []adt.Object
+	Uncompared []object.Object
 	Problems   []string
 	// Left counts the objects from Next on.
 	Left int
@@ -70,7 +71,7 @@ func (w *Workbench) ComparePackages(ctx context.Context, in PackageComparison) (
 		return result, err
 	}
 	all := here.union(there)
-	objects := slices.DeleteFunc(slices.Clone(all), func(o adt.Object) bool { return !o.Type.HasSource() })
+	objects := slices.DeleteFunc(slices.Clone(all), func(o object.Object) bool { return !o.Type.HasSource() })
 	if in.Cursor == (Cursor{}) {
 		result.addSourceless(Cursor{}.remaining(all), here, there)
 	}
@@ -114,34 +115,34 @@ func (d *PackageDifferences) add(difference Difference) {
 }
 
 // addSourceless judges subpackages and other objects without source by the listings alone.
-func (d *PackageDifferences) addSourceless(objects []adt.Object, here, there inventory) {
-	for _, object := range objects {
+func (d *PackageDifferences) addSourceless(objects []object.Object, here, there inventory) {
+	for _, obj := range objects {
 		switch {
-		case object.Type.HasSource():
-		case !there.has(object):
-			d.add(Difference{Object: object, Verdict: OnlyHere})
-		case !here.has(object):
-			d.add(Difference{Object: object, Verdict: OnlyThere})
-		case object.Type != adt.Package:
-			d.Uncompared = append(d.Uncompared, object)
+		case obj.Type.HasSource():
+		case !there.has(obj):
+			d.add(Difference{Object: obj, Verdict: OnlyHere})
+		case !here.has(obj):
+			d.add(Difference{Object: obj, Verdict: OnlyThere})
+		case obj.Type != object.Package:
+			d.Uncompared = append(d.Uncompared, obj)
 		}
 	}
 }
 
 // inventory holds the objects of a package tree by label and name, since releases differ in the types.
-type inventory map[string]adt.Object
+type inventory map[string]object.Object
 
-func (i inventory) has(object adt.Object) bool { return i[object.String()].Name != "" }
+func (i inventory) has(object object.Object) bool { return i[object.String()].Name != "" }
 
 // elsewhere remarks on an object that a system has, but not in these packages.
-func (i inventory) elsewhere(object adt.Object, system *Workbench) string {
+func (i inventory) elsewhere(object object.Object, system *Workbench) string {
 	if i.has(object) {
 		return ""
 	}
 	return "in another package on " + system.system.Name
 }
 
-func (i inventory) union(other inventory) []adt.Object {
+func (i inventory) union(other inventory) []object.Object {
 	both := maps.Clone(other)
 	maps.Copy(both, i)
 	return slices.Collect(maps.Values(both))
@@ -163,7 +164,7 @@ func (w *Workbench) listBoth(ctx context.Context, in PackageComparison, result *
 	inventories := []inventory{{}, {}}
 	for i, tree := range trees {
 		for _, name := range tree.Packages {
-			tree.Objects = append(tree.Objects, adt.Entry{Object: adt.Object{Type: adt.Package, Name: name}})
+			tree.Objects = append(tree.Objects, adt.Entry{Object: object.Object{Type: object.Package, Name: name}})
 		}
 		for _, entry := range tree.Objects {
 			if !entry.Type.InGroup() { // covered by its group

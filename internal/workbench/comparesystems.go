@@ -10,30 +10,31 @@ import (
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // comparer judges one object.
-type comparer func(context.Context, adt.Object) (Difference, error)
+type comparer func(context.Context, object.Object) (Difference, error)
 
 // comparerWith compares the active sources of objects with those on another system, while ctx lasts.
-func (w *Workbench) comparerWith(ctx context.Context, other *Workbench, objects []adt.Object) comparer {
+func (w *Workbench) comparerWith(ctx context.Context, other *Workbench, objects []object.Object) comparer {
 	readers := []SourceReader{other.activeOrNone(ctx, objects), w.activeOrNone(ctx, objects)}
-	return func(ctx context.Context, object adt.Object) (Difference, error) {
-		read, err := inParallel(readers, func(read SourceReader) ([]adt.Source, error) { return read(ctx, object) })
+	return func(ctx context.Context, obj object.Object) (Difference, error) {
+		read, err := inParallel(readers, func(read SourceReader) ([]adt.Source, error) { return read(ctx, obj) })
 		if err != nil {
 			return Difference{}, err
 		}
-		return differenceOf(object, Side{Bench: other, Version: adt.Active}, Side{Bench: w, Version: adt.Active}, read[0], read[1]), nil
+		return differenceOf(obj, Side{Bench: other, Version: object.Active}, Side{Bench: w, Version: object.Active}, read[0], read[1]), nil
 	}
 }
 
 // activeOrNone reads no sources for an object that the system lacks.
-func (w *Workbench) activeOrNone(ctx context.Context, objects []adt.Object) SourceReader {
-	read := w.BulkReader(ctx, objects, adt.Active)
-	return func(ctx context.Context, object adt.Object) ([]adt.Source, error) {
-		sources, err := read(ctx, object)
+func (w *Workbench) activeOrNone(ctx context.Context, objects []object.Object) SourceReader {
+	read := w.BulkReader(ctx, objects, object.Active)
+	return func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
+		sources, err := read(ctx, obj)
 		if adt.IsNotFound(err) { // the type may be the other system's
-			sources, err = w.Sources(icf.InBackground(ctx), RefTo(object), adt.Active)
+			sources, err = w.Sources(icf.InBackground(ctx), object.RefTo(obj), object.Active)
 		}
 		switch {
 		case IsMissing(err):
@@ -46,7 +47,7 @@ func (w *Workbench) activeOrNone(ctx context.Context, objects []adt.Object) Sour
 	}
 }
 
-func differenceOf(object adt.Object, there, here Side, theirs, ours []adt.Source) Difference {
+func differenceOf(object object.Object, there, here Side, theirs, ours []adt.Source) Difference {
 	difference := Difference{Object: object}
 	for _, pair := range pairUp(theirs, ours, object.Name, object.Name) {
 		if isBlank(pair[0]) && isBlank(pair[1]) {
@@ -72,5 +73,5 @@ func differenceOf(object adt.Object, there, here Side, theirs, ours []adt.Source
 // isBlank reports whether a source is absent, or an include with only the
 // comment that SAP starts it with, which differs between releases.
 func isBlank(source adt.Source) bool {
-	return source.Include != adt.Main && abapgit.IsPlaceholder(source.Text)
+	return source.Include != object.Main && abapgit.IsPlaceholder(source.Text)
 }

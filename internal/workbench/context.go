@@ -10,6 +10,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 const (
@@ -53,8 +54,8 @@ type followed struct {
 
 // Context reads the signatures of up to limit objects that an object uses,
 // the most telling first. Drafts come before active versions.
-func (w *Workbench) Context(ctx context.Context, ref Ref, limit int) (Context, error) {
-	if ref.types()[0].IsForm() {
+func (w *Workbench) Context(ctx context.Context, ref object.Ref, limit int) (Context, error) {
+	if ref.Types()[0].IsForm() {
 		return Context{}, fmt.Errorf("%s holds no code; GetSource shows what it refers to", ref)
 	}
 	t := trail{seen: map[string]bool{ref.Name: true}}
@@ -133,8 +134,8 @@ func (t *trail) result(limit int) Context {
 }
 
 // usageOf reads an object's own code with its includes, and without its tests.
-func (w *Workbench) usageOf(ctx context.Context, ref Ref, found *Context) (*abap.Usage, error) {
-	sources, err := w.Sources(ctx, ref, adt.Inactive)
+func (w *Workbench) usageOf(ctx context.Context, ref object.Ref, found *Context) (*abap.Usage, error) {
+	sources, err := w.Sources(ctx, ref, object.Inactive)
 	if err != nil {
 		return nil, err
 	}
@@ -143,16 +144,16 @@ func (w *Workbench) usageOf(ctx context.Context, ref Ref, found *Context) (*abap
 	for count := 0; len(sources) > 0; {
 		for _, source := range sources {
 			read[source.Name] = true
-			if source.Include != adt.TestClasses {
+			if source.Include != object.TestClasses {
 				usage.Read(source.Text, Dialect(source.Type))
 			}
 		}
-		var includes []Ref
+		var includes []object.Ref
 		for _, name := range usage.Includes {
 			// A group's sources are complete, apart from what SAP generates.
 			if !read[name] && ref.Label != "FUGR" {
 				if count++; count <= mostIncludes {
-					includes = append(includes, Ref{Label: "INCL", Name: name})
+					includes = append(includes, object.Ref{Label: "INCL", Name: name})
 				} else {
 					found.Left = append(found.Left, name)
 				}
@@ -166,17 +167,17 @@ func (w *Workbench) usageOf(ctx context.Context, ref Ref, found *Context) (*abap
 	return usage, nil
 }
 
-func (w *Workbench) includeSources(ctx context.Context, includes []Ref, found *Context) ([]adt.Source, error) {
+func (w *Workbench) includeSources(ctx context.Context, includes []object.Ref, found *Context) ([]adt.Source, error) {
 	var sources []adt.Source
 	i := 0
-	for source, err := range readAhead(ctx, includes, 2*w.system.MaxParallel, func(ctx context.Context, ref Ref) (adt.Source, error) {
-		return w.Source(ctx, ref, adt.Main, adt.Inactive)
+	for source, err := range readAhead(ctx, includes, 2*w.system.MaxParallel, func(ctx context.Context, ref object.Ref) (adt.Source, error) {
+		return w.Source(ctx, ref, object.Main, object.Inactive)
 	}) {
 		switch {
 		case ctx.Err() != nil || stopsEverything(err):
 			return nil, cmp.Or(ctx.Err(), err)
 		case err != nil:
-			found.Failed = append(found.Failed, Failure{adt.Object{Type: adt.ProgramInclude, Name: includes[i].Name}, err})
+			found.Failed = append(found.Failed, Failure{object.Object{Type: object.ProgramInclude, Name: includes[i].Name}, err})
 		default:
 			sources = append(sources, source)
 		}
@@ -194,7 +195,7 @@ func (w *Workbench) follow(ctx context.Context, t *trail, n int) error {
 		case ctx.Err() != nil || stopsEverything(err):
 			return cmp.Or(ctx.Err(), err)
 		case err != nil:
-			t.found.Failed = append(t.found.Failed, Failure{adt.Object{Type: source.Type, Name: l.Name}, err})
+			t.found.Failed = append(t.found.Failed, Failure{object.Object{Type: source.Type, Name: l.Name}, err})
 		case source.Name != "":
 			t.read = append(t.read, followed{l, source})
 		case l.via == "" || l.Role == abap.Inherited:
@@ -209,16 +210,16 @@ var interfaceName = regexp.MustCompile(`^(/\w+/)?[YZ]?IF_`)
 // sourceOfLead returns an empty source if there is no such object. A class or
 // interface that is named by convention costs one request; the rest are searched first.
 func (w *Workbench) sourceOfLead(ctx context.Context, l lead) (adt.Source, error) {
-	if !validName.MatchString(l.Name) {
+	if !object.ValidName.MatchString(l.Name) {
 		return adt.Source{}, nil
 	}
-	var namesakes []adt.Object
+	var namesakes []object.Object
 	var err error
 	switch l.Role {
 	case abap.Inherited, abap.Referenced:
-		likely := adt.Object{Type: adt.Class, Name: l.Name}
+		likely := object.Object{Type: object.Class, Name: l.Name}
 		if interfaceName.MatchString(l.Name) {
-			likely.Type = adt.Interface
+			likely.Type = object.Interface
 		}
 		source, err := w.mainSource(ctx, likely)
 		missing, isMissing := errors.AsType[*NotFoundError](err)
@@ -227,7 +228,7 @@ func (w *Workbench) sourceOfLead(ctx context.Context, l lead) (adt.Source, error
 		}
 		namesakes = missing.Namesakes
 	case abap.Called:
-		if namesakes, err = w.named(ctx, l.Name, adt.FunctionModule); len(namesakes) > 0 {
+		if namesakes, err = w.named(ctx, l.Name, object.FunctionModule); len(namesakes) > 0 {
 			return w.mainSource(ctx, namesakes[0])
 		}
 	default:
@@ -242,8 +243,8 @@ func (w *Workbench) sourceOfLead(ctx context.Context, l lead) (adt.Source, error
 }
 
 // mainSource names the object even if it fails.
-func (w *Workbench) mainSource(ctx context.Context, object adt.Object) (adt.Source, error) {
-	source, err := w.Source(ctx, RefTo(object), adt.Main, adt.Inactive)
-	source.Part = object.Main()
+func (w *Workbench) mainSource(ctx context.Context, obj object.Object) (adt.Source, error) {
+	source, err := w.Source(ctx, object.RefTo(obj), object.Main, object.Inactive)
+	source.Part = obj.Main()
 	return source, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // smallTable is the number of fields up to which a table is shown whole.
@@ -13,7 +14,7 @@ const smallTable = 25
 
 // Signature is the part of a used object that its user needs to know.
 type Signature struct {
-	adt.Object
+	object.Object
 	Draft bool
 	// Via is the used object that leads to this one, if the code does not name it.
 	Via   string

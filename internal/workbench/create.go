@@ -9,12 +9,13 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // Creation asks for an empty object.
 type Creation struct {
 	gate.Intent
-	Ref         Ref
+	Ref         object.Ref
 	Package     string // for a package its parent
 	Description string // the name if empty
 	Structure   bool   // a TABL that is no table
@@ -25,12 +26,12 @@ type Creation struct {
 
 // ExistsError is an object that cannot be created because it is there.
 type ExistsError struct {
-	Object  adt.Object
+	Object  object.Object
 	Package string
 }
 
 func (e *ExistsError) Error() string {
-	if e.Object.Type == adt.Package {
+	if e.Object.Type == object.Package {
 		return fmt.Sprintf("package %s exists already", e.Object.Name)
 	}
 	return fmt.Sprintf("%s exists already, in package %s", e.Object, e.Package)
@@ -38,13 +39,13 @@ func (e *ExistsError) Error() string {
 
 // Create makes an empty, inactive object, or a package.
 func (w *Workbench) Create(ctx context.Context, in Creation) (Outcome, error) {
-	object, err := w.unusedObject(ctx, in)
+	obj, err := w.unusedObject(ctx, in)
 	if taken, exists := errors.AsType[*ExistsError](err); exists {
 		return w.finishCreation(ctx, in, taken)
 	} else if err != nil {
 		return Outcome{}, err
 	}
-	outcome, err := w.create(ctx, object, in.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
+	outcome, err := w.create(ctx, obj, in.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
 		if !pass.Type.HasSource() {
 			return nil
 		}
@@ -56,15 +57,15 @@ func (w *Workbench) Create(ctx context.Context, in Creation) (Outcome, error) {
 		outcome.Text, outcome.Unchanged = skeleton.Text, err == nil
 		return nil
 	})
-	if object.Type == adt.Package && adt.IsNotFound(err) {
-		err = w.explainMissingParent(ctx, object.Package, err)
+	if obj.Type == object.Package && adt.IsNotFound(err) {
+		err = w.explainMissingParent(ctx, obj.Package, err)
 	}
 	return outcome, err
 }
 
 // explainMissingParent tells the two causes of a 404 for a new package apart.
 func (w *Workbench) explainMissingParent(ctx context.Context, parent string, err error) error {
-	if discovery, lookErr := w.sap.Discovery(ctx); parent != "" && (lookErr != nil || discovery.Serves(adt.Package)) {
+	if discovery, lookErr := w.sap.Discovery(ctx); parent != "" && (lookErr != nil || discovery.Serves(object.Package)) {
 		return fmt.Errorf("parent %s: %w", parent, err)
 	}
 	return w.explainUnsupported(err, "creating packages")
@@ -72,8 +73,8 @@ func (w *Workbench) explainMissingParent(ctx context.Context, parent string, err
 
 // recordTopSkeleton spares the first write to a new group's TOP include the hash.
 func recordTopSkeleton(ctx context.Context, pass *gate.Pass) {
-	if pass.Type == adt.FunctionGroup {
-		_, _ = pass.Member(adt.GroupInclude, includePrefix(pass.Name)+"TOP").Skeleton(ctx)
+	if pass.Type == object.FunctionGroup {
+		_, _ = pass.Member(object.GroupInclude, object.IncludePrefix(pass.Name)+"TOP").Skeleton(ctx)
 	}
 }
 
@@ -91,46 +92,46 @@ func (w *Workbench) unusedObject(ctx context.Context, in Creation) (adt.NewObjec
 }
 
 // newObject decides what exactly a missing object is to be.
-func (w *Workbench) newObject(ctx context.Context, in Creation, missing *NotFoundError) (object adt.NewObject, err error) {
-	if slices.ContainsFunc(missing.Namesakes, func(o adt.Object) bool { return o.Type.Label() == in.Ref.Label }) {
-		return object, missing
+func (w *Workbench) newObject(ctx context.Context, in Creation, missing *NotFoundError) (obj adt.NewObject, err error) {
+	if slices.ContainsFunc(missing.Namesakes, func(o object.Object) bool { return o.Type.Label() == in.Ref.Label }) {
+		return obj, missing
 	}
-	object = adt.NewObject{Description: cmp.Or(in.Description, in.Ref.Name), SoftwareComponent: in.SoftwareComponent, TransportLayer: in.TransportLayer}
-	if object.Object, err = w.placeOfNew(ctx, in); err != nil {
-		return object, err
+	obj = adt.NewObject{Description: cmp.Or(in.Description, in.Ref.Name), SoftwareComponent: in.SoftwareComponent, TransportLayer: in.TransportLayer}
+	if obj.Object, err = w.placeOfNew(ctx, in); err != nil {
+		return obj, err
 	}
 	switch {
-	case object.Type == adt.FunctionModule && object.Group == "":
-		return object, fmt.Errorf("%w. To create it, pass its function group as parent", missing)
+	case obj.Type == object.FunctionModule && obj.Group == "":
+		return obj, fmt.Errorf("%w. To create it, pass its function group as parent", missing)
 	case in.Package != "":
-		if object.Package, err = ParseName(in.Package); err != nil {
-			return object, fmt.Errorf("package: %w", err)
+		if obj.Package, err = object.ParseName(in.Package); err != nil {
+			return obj, fmt.Errorf("package: %w", err)
 		}
-	case !object.Type.InGroup() && object.Type != adt.Package:
-		return object, fmt.Errorf("%w. To create it, pass package ($TMP for a local object)", missing)
+	case !obj.Type.InGroup() && obj.Type != object.Package:
+		return obj, fmt.Errorf("%w. To create it, pass package ($TMP for a local object)", missing)
 	}
-	err = takeText(&object, in.Text)
-	return object, err
+	err = takeText(&obj, in.Text)
+	return obj, err
 }
 
-func (w *Workbench) placeOfNew(ctx context.Context, in Creation) (adt.Object, error) {
+func (w *Workbench) placeOfNew(ctx context.Context, in Creation) (object.Object, error) {
 	ref := in.Ref
 	switch {
 	case ref.Label == "FUNC":
-		return adt.Object{Type: adt.FunctionModule, Name: ref.Name, Group: ref.Parent}, nil
+		return object.Object{Type: object.FunctionModule, Name: ref.Name, Group: ref.Parent}, nil
 	case ref.Label == "TABL" && in.Structure:
-		return adt.Object{Type: adt.Structure, Name: ref.Name}, nil
+		return object.Object{Type: object.Structure, Name: ref.Name}, nil
 	case ref.Label == "TABL":
 		discovery, err := w.sap.Discovery(ctx)
-		if err == nil && !discovery.Serves(adt.Table) {
+		if err == nil && !discovery.Serves(object.Table) {
 			err = &UnsupportedError{System: w.system.Name, Feature: "creating tables"}
 		}
-		return adt.Object{Type: adt.Table, Name: ref.Name}, err
+		return object.Object{Type: object.Table, Name: ref.Name}, err
 	}
 	// An include belongs to a function group only if that group exists.
 	places, err := w.candidates(ctx, ref)
 	if err != nil {
-		return adt.Object{}, err
+		return object.Object{}, err
 	}
 	for _, place := range places[:len(places)-1] {
 		if _, err := w.sap.Metadata(ctx, place.Owner()); !adt.IsNotFound(err) {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // Cursor says where work through many objects goes on. It names an object and
@@ -39,12 +39,12 @@ func (c Cursor) String() string {
 }
 
 // remaining puts objects into the cursor's order and drops those before it.
-func (c Cursor) remaining(objects []adt.Object) []adt.Object {
-	slices.SortFunc(objects, func(a, b adt.Object) int { return cmp.Compare(a.String(), b.String()) })
-	return slices.DeleteFunc(slices.Compact(objects), func(o adt.Object) bool { return o.String() < c.object })
+func (c Cursor) remaining(objects []object.Object) []object.Object {
+	slices.SortFunc(objects, func(a, b object.Object) int { return cmp.Compare(a.String(), b.String()) })
+	return slices.DeleteFunc(slices.Compact(objects), func(o object.Object) bool { return o.String() < c.object })
 }
 
-func (c Cursor) shownIn(object adt.Object) int {
+func (c Cursor) shownIn(object object.Object) int {
 	if c.object == object.String() {
 		return c.shown
 	}

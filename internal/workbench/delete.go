@@ -7,10 +7,11 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // Delete journals all sources of an object and deletes it.
-func (w *Workbench) Delete(ctx context.Context, ref Ref, intent gate.Intent) (Outcome, error) {
+func (w *Workbench) Delete(ctx context.Context, ref object.Ref, intent gate.Intent) (Outcome, error) {
 	return w.inTurn(ctx, ref, intent, func(pass *gate.Pass, outcome *Outcome) error {
 		err := w.remove(ctx, pass, outcome, nil)
 		if outcome.Deleted = err == nil; outcome.Deleted && pass.ForeignAuthor() != "" {
@@ -21,7 +22,7 @@ func (w *Workbench) Delete(ctx context.Context, ref Ref, intent gate.Intent) (Ou
 }
 
 // Discard deletes a throw-away object, even if the caller has gone.
-func (w *Workbench) Discard(ctx context.Context, ref Ref, intent gate.Intent) error {
+func (w *Workbench) Discard(ctx context.Context, ref object.Ref, intent gate.Intent) error {
 	ctx, intent.AcceptsLoss = context.WithoutCancel(ctx), true
 	_, err := w.Delete(ctx, ref, intent)
 	if _, missing := errors.AsType[*NotFoundError](err); err != nil && !missing { // a second try is safe, as it looks first
@@ -58,14 +59,14 @@ func (w *Workbench) remove(ctx context.Context, pass *gate.Pass, outcome *Outcom
 }
 
 // remnantsOf reads every source of an object, and its text elements: the active text, then the draft.
-func (w *Workbench) remnantsOf(ctx context.Context, object adt.Metadata) ([]gate.Remnant, error) {
-	if object.Type == adt.Package {
-		return []gate.Remnant{packageRemnant(object)}, nil
+func (w *Workbench) remnantsOf(ctx context.Context, obj adt.Metadata) ([]gate.Remnant, error) {
+	if obj.Type == object.Package {
+		return []gate.Remnant{packageRemnant(obj)}, nil
 	}
 	var newest, pool []gate.Remnant
 	err := together(
-		func() (err error) { newest, err = w.describedSources(ctx, object); return err },
-		func() (err error) { pool, err = w.poolRemnants(ctx, object.Object); return err },
+		func() (err error) { newest, err = w.describedSources(ctx, obj); return err },
+		func() (err error) { pool, err = w.poolRemnants(ctx, obj.Object); return err },
 	)
 	if err != nil {
 		return nil, err
@@ -74,7 +75,7 @@ func (w *Workbench) remnantsOf(ctx context.Context, object adt.Metadata) ([]gate
 		if !r.IsDraft() {
 			return []gate.Remnant{r}, nil
 		}
-		active, err := w.sap.Source(ctx, r.Part, adt.Active)
+		active, err := w.sap.Source(ctx, r.Part, object.Active)
 		if adt.IsNotFound(err) || err == nil && active.IsDraft() { // never activated
 			return []gate.Remnant{r}, nil
 		}
@@ -85,15 +86,15 @@ func (w *Workbench) remnantsOf(ctx context.Context, object adt.Metadata) ([]gate
 
 // describedSources reads the newest text of all that belongs to an object. A
 // program include that a function group merely uses does not.
-func (w *Workbench) describedSources(ctx context.Context, object adt.Metadata) ([]gate.Remnant, error) {
-	sources, err := w.sourcesOf(ctx, object.Object, adt.Inactive)
+func (w *Workbench) describedSources(ctx context.Context, obj adt.Metadata) ([]gate.Remnant, error) {
+	sources, err := w.sourcesOf(ctx, obj.Object, object.Inactive)
 	if err != nil {
 		return nil, err
 	}
-	sources = slices.DeleteFunc(sources, func(s adt.Source) bool { return s.Owner().Name != object.Owner().Name })
+	sources = slices.DeleteFunc(sources, func(s adt.Source) bool { return s.Owner().Name != obj.Owner().Name })
 	return inParallel(sources, func(source adt.Source) (gate.Remnant, error) {
-		if source.Name == object.Name && source.Type.Label() == object.Type.Label() {
-			return gate.Remnant{Source: source, Description: object.Description}, nil
+		if source.Name == obj.Name && source.Type.Label() == obj.Type.Label() {
+			return gate.Remnant{Source: source, Description: obj.Description}, nil
 		}
 		member, err := w.sap.Metadata(ctx, source.Object)
 		return gate.Remnant{Source: source, Description: member.Description}, err

@@ -11,6 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // RequestDiff accounts for every entry of a transport request.
@@ -41,7 +42,7 @@ func (w *Workbench) DiffRequest(ctx context.Context, number string, other *Workb
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	compare := func(ctx context.Context, object adt.Object) (Difference, error) {
+	compare := func(ctx context.Context, object object.Object) (Difference, error) {
 		return w.compareVersions(ctx, object, result.Request)
 	}
 	if other != nil {
@@ -64,8 +65,8 @@ func (w *Workbench) DiffRequest(ctx context.Context, number string, other *Workb
 }
 
 // carriedObjects finds the objects with source behind entries, each once.
-func (w *Workbench) carriedObjects(ctx context.Context, entries []adt.RequestEntry, result *RequestDiff) ([]adt.Object, error) {
-	objects, err := inParallel(entries, func(entry adt.RequestEntry) (adt.Object, error) { return w.carriedObject(ctx, entry) })
+func (w *Workbench) carriedObjects(ctx context.Context, entries []adt.RequestEntry, result *RequestDiff) ([]object.Object, error) {
+	objects, err := inParallel(entries, func(entry adt.RequestEntry) (object.Object, error) { return w.carriedObject(ctx, entry) })
 	for i, entry := range entries {
 		if objects[i].Name == "" {
 			result.Uncompared = append(result.Uncompared, entry)
@@ -73,15 +74,15 @@ func (w *Workbench) carriedObjects(ctx context.Context, entries []adt.RequestEnt
 			result.Partial = true
 		}
 	}
-	return Cursor{}.remaining(slices.DeleteFunc(objects, func(o adt.Object) bool { return o.Name == "" })), err
+	return Cursor{}.remaining(slices.DeleteFunc(objects, func(o object.Object) bool { return o.Name == "" })), err
 }
 
 // carriedObject is the first candidate that exists, or else the likeliest. It
 // is zero for an entry without source.
-func (w *Workbench) carriedObject(ctx context.Context, entry adt.RequestEntry) (adt.Object, error) {
-	candidates := slices.DeleteFunc(entry.Objects(), func(o adt.Object) bool { return !o.Type.HasSource() })
+func (w *Workbench) carriedObject(ctx context.Context, entry adt.RequestEntry) (object.Object, error) {
+	candidates := slices.DeleteFunc(entry.Objects(), func(o object.Object) bool { return !o.Type.HasSource() })
 	if len(candidates) == 0 || slices.Contains(entriesBesideSource, entry.Type) {
-		return adt.Object{}, nil
+		return object.Object{}, nil
 	}
 	if len(candidates) > 1 {
 		for _, object := range candidates {
@@ -97,9 +98,9 @@ func (w *Workbench) carriedObject(ctx context.Context, entry adt.RequestEntry) (
 var entriesBesideSource = []string{"REPT", "CUAD", "DYNP", "VARI", "VARX", "FUGT", "TABT"}
 
 // compareVersions compares each source as the request has it with the version before.
-func (w *Workbench) compareVersions(ctx context.Context, object adt.Object, request adt.Request) (Difference, error) {
-	difference := Difference{Object: object}
-	histories, err := firstFound(ctx, w, RefTo(object), func(found adt.Object) ([]adt.History, error) { return w.historiesOf(ctx, found) })
+func (w *Workbench) compareVersions(ctx context.Context, obj object.Object, request adt.Request) (Difference, error) {
+	difference := Difference{Object: obj}
+	histories, err := firstFound(ctx, w, object.RefTo(obj), func(found object.Object) ([]adt.History, error) { return w.historiesOf(ctx, found) })
 	if IsMissing(err) {
 		difference.Verdict = Nowhere
 		return difference, nil
@@ -128,16 +129,16 @@ func (w *Workbench) compareVersions(ctx context.Context, object adt.Object, requ
 }
 
 // historiesOf includes those of a function group's members.
-func (w *Workbench) historiesOf(ctx context.Context, object adt.Object) ([]adt.History, error) {
-	histories, err := w.sap.Histories(ctx, object)
-	if err != nil || object.Type != adt.FunctionGroup {
+func (w *Workbench) historiesOf(ctx context.Context, obj object.Object) ([]adt.History, error) {
+	histories, err := w.sap.Histories(ctx, obj)
+	if err != nil || obj.Type != object.FunctionGroup {
 		return histories, err
 	}
-	members, err := w.groupMembers(ctx, object)
+	members, err := w.groupMembers(ctx, obj)
 	if err != nil {
 		return nil, err
 	}
-	members = slices.DeleteFunc(members, func(m adt.Entry) bool { return !m.Type.InGroup() || isGenerated(m.Object) })
+	members = slices.DeleteFunc(members, func(m adt.Entry) bool { return !m.Type.InGroup() || object.IsGenerated(m.Object) })
 	ofMembers, err := inParallel(members, func(member adt.Entry) ([]adt.History, error) {
 		histories, err := w.sap.Histories(ctx, member.Object)
 		if adt.IsNotFound(err) { // not wrapped, or the whole group would count as missing
@@ -150,21 +151,21 @@ func (w *Workbench) historiesOf(ctx context.Context, object adt.Object) ([]adt.H
 
 // span is a source before and after a request. A revision that there is not has no id.
 type span struct {
-	part          adt.Part
+	part          object.Part
 	before, after adt.Revision
 }
 
 // spanOf picks from revisions that are sorted newest first. Those of a
 // transport of copies are snapshots of unfinished work, and no state before.
-func spanOf(part adt.Part, revisions []adt.Revision, request adt.Request) span {
+func spanOf(part object.Part, revisions []adt.Revision, request adt.Request) span {
 	s := span{part: part}
 	for _, revision := range revisions {
-		own, active := request.Has(revision.Request), revision.ID == adt.ActiveRevision
+		own, active := request.Has(revision.Request), revision.ID == object.ActiveRevision
 		switch {
 		case active && (own || !request.Released()):
 			s.after = revision
 		case own:
-			if s.before = (adt.Revision{}); s.after.ID == "" || s.after.ID == adt.ActiveRevision && request.Released() {
+			if s.before = (adt.Revision{}); s.after.ID == "" || s.after.ID == object.ActiveRevision && request.Released() {
 				s.after = revision
 			}
 		case s.after.ID != "" && s.before.ID == "" && !revision.OfCopies:
@@ -181,8 +182,8 @@ func (w *Workbench) diffSpan(ctx context.Context, s span) (PartDiff, error) {
 			return adt.Source{}, nil
 		case !s.part.Type.IsForm():
 			return w.sap.RevisionSource(ctx, s.part, revision)
-		case revision.ID == adt.ActiveRevision:
-			return w.sap.Source(ctx, s.part, adt.Active)
+		case revision.ID == object.ActiveRevision:
+			return w.sap.Source(ctx, s.part, object.Active)
 		default:
 			return adt.Source{}, fmt.Errorf("%w, and other_system compares without them", ErrFormVersions)
 		}

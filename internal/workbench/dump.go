@@ -10,6 +10,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
 
@@ -25,7 +26,7 @@ type Dump struct {
 	// SourceChanged says that the failing line no longer stands at EndedAt.
 	SourceChanged bool
 	// Drafts are the objects in the stack of which the user has an inactive version.
-	Drafts []adt.Object
+	Drafts []object.Object
 }
 
 // FailingLine is the statement at which the program ended, or "" if the dump does not show it.
@@ -138,7 +139,7 @@ func (d *Dump) withholdData() {
 
 // place gives each frame and the extract the positions of the source resources.
 func (d *Dump) place(linked []adt.DumpFrame) {
-	links := map[int]adt.Location{}
+	links := map[int]object.Location{}
 	for _, frame := range linked {
 		links[frame.Number] = frame.At
 	}
@@ -162,7 +163,7 @@ func (d *Dump) place(linked []adt.DumpFrame) {
 // compareWithSource finds out whether the positions still hold. They are
 // hints beside a dump that was read, so a failure to get them is dropped.
 func (w *Workbench) compareWithSource(ctx context.Context, dump *Dump) {
-	places := []adt.Location{dump.EndedAt}
+	places := []object.Location{dump.EndedAt}
 	for _, frame := range dump.Stack {
 		places = append(places, frame.At)
 	}
@@ -173,11 +174,11 @@ func (w *Workbench) compareWithSource(ctx context.Context, dump *Dump) {
 	)
 }
 
-func (w *Workbench) holdsAnotherLine(ctx context.Context, at adt.Location, text string) (bool, error) {
+func (w *Workbench) holdsAnotherLine(ctx context.Context, at object.Location, text string) (bool, error) {
 	if !at.Known() || at.Method != "" || at.Line <= 0 || text == "" {
 		return false, nil
 	}
-	source, err := w.sap.Source(ctx, at.Part, adt.Active)
+	source, err := w.sap.Source(ctx, at.Part, object.Active)
 	if err != nil {
 		return false, err
 	}
@@ -193,9 +194,9 @@ func startsAlike(line, extract string) bool {
 
 // draftedAmong lists the objects at these places of which the user has a
 // draft, whose lines GetSource would count. It is a hint, and empty on failure.
-func (w *Workbench) draftedAmong(ctx context.Context, places []adt.Location) []adt.Object {
+func (w *Workbench) draftedAmong(ctx context.Context, places []object.Location) []object.Object {
 	drafts, _ := w.sap.Drafts(ctx)
-	var drafted []adt.Object
+	var drafted []object.Object
 	for _, at := range places {
 		isDrafted := slices.ContainsFunc(drafts, func(d adt.Draft) bool { return d.Type.Label() == at.Type.Label() && d.Name == at.Name })
 		if at.Known() && isDrafted && !slices.Contains(drafted, at.Object) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 var groupProgram = regexp.MustCompile(`^(/\w+/)?SAPL(\w+)$`)
@@ -13,45 +14,45 @@ var groupProgram = regexp.MustCompile(`^(/\w+/)?SAPL(\w+)$`)
 const poolNameWidth = 30
 
 // ObjectOfProgram is the object whose code runs under the name of a main program.
-func ObjectOfProgram(program string) adt.Object {
+func ObjectOfProgram(program string) object.Object {
 	if len(program) == poolNameWidth+2 {
-		if t, isPool := map[string]adt.Type{"CP": adt.Class, "IP": adt.Interface}[program[poolNameWidth:]]; isPool {
-			return adt.Object{Type: t, Name: strings.TrimRight(program[:poolNameWidth], "=")}
+		if t, isPool := map[string]object.Type{"CP": object.Class, "IP": object.Interface}[program[poolNameWidth:]]; isPool {
+			return object.Object{Type: t, Name: strings.TrimRight(program[:poolNameWidth], "=")}
 		}
 	}
 	if match := groupProgram.FindStringSubmatch(program); match != nil {
-		return adt.Object{Type: adt.FunctionGroup, Name: match[1] + match[2]}
+		return object.Object{Type: object.FunctionGroup, Name: match[1] + match[2]}
 	}
-	return adt.Object{Type: adt.Program, Name: program}
+	return object.Object{Type: object.Program, Name: program}
 }
 
-var classIncludeBySuffix = map[string]adt.Include{
-	"CCDEF": adt.Definitions, "CCIMP": adt.Implementations, "CCMAC": adt.Macros, "CCAU": adt.TestClasses,
+var classIncludeBySuffix = map[string]object.Include{
+	"CCDEF": object.Definitions, "CCIMP": object.Implementations, "CCMAC": object.Macros, "CCAU": object.TestClasses,
 }
 
 // placeFrame finds the source of a frame for which SAP gives no link. Global
 // methods and function modules get no line: SAP counts theirs in another text.
-func placeFrame(frame adt.DumpFrame) adt.Location {
-	object := ObjectOfProgram(frame.Program)
+func placeFrame(frame adt.DumpFrame) object.Location {
+	obj := ObjectOfProgram(frame.Program)
 	suffix := frame.Include[min(poolNameWidth, len(frame.Include)):]
 	switch {
 	case strings.HasPrefix(frame.Program, "%") || strings.ContainsAny(frame.Include, "%<"): // generated, so without a source
-		return adt.Location{}
-	case object.Type == adt.Class && classIncludeBySuffix[suffix] != "":
-		return adt.Location{Part: adt.Part{Object: object, Include: classIncludeBySuffix[suffix]}, Line: frame.IncludeLine}
-	case object.Type == adt.Class && strings.HasPrefix(suffix, "CM"):
-		return adt.Location{Part: object.Main(), Method: frame.Name[strings.LastIndexByte(frame.Name, '>')+1:]}
+		return object.Location{}
+	case obj.Type == object.Class && classIncludeBySuffix[suffix] != "":
+		return object.Location{Part: object.Part{Object: obj, Include: classIncludeBySuffix[suffix]}, Line: frame.IncludeLine}
+	case obj.Type == object.Class && strings.HasPrefix(suffix, "CM"):
+		return object.Location{Part: obj.Main(), Method: frame.Name[strings.LastIndexByte(frame.Name, '>')+1:]}
 	case suffix != "" && strings.Contains(frame.Include, "="): // a section of a class, or an enhancement
-		return adt.Location{}
-	case object.Type == adt.FunctionGroup && moduleInclude.MatchString(strings.TrimPrefix(frame.Include, includePrefix(object.Name))):
+		return object.Location{}
+	case obj.Type == object.FunctionGroup && moduleInclude.MatchString(strings.TrimPrefix(frame.Include, object.IncludePrefix(obj.Name))):
 		if frame.Kind != "FUNCTION" && frame.Kind != "" { // a form routine after the module
-			return adt.Location{Part: object.Main()}
+			return object.Location{Part: obj.Main()}
 		}
-		return adt.Location{Part: adt.Object{Type: adt.FunctionModule, Name: frame.Name, Group: object.Name}.Main()}
+		return object.Location{Part: object.Object{Type: object.FunctionModule, Name: frame.Name, Group: obj.Name}.Main()}
 	case frame.Include == frame.Program:
-		return adt.Location{Part: object.Main(), Line: frame.IncludeLine}
+		return object.Location{Part: obj.Main(), Line: frame.IncludeLine}
 	default:
-		return adt.Location{Part: adt.Object{Type: adt.ProgramInclude, Name: frame.Include}.Main(), Line: frame.IncludeLine}
+		return object.Location{Part: object.Object{Type: object.ProgramInclude, Name: frame.Include}.Main(), Line: frame.IncludeLine}
 	}
 }
 

@@ -10,13 +10,14 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // edit is a change of one source, whichever way its new text comes about.
 type edit struct {
 	gate.Intent
-	ref                 Ref
-	include             adt.Include
+	ref                 object.Ref
+	include             object.Include
 	activate, unchecked bool
 	takeAlong           bool // activates even with a ForeignDraft
 	// rewrite makes the new text of the current one, which is empty for a
@@ -45,7 +46,7 @@ type editor struct {
 	foreign    []ForeignDraft
 	foreignErr error
 	// mainProgram is the context of an include, unless noContext says why there is none.
-	mainProgram adt.Object
+	mainProgram object.Object
 	noContext   error
 }
 
@@ -54,7 +55,7 @@ func (w *Workbench) apply(ctx context.Context, change edit) (Outcome, error) {
 	if err := requireSource(change.ref); err != nil {
 		return Outcome{}, err
 	}
-	e, err := toChange(ctx, w, change.ref, func(object adt.Object) (*editor, error) { return w.openEditor(ctx, change, object) })
+	e, err := toChange(ctx, w, change.ref, func(object object.Object) (*editor, error) { return w.openEditor(ctx, change, object) })
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -62,7 +63,7 @@ func (w *Workbench) apply(ctx context.Context, change edit) (Outcome, error) {
 	return under(ctx, e.pass, func(outcome *Outcome) error { return e.run(ctx, outcome) })
 }
 
-func (w *Workbench) openEditor(ctx context.Context, change edit, object adt.Object) (*editor, error) {
+func (w *Workbench) openEditor(ctx context.Context, change edit, object object.Object) (*editor, error) {
 	leave, err := w.queues.enter(ctx, object)
 	if err != nil {
 		return nil, err
@@ -82,9 +83,9 @@ func (w *Workbench) openEditor(ctx context.Context, change edit, object adt.Obje
 	return e, err
 }
 
-func (e *editor) readPreview(ctx context.Context, object adt.Object) (err error) {
-	part := adt.Part{Object: object, Include: e.include}
-	if e.preview, err = e.w.sap.Source(ctx, part, adt.Inactive); adt.IsNotFound(err) && e.include != adt.Main {
+func (e *editor) readPreview(ctx context.Context, obj object.Object) (err error) {
+	part := object.Part{Object: obj, Include: e.include}
+	if e.preview, err = e.w.sap.Source(ctx, part, object.Inactive); adt.IsNotFound(err) && e.include != object.Main {
 		e.preview, err = adt.Source{Part: part}, nil
 	}
 	e.current = e.preview
@@ -132,7 +133,7 @@ func (e *editor) foreignDrafts(ctx context.Context) ([]ForeignDraft, error) {
 			return err
 		},
 		func() (err error) {
-			if e.pass.Type == adt.Class || e.pass.Type == adt.FunctionGroup {
+			if e.pass.Type == object.Class || e.pass.Type == object.FunctionGroup {
 				elsewhere, err = e.w.foreignDraftsOf(ctx, e.pass.Object, e.current.Part)
 			}
 			return err
@@ -260,7 +261,7 @@ func (e *editor) noteLosses(before adt.Source, text string) {
 }
 
 func lostParameters(before adt.Source, text string) []string {
-	if before.Type != adt.FunctionModule {
+	if before.Type != object.FunctionModule {
 		return nil
 	}
 	kept := abap.FunctionParameters(text)
@@ -268,7 +269,7 @@ func lostParameters(before adt.Source, text string) []string {
 }
 
 // inMethod names the source in the error of a method lookup.
-func inMethod(part adt.Part, err error) error {
+func inMethod(part object.Part, err error) error {
 	if _, absent := errors.AsType[*abap.NoMethodError](err); absent {
 		return fmt.Errorf("%s: %w. EditSource adds a method; those of local and test classes need their include", part, err)
 	}

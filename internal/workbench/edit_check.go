@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // SyntaxError is a save that was not made because of SAP's check. The findings
@@ -24,9 +25,9 @@ func (e *editor) check(ctx context.Context, text string) (adt.CheckReport, error
 	if e.noContext != nil {
 		return adt.CheckReport{Status: fmt.Sprint(e.noContext)}, nil //nolint:nilerr // a draft can be saved unchecked
 	}
-	version := adt.Active
+	version := object.Active
 	if e.outcome.Draft {
-		version = adt.Inactive
+		version = object.Inactive
 	}
 	return e.w.sap.Check(ctx, adt.Check{Part: e.preview.Part, Version: version, Unsaved: &text, MainProgram: e.mainProgram})
 }

@@ -8,6 +8,7 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 	"sap-mcp/internal/workspace"
 )
@@ -49,9 +50,9 @@ func (e *LocalEditsError) Error() string {
 
 // Export writes the editable version of each source of an object to a file.
 // Unless told to overwrite, it writes none if one of the files has local edits.
-func (w *Workbench) Export(ctx context.Context, ref Ref, folder workspace.Folder, overwrite bool) (Export, error) {
+func (w *Workbench) Export(ctx context.Context, ref object.Ref, folder workspace.Folder, overwrite bool) (Export, error) {
 	var export Export
-	sources, err := w.Sources(ctx, ref, adt.Inactive)
+	sources, err := w.Sources(ctx, ref, object.Inactive)
 	if err != nil {
 		return export, err
 	}
@@ -72,7 +73,7 @@ func (w *Workbench) Export(ctx context.Context, ref Ref, folder workspace.Folder
 			export.Notes = append(export.Notes, fmt.Sprintf("%s was left out: abapGit has no file for it.", source.Part))
 			continue
 		}
-		if ref.Label == "FUGR" && isGenerated(source.Object) {
+		if ref.Label == "FUGR" && object.IsGenerated(source.Object) {
 			continue
 		}
 		file := ExportedFile{Source: source, Text: text}
@@ -103,7 +104,7 @@ func (w *Workbench) actionFor(ctx context.Context, file *ExportedFile) (FileActi
 	present, err := file.Read()
 	_, notText := errors.AsType[*abapgit.NotTextError](err)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
-	case missing && file.Source.Include != adt.Main && abapgit.IsPlaceholder(file.Text):
+	case missing && file.Source.Include != object.Main && abapgit.IsPlaceholder(file.Text):
 		return fileNotNeeded, nil
 	case missing:
 		return FileCreated, nil

@@ -10,6 +10,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 )
 
@@ -19,7 +20,7 @@ import (
 // ForeignDraft is work in a draft that this installation did not write: that of a
 // colleague, or of the logon user in another editor.
 type ForeignDraft struct {
-	adt.Part
+	object.Part
 	Author string // empty for the logon user
 	// Active is empty for a source that was never activated. Text lacks this installation's later edits.
 	Active, Text string
@@ -39,7 +40,7 @@ func (d ForeignDraft) String() string {
 
 // mayActivate reports whether an activation of the object would take no foreign work along,
 // and shows any in the outcome. The excepted sources are ones that the caller has wholly replaced.
-func (w *Workbench) mayActivate(ctx context.Context, object adt.Object, outcome *Outcome, except ...adt.Part) (bool, error) {
+func (w *Workbench) mayActivate(ctx context.Context, object object.Object, outcome *Outcome, except ...object.Part) (bool, error) {
 	if outcome.Created {
 		return true, nil
 	}
@@ -64,11 +65,11 @@ func (o *Outcome) noteHeldBack(drafts []ForeignDraft) {
 }
 
 // ForeignDrafts finds the foreign work that an activation of an object would take along.
-func (w *Workbench) ForeignDrafts(ctx context.Context, ref Ref) ([]ForeignDraft, error) {
-	return firstFound(ctx, w, ref, func(object adt.Object) ([]ForeignDraft, error) { return w.foreignDraftsOf(ctx, object) })
+func (w *Workbench) ForeignDrafts(ctx context.Context, ref object.Ref) ([]ForeignDraft, error) {
+	return firstFound(ctx, w, ref, func(object object.Object) ([]ForeignDraft, error) { return w.foreignDraftsOf(ctx, object) })
 }
 
-func (w *Workbench) foreignDraftsOf(ctx context.Context, object adt.Object, except ...adt.Part) ([]ForeignDraft, error) {
+func (w *Workbench) foreignDraftsOf(ctx context.Context, object object.Object, except ...object.Part) ([]ForeignDraft, error) {
 	drafts, err := w.draftsOf(ctx, object, except...)
 	if err != nil {
 		return nil, fmt.Errorf("the drafts of %s could not be read: %w", object, err)
@@ -84,29 +85,29 @@ func (w *Workbench) foreignDraftsOf(ctx context.Context, object adt.Object, exce
 }
 
 // draftsOf reads the drafts of an object, whoever saved them. Those of a function group include its members'.
-func (w *Workbench) draftsOf(ctx context.Context, object adt.Object, except ...adt.Part) ([]adt.Source, error) {
-	if object.Type == adt.FunctionGroup { // its metadata is silent on its members, and SAP lists only one user's drafts
-		sources, err := w.sourcesOf(ctx, object, adt.Inactive)
+func (w *Workbench) draftsOf(ctx context.Context, obj object.Object, except ...object.Part) ([]adt.Source, error) {
+	if obj.Type == object.FunctionGroup { // its metadata is silent on its members, and SAP lists only one user's drafts
+		sources, err := w.sourcesOf(ctx, obj, object.Inactive)
 		return slices.DeleteFunc(sources, func(s adt.Source) bool {
-			return !s.IsDraft() || s.Owner() != object || isGenerated(s.Object) || slices.Contains(except, s.Part)
+			return !s.IsDraft() || s.Owner() != obj || object.IsGenerated(s.Object) || slices.Contains(except, s.Part)
 		}), err
 	}
-	metadata, err := w.sap.Metadata(ctx, object)
+	metadata, err := w.sap.Metadata(ctx, obj)
 	if err != nil {
 		return nil, err
 	}
-	var parts []adt.Part
+	var parts []object.Part
 	for _, state := range metadata.Drafts() {
-		if part := (adt.Part{Object: object, Include: state.Include}); !slices.Contains(except, part) {
+		if part := (object.Part{Object: obj, Include: state.Include}); !slices.Contains(except, part) {
 			parts = append(parts, part)
 		}
 	}
-	return inParallel(parts, func(part adt.Part) (adt.Source, error) { return w.sap.Source(ctx, part, adt.Inactive) })
+	return inParallel(parts, func(part object.Part) (adt.Source, error) { return w.sap.Source(ctx, part, object.Inactive) })
 }
 
 // activeText is nil for a source that was never activated.
-func (w *Workbench) activeText(ctx context.Context, part adt.Part) (*string, error) {
-	active, err := w.sap.Source(ctx, part, adt.Active)
+func (w *Workbench) activeText(ctx context.Context, part object.Part) (*string, error) {
+	active, err := w.sap.Source(ctx, part, object.Active)
 	if adt.IsNotFound(err) || err == nil && active.IsDraft() {
 		return nil, nil
 	}
@@ -160,11 +161,11 @@ func (w *Workbench) foreignText(ctx context.Context, now trace) (*string, error)
 
 // isOnlyBegun reports whether a text is the shell of an object that was never active, which holds nobody's work.
 func (t trace) isOnlyBegun(text string) bool {
-	return t.active == nil && t.Include == adt.Main && isShell(t.Part, text, "")
+	return t.active == nil && t.Include == object.Main && isShell(t.Part, text, "")
 }
 
 // restoredDraft reports whether a change is an undo that only brought back a draft, whoever had written it.
-func (w *Workbench) restoredDraft(ctx context.Context, change store.Change, part adt.Part, text *string) bool {
+func (w *Workbench) restoredDraft(ctx context.Context, change store.Change, part object.Part, text *string) bool {
 	if change.Undoes == 0 {
 		return false
 	}
@@ -174,18 +175,18 @@ func (w *Workbench) restoredDraft(ctx context.Context, change store.Change, part
 
 // handwritten leaves out the lines that SAP adds to the main program of a function group for new includes.
 func (t trace) handwritten(text *string) *string {
-	if t.Type != adt.FunctionGroup || text == nil {
+	if t.Type != object.FunctionGroup || text == nil {
 		return text
 	}
 	lines := slices.DeleteFunc(abap.Lines(*text), func(line string) bool {
-		rest, isInclude := strings.CutPrefix(folded(line), "INCLUDE"+includePrefix(t.Name))
+		rest, isInclude := strings.CutPrefix(folded(line), "INCLUDE"+object.IncludePrefix(t.Name))
 		return line == "" || isInclude && !strings.HasPrefix(rest, "TOP") && !strings.HasPrefix(rest, "UXX")
 	})
 	return new(strings.Join(lines, "\n"))
 }
 
 // authorOf names the colleague who worked on a draft, as far as that can be found out.
-func (w *Workbench) authorOf(ctx context.Context, part adt.Part) string {
+func (w *Workbench) authorOf(ctx context.Context, part object.Part) string {
 	metadata, _ := w.sap.Metadata(ctx, part.Object)
 	for _, draft := range metadata.Drafts() {
 		if draft.Include == part.Include && draft.ChangedBy != "" && draft.ChangedBy != w.gate.User() {

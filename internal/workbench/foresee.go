@@ -7,6 +7,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
 
@@ -18,12 +19,12 @@ func Each[In, Out any](ctx context.Context, w *Workbench, items []In, work func(
 }
 
 // Named finds the objects of any type that have exactly this name.
-func (w *Workbench) Named(ctx context.Context, name string) ([]adt.Object, error) {
+func (w *Workbench) Named(ctx context.Context, name string) ([]object.Object, error) {
 	return w.named(ctx, name, "")
 }
 
 // Serves reports whether the release has the resources of a type.
-func (w *Workbench) Serves(ctx context.Context, t adt.Type) (bool, error) {
+func (w *Workbench) Serves(ctx context.Context, t object.Type) (bool, error) {
 	discovery, err := w.sap.Discovery(ctx)
 	return err == nil && discovery.Serves(t), err
 }
@@ -32,34 +33,34 @@ func (w *Workbench) Serves(ctx context.Context, t adt.Type) (bool, error) {
 // Its package or group need not exist yet.
 func (w *Workbench) ForeseeCreation(ctx context.Context, in Creation, text string, missing *NotFoundError) error {
 	in.Structure = definesStructure(text)
-	object, err := w.newObject(ctx, in, missing)
+	obj, err := w.newObject(ctx, in, missing)
 	if err != nil {
 		return err
 	}
-	inPackage := object.Package
-	if object.Type == adt.Package {
-		inPackage = object.Name
+	inPackage := obj.Package
+	if obj.Type == object.Package {
+		inPackage = obj.Name
 	}
-	if err := policy.Create(w.system, object, inPackage); err != nil {
+	if err := policy.Create(w.system, obj, inPackage); err != nil {
 		return err
 	}
-	if err := object.Validate(); err != nil {
+	if err := obj.Validate(); err != nil {
 		return err
 	}
-	if object.Type == adt.Package {
-		if served, err := w.Serves(ctx, adt.Package); !served {
+	if obj.Type == object.Package {
+		if served, err := w.Serves(ctx, object.Package); !served {
 			return cmp.Or[error](err, &UnsupportedError{System: w.system.Name, Feature: "creating packages"})
 		}
 	}
-	if in.Transport != "" || (adt.NewObject{Object: adt.Object{Type: adt.Package, Name: inPackage}, SoftwareComponent: in.SoftwareComponent}).IsLocalPackage() || object.Type.InGroup() {
+	if in.Transport != "" || (adt.NewObject{Object: object.Object{Type: object.Package, Name: inPackage}, SoftwareComponent: in.SoftwareComponent}).IsLocalPackage() || obj.Type.InGroup() {
 		return nil
 	}
-	return policy.WithoutRequest(w.system, object.Object)
+	return policy.WithoutRequest(w.system, obj.Object)
 }
 
 // ForeseeChange returns the refusal that a change of an existing object would meet, and names
 // someone else whose draft its activation would take along.
-func (w *Workbench) ForeseeChange(ctx context.Context, ref Ref, intent gate.Intent) (otherAuthor string, err error) {
+func (w *Workbench) ForeseeChange(ctx context.Context, ref object.Ref, intent gate.Intent) (otherAuthor string, err error) {
 	pass, err := w.admit(ctx, ref, intent)
 	if err != nil {
 		return "", err
@@ -82,5 +83,5 @@ func (w *Workbench) HoldsNoWork(ctx context.Context, current adt.Source) bool {
 	return w.holdsNoWork(ctx, current)
 }
 
-// IsGenerated reports whether an object is an include that SAP maintains for a function group.
-func IsGenerated(object adt.Object) bool { return isGenerated(object) }
+// IsGeneratedInclude reports whether an object is an include that SAP maintains for a function group.
+func IsGeneratedInclude(obj object.Object) bool { return object.IsGenerated(obj) }

@@ -11,6 +11,7 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/workspace"
 )
 
@@ -25,7 +26,7 @@ func (w *Workbench) TypeKind(ctx context.Context, name string) (abapgit.TypeKind
 	if err != nil {
 		return "", fmt.Errorf("its type %s cannot be looked up: %w", name, err)
 	}
-	if i := slices.IndexFunc(objects, func(o adt.Object) bool { return kindsByLabel[o.Type.Label()] != "" }); i >= 0 {
+	if i := slices.IndexFunc(objects, func(o object.Object) bool { return kindsByLabel[o.Type.Label()] != "" }); i >= 0 {
 		return kindsByLabel[objects[i].Type.Label()], nil
 	}
 	return abapgit.ElementKind, nil
@@ -43,7 +44,7 @@ func (w *Workbench) formFile(ctx context.Context, source adt.Source, folder work
 		return abapgit.Output{}, err
 	}
 	original := cmp.Or(metadata.MasterLanguage, w.logonLanguage())
-	if source.Type == adt.MessageClass && original != w.logonLanguage() {
+	if source.Type == object.MessageClass && original != w.logonLanguage() {
 		return abapgit.Output{}, fmt.Errorf("ADT serves messages in the logon language, and the file needs the original ones. Use a system entry with language %s", original)
 	}
 	language, known := abapgit.LanguageOf(original)
@@ -68,11 +69,11 @@ func (w *Workbench) formFile(ctx context.Context, source adt.Source, folder work
 }
 
 // formOfFile is the text to save for the file of a form. It keeps what such a file cannot say.
-func (w *Workbench) formOfFile(ctx context.Context, ref Ref, file abapgit.Source) (string, error) {
+func (w *Workbench) formOfFile(ctx context.Context, ref object.Ref, file abapgit.Source) (string, error) {
 	if language := file.Language.Code(); language != "" && language != w.logonLanguage() {
 		return "", fmt.Errorf("the file's texts are in %s, and would be saved as texts in %s. Use a system entry with language %[1]s", language, w.logonLanguage())
 	}
-	current, err := w.Source(ctx, ref, adt.Main, adt.Inactive)
+	current, err := w.Source(ctx, ref, object.Main, object.Inactive)
 	if IsMissing(err) {
 		return file.Text, nil
 	}

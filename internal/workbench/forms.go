@@ -8,6 +8,7 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/dictionary"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // asStored checks the new text of a form, and spells it and a table's as a read will. Other sources stay as they are.
@@ -22,7 +23,7 @@ func asStored(current adt.Source, text string) (string, error) {
 	return stored, withExample(current.Type, err)
 }
 
-func withExample(t adt.Type, err error) error {
+func withExample(t object.Type, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -45,8 +46,8 @@ func takeText(object *adt.NewObject, text string) (err error) {
 }
 
 // copyOfForm is the text for a copy. Only a binding names itself: in a service that is called after it.
-func copyOfForm(original adt.Object, newName, text string) (string, error) {
-	if original.Type != adt.ServiceBinding {
+func copyOfForm(original object.Object, newName, text string) (string, error) {
+	if original.Type != object.ServiceBinding {
 		return text, nil
 	}
 	binding, err := dictionary.ParseServiceBinding(text)
@@ -60,7 +61,7 @@ func copyOfForm(original adt.Object, newName, text string) (string, error) {
 
 // rereadActivated follows what an activation computes, such as the output length of a domain.
 func rereadActivated(ctx context.Context, pass *gate.Pass, outcome *Outcome) {
-	if pass.Type != adt.Domain || !outcome.HasText() {
+	if pass.Type != object.Domain || !outcome.HasText() {
 		return
 	}
 	if domain, err := dictionary.ParseDomain(outcome.Text); err != nil || domain.OutputLength > 0 {
@@ -76,7 +77,7 @@ func rereadActivated(ctx context.Context, pass *gate.Pass, outcome *Outcome) {
 
 // staleOutputLength notices a domain whose type has grown while its output length has not.
 func staleOutputLength(before adt.Source, text string) (length int, stale bool) {
-	if before.Type != adt.Domain {
+	if before.Type != object.Domain {
 		return 0, false
 	}
 	old, oldErr := dictionary.ParseDomain(before.Text)

@@ -11,6 +11,7 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // Grep is a search through source. SAP's own text search is missing or
@@ -36,14 +37,14 @@ type Line struct {
 
 // Hits are the lines found in one source.
 type Hits struct {
-	Part  adt.Part
+	Part  object.Part
 	Draft bool
 	Lines []Line
 }
 
 // Failure is an object that could not be read.
 type Failure struct {
-	adt.Object
+	object.Object
 	Cause error
 }
 
@@ -54,7 +55,7 @@ type GrepResult struct {
 	Searched int
 	Failed   []Failure
 	// Unreadable objects hold code that ADT does not serve as source.
-	Unreadable []adt.Object
+	Unreadable []object.Object
 	// Left counts the objects from Next on, where a cut search goes on.
 	Left int
 	Next Cursor
@@ -68,30 +69,30 @@ type GrepResult struct {
 var typesWithHiddenCode = []string{"ENHO", "XSLT", "TYPE", "WDYN", "WAPA", "SSFO", "SFPI", "LDBA"}
 
 // GrepObjects searches all source of the named objects.
-func (w *Workbench) GrepObjects(ctx context.Context, refs []Ref, grep Grep) (GrepResult, error) {
-	objects := make([]adt.Object, len(refs))
-	named := map[adt.Object]Ref{}
+func (w *Workbench) GrepObjects(ctx context.Context, refs []object.Ref, grep Grep) (GrepResult, error) {
+	objects := make([]object.Object, len(refs))
+	named := map[object.Object]object.Ref{}
 	for i, ref := range refs {
 		if err := requireSource(ref); err != nil {
 			return GrepResult{}, err
 		}
-		objects[i] = adt.Object{Type: ref.types()[0], Name: ref.Name}
+		objects[i] = object.Object{Type: ref.Types()[0], Name: ref.Name}
 		named[objects[i]] = ref
 	}
-	return w.grep(ctx, objects, grep, func(ctx context.Context, object adt.Object) ([]adt.Source, error) {
-		return w.Sources(icf.InBackground(ctx), named[object], adt.Inactive)
+	return w.grep(ctx, objects, grep, func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
+		return w.Sources(icf.InBackground(ctx), named[obj], object.Inactive)
 	})
 }
 
 // GrepTree searches the objects of packages, or those with one of the labels.
 func (w *Workbench) GrepTree(ctx context.Context, tree PackageTree, labels []string, grep Grep) (GrepResult, error) {
 	wanted := func(label string) bool { return len(labels) == 0 || slices.Contains(labels, label) }
-	var objects, unreadable []adt.Object
+	var objects, unreadable []object.Object
 	for _, entry := range tree.Objects {
 		label := entry.Type.Label()
 		switch {
 		case entry.Type.InGroup(): // covered by its group
-		case entry.Type.HasSource() && wanted(label), entry.Type == adt.FunctionGroup && (wanted("FUNC") || wanted("INCL")):
+		case entry.Type.HasSource() && wanted(label), entry.Type == object.FunctionGroup && (wanted("FUNC") || wanted("INCL")):
 			objects = append(objects, entry.Object)
 		case wanted(label) && slices.Contains(typesWithHiddenCode, label):
 			unreadable = append(unreadable, entry.Object)
@@ -99,27 +100,27 @@ func (w *Workbench) GrepTree(ctx context.Context, tree PackageTree, labels []str
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	read := w.BulkReader(ctx, grep.Cursor.remaining(objects), adt.Inactive)
-	result, err := w.grep(ctx, objects, grep, func(ctx context.Context, object adt.Object) ([]adt.Source, error) {
-		sources, err := read(ctx, object)
+	read := w.BulkReader(ctx, grep.Cursor.remaining(objects), object.Inactive)
+	result, err := w.grep(ctx, objects, grep, func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
+		sources, err := read(ctx, obj)
 		if adt.IsNotFound(err) {
-			err = w.explainMissing(ctx, RefTo(object))
+			err = w.explainMissing(ctx, object.RefTo(obj))
 		}
 		return slices.DeleteFunc(sources, func(s adt.Source) bool {
-			return !wanted(object.Type.Label()) && !wanted(s.Type.Label())
+			return !wanted(obj.Type.Label()) && !wanted(s.Type.Label())
 		}), err
 	})
 	result.Unreadable = unreadable
 	return result, err
 }
 
-func (w *Workbench) grep(ctx context.Context, objects []adt.Object, grep Grep, read SourceReader) (GrepResult, error) {
+func (w *Workbench) grep(ctx context.Context, objects []object.Object, grep Grep, read SourceReader) (GrepResult, error) {
 	grep.prefilter = newPrefilter(grep.Pattern)
 	read = onlyPossibleMatches(grep.prefilter, withoutOverlap(objects, read))
 	objects = grep.Cursor.remaining(objects)
 	timed, cancel := context.WithDeadline(ctx, grep.Deadline)
 	defer cancel()
-	readInTime := func(timed context.Context, object adt.Object) ([]adt.Source, error) {
+	readInTime := func(timed context.Context, object object.Object) ([]adt.Source, error) {
 		if object == objects[0] { // however long it takes, or the cursor would never get past a large one
 			return read(ctx, object)
 		}
@@ -156,12 +157,12 @@ func (w *Workbench) grep(ctx context.Context, objects []adt.Object, grep Grep, r
 
 // withoutOverlap leaves out those parts of a function group that are among the
 // objects themselves, so that no line is found twice.
-func withoutOverlap(objects []adt.Object, read SourceReader) SourceReader {
+func withoutOverlap(objects []object.Object, read SourceReader) SourceReader {
 	listed := map[string]bool{}
 	for _, object := range objects {
 		listed[object.String()] = true
 	}
-	return func(ctx context.Context, object adt.Object) ([]adt.Source, error) {
+	return func(ctx context.Context, object object.Object) ([]adt.Source, error) {
 		sources, err := read(ctx, object)
 		return slices.DeleteFunc(sources, func(s adt.Source) bool {
 			return s.Object.String() != object.String() && listed[s.Object.String()]
@@ -170,7 +171,7 @@ func withoutOverlap(objects []adt.Object, read SourceReader) SourceReader {
 }
 
 func onlyPossibleMatches(filter prefilter, read SourceReader) SourceReader {
-	return func(ctx context.Context, object adt.Object) ([]adt.Source, error) {
+	return func(ctx context.Context, object object.Object) ([]adt.Source, error) {
 		sources, err := read(ctx, object)
 		return slices.DeleteFunc(sources, func(s adt.Source) bool { return !filter.mayMatch(s.Text) }), err
 	}

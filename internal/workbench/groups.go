@@ -6,21 +6,22 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // generatedIncludes are those that SAP writes into the main program of each new function group.
 func generatedIncludes(group string) []string {
-	return []string{includePrefix(group) + "TOP", includePrefix(group) + "UXX"}
+	return []string{object.IncludePrefix(group) + "TOP", object.IncludePrefix(group) + "UXX"}
 }
 
 // requireIncludes refuses a text for a group's main program that lacks one of these includes.
-func requireIncludes(group adt.Object, text string, names []string) error {
+func requireIncludes(group object.Object, text string, names []string) error {
 	present := abapgit.Source{Text: text}.Includes()
 	for _, name := range names {
 		if !slices.Contains(present, name) {
 			return fmt.Errorf("the source of %s is its main program, and has to keep SAP's line INCLUDE %s. FUNCTION-POOL and global data belong in "+
 				"INCL %sTOP, and each module is a FUNC with this parent. A new group's source is: INCLUDE %[3]sTOP. INCLUDE %[3]sUXX",
-				group, name, includePrefix(group.Name))
+				group, name, object.IncludePrefix(group.Name))
 		}
 	}
 	return nil
@@ -28,7 +29,7 @@ func requireIncludes(group adt.Object, text string, names []string) error {
 
 // keepGeneratedIncludes refuses a text that would cut a group off from its global data or its modules.
 func keepGeneratedIncludes(current adt.Source, text string) error {
-	if current.Type != adt.FunctionGroup {
+	if current.Type != object.FunctionGroup {
 		return nil
 	}
 	present := abapgit.Source{Text: current.Text}.Includes()

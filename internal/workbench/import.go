@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"sap-mcp/internal/abapgit"
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/store"
 	"sap-mcp/internal/workspace"
@@ -43,7 +43,7 @@ func (w *Workbench) Import(ctx context.Context, in Import) (Outcome, error) {
 			return Outcome{}, err
 		}
 	}
-	if ref.types()[0].IsForm() {
+	if ref.Types()[0].IsForm() {
 		if source.Text, err = w.formOfFile(ctx, ref, source); err != nil {
 			return Outcome{}, fmt.Errorf("cannot import %s: %w", in.File, err)
 		}
@@ -57,13 +57,13 @@ func (w *Workbench) Import(ctx context.Context, in Import) (Outcome, error) {
 }
 
 // importSource saves the source that was read from a file's content.
-func (w *Workbench) importSource(ctx context.Context, in Import, ref Ref, source abapgit.Source, content string) (Outcome, error) {
+func (w *Workbench) importSource(ctx context.Context, in Import, ref object.Ref, source abapgit.Source, content string) (Outcome, error) {
 	base, err := w.BaseOf(ctx, in.File, content)
 	if err != nil {
 		return Outcome{}, err
 	}
 	write := Write{
-		Intent: in.Intent, Ref: ref, Include: adt.Include(source.Include), Source: source.Text, Hash: base.InSAP, Force: in.Force,
+		Intent: in.Intent, Ref: ref, Include: object.Include(source.Include), Source: source.Text, Hash: base.InSAP, Force: in.Force,
 		Package: in.Package, Description: source.Description, Activate: in.Activate, TakeAlong: in.TakeAlong,
 		OnlyExisting: base.WasInSAP() && !in.Force,
 	}
@@ -90,8 +90,8 @@ func (w *Workbench) importSource(ctx context.Context, in Import, ref Ref, source
 
 var errEmptyFile = errors.New("it is empty, or has only comments left; force=true empties the source in SAP too")
 
-func (w *Workbench) refuseEmptying(ctx context.Context, ref Ref, source abapgit.Source) error {
-	current, err := w.Source(ctx, ref, adt.Include(source.Include), adt.Inactive)
+func (w *Workbench) refuseEmptying(ctx context.Context, ref object.Ref, source abapgit.Source) error {
+	current, err := w.Source(ctx, ref, object.Include(source.Include), object.Inactive)
 	switch {
 	case IsMissing(err) || errors.As(err, new(*NoIncludeError)):
 		return nil
@@ -102,26 +102,26 @@ func (w *Workbench) refuseEmptying(ctx context.Context, ref Ref, source abapgit.
 	}
 }
 
-func (in Import) understand(text string) (abapgit.Source, Ref, error) {
+func (in Import) understand(text string) (abapgit.Source, object.Ref, error) {
 	isClassInclude := in.File.Type == "CLAS" && in.File.Extra != ""
 	if abapgit.IsBlank(text) && !isClassInclude && !in.Force {
-		return abapgit.Source{}, Ref{}, errEmptyFile
+		return abapgit.Source{}, object.Ref{}, errEmptyFile
 	}
 	source, err := abapgit.ParseSource(in.File.FileName, text, func(name abapgit.FileName) (string, error) { return in.File.Beside(name).Read() })
 	if err != nil {
-		return source, Ref{}, err
+		return source, object.Ref{}, err
 	}
-	ref, err := NewRef(source.Type, source.Name, source.Parent)
+	ref, err := object.NewRef(source.Type, source.Name, source.Parent)
 	return source, ref, err
 }
 
 // programOrInclude corrects a guess: the two have the same file name, and a TOP
 // include holds its program's first statement.
-func (w *Workbench) programOrInclude(ctx context.Context, guess Ref) (Ref, error) {
+func (w *Workbench) programOrInclude(ctx context.Context, guess object.Ref) (object.Ref, error) {
 	namesakes, err := w.named(ctx, guess.Name, "")
-	for _, object := range namesakes {
-		if object.Type == adt.Program || object.Type == adt.ProgramInclude {
-			return RefTo(object), nil
+	for _, obj := range namesakes {
+		if obj.Type == object.Program || obj.Type == object.ProgramInclude {
+			return object.RefTo(obj), nil
 		}
 	}
 	return guess, err

@@ -4,19 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // NotFoundError is an object that does not exist.
 type NotFoundError struct {
 	System string
-	Ref    Ref
+	Ref    object.Ref
 	// Namesakes are objects of the same name but of another type or group.
-	Namesakes []adt.Object
+	Namesakes []object.Object
 }
 
 func (e *NotFoundError) Error() string {
@@ -71,57 +71,38 @@ func (w *Workbench) explainNoADT(err error) error {
 	return err
 }
 
-// groupInclude matches L<group><three characters>, after an optional namespace.
-var groupInclude = regexp.MustCompile(`^(/\w+/)?L(\w+)[\w$]{3}$`)
-
-// groupOfInclude derives the function group from the name of one of its
-// includes. A search cannot: it does not find them.
-func groupOfInclude(name string) (string, bool) {
-	match := groupInclude.FindStringSubmatch(name)
-	if match == nil {
-		return "", false
-	}
-	return match[1] + match[2], true
-}
-
 // candidates lists the places where SAP may keep an object, likeliest first.
-func (w *Workbench) candidates(ctx context.Context, ref Ref) ([]adt.Object, error) {
-	var places []adt.Object
-	for _, t := range ref.types() {
-		object := adt.Object{Type: t, Name: ref.Name}
+func (w *Workbench) candidates(ctx context.Context, ref object.Ref) ([]object.Object, error) {
+	var places []object.Object
+	for _, t := range ref.Types() {
+		obj := object.Object{Type: t, Name: ref.Name}
 		switch {
-		case t == adt.FunctionModule && ref.Parent == "":
+		case t == object.FunctionModule && ref.Parent == "":
 			return w.named(ctx, ref.Name, t)
-		case t == adt.FunctionModule:
-			object.Group = ref.Parent
-			places = append(places, object)
-		case t == adt.GroupInclude:
-			if group, derived := groupOfInclude(ref.Name); derived {
-				object.Group = group
-				places = slices.Insert(places, 0, object)
+		case t == object.FunctionModule:
+			obj.Group = ref.Parent
+			places = append(places, obj)
+		case t == object.GroupInclude:
+			if group, derived := object.GroupOfInclude(ref.Name); derived {
+				obj.Group = group
+				places = slices.Insert(places, 0, obj)
 			}
 			// The suffix can be longer than three characters, and then only the caller knows the group.
-			if prefix := includePrefix(ref.Parent); ref.Parent != object.Group && ref.Parent != "" && strings.HasPrefix(ref.Name, prefix) {
-				object.Group = ref.Parent
-				places = slices.Insert(places, 0, object)
+			if prefix := object.IncludePrefix(ref.Parent); ref.Parent != obj.Group && ref.Parent != "" && strings.HasPrefix(ref.Name, prefix) {
+				obj.Group = ref.Parent
+				places = slices.Insert(places, 0, obj)
 			}
 		default:
-			places = append(places, object)
+			places = append(places, obj)
 		}
 	}
 	return places, nil
 }
 
-// includePrefix is what the names of a function group's includes begin with.
-func includePrefix(group string) string {
-	afterNamespace := strings.LastIndex(group, "/") + 1
-	return group[:afterNamespace] + "L" + group[afterNamespace:]
-}
-
 // named finds the objects of exactly this name, of one type or of any.
-func (w *Workbench) named(ctx context.Context, name string, only adt.Type) ([]adt.Object, error) {
+func (w *Workbench) named(ctx context.Context, name string, only object.Type) ([]object.Object, error) {
 	hits, err := w.sap.Search(ctx, adt.Search{Query: name, Type: string(only), Max: 50})
-	var objects []adt.Object
+	var objects []object.Object
 	for _, hit := range hits {
 		if hit.Name == name && (only == "" || hit.Type == only) {
 			objects = append(objects, hit.Object)
@@ -131,44 +112,44 @@ func (w *Workbench) named(ctx context.Context, name string, only adt.Type) ([]ad
 }
 
 // firstFound is firstPlace for a read, whose result may be dropped.
-func firstFound[T any](ctx context.Context, w *Workbench, ref Ref, read func(adt.Object) (T, error)) (T, error) {
+func firstFound[T any](ctx context.Context, w *Workbench, ref object.Ref, read func(object.Object) (T, error)) (T, error) {
 	if ref.Parent == "" {
 		return firstPlace(ctx, w, ref, read)
 	}
-	return firstPlace(ctx, w, ref, func(object adt.Object) (T, error) { return inItsGroup(ctx, w, object, read) })
+	return firstPlace(ctx, w, ref, func(object object.Object) (T, error) { return inItsGroup(ctx, w, object, read) })
 }
 
 // inItsGroup confirms the group of a module beside a read of it, since SAP can
 // ignore the group in the address. Under another group the module is not found.
-func inItsGroup[T any](ctx context.Context, w *Workbench, object adt.Object, read func(adt.Object) (T, error)) (T, error) {
-	if object.Type != adt.FunctionModule {
-		return read(object)
+func inItsGroup[T any](ctx context.Context, w *Workbench, obj object.Object, read func(object.Object) (T, error)) (T, error) {
+	if obj.Type != object.FunctionModule {
+		return read(obj)
 	}
 	var result, none T
-	var found []adt.Object
+	var found []object.Object
 	err := together(
-		func() (err error) { result, err = read(object); return err },
-		func() error { found, _ = w.named(ctx, object.Name, object.Type); return nil },
+		func() (err error) { result, err = read(obj); return err },
+		func() error { found, _ = w.named(ctx, obj.Name, obj.Type); return nil },
 	)
 	if err != nil {
 		return result, err
 	}
 	if len(found) == 0 || found[0].Group == "" { // the search failed, or lacks it as it does generated modules
-		metadata, err := w.sap.Metadata(ctx, object)
+		metadata, err := w.sap.Metadata(ctx, obj)
 		if err != nil {
 			return none, err
 		}
-		found = []adt.Object{metadata.Object}
+		found = []object.Object{metadata.Object}
 	}
-	if found[0].Group != object.Group {
-		return none, &NotFoundError{System: w.system.Name, Ref: RefTo(object), Namesakes: found}
+	if found[0].Group != obj.Group {
+		return none, &NotFoundError{System: w.system.Name, Ref: object.RefTo(obj), Namesakes: found}
 	}
 	return result, nil
 }
 
 // firstPlace tries each place where the object may be until SAP finds it, so
 // the usual case costs no request of its own.
-func firstPlace[T any](ctx context.Context, w *Workbench, ref Ref, read func(adt.Object) (T, error)) (T, error) {
+func firstPlace[T any](ctx context.Context, w *Workbench, ref object.Ref, read func(object.Object) (T, error)) (T, error) {
 	var none T
 	places, err := w.candidates(ctx, ref)
 	if err != nil {
@@ -184,9 +165,9 @@ func firstPlace[T any](ctx context.Context, w *Workbench, ref Ref, read func(adt
 
 // explainMissing tells a missing object from a missing resource, which SAP
 // both answers with 404, and looks for what the caller may have meant.
-func (w *Workbench) explainMissing(ctx context.Context, ref Ref) error {
+func (w *Workbench) explainMissing(ctx context.Context, ref object.Ref) error {
 	if slices.Contains([]string{"DCLS", "DDLX", "BDEF", "SRVD", "DDLS", "TABL", "DOMA", "DTEL", "TTYP", "SRVB"}, ref.Label) {
-		if discovery, err := w.sap.Discovery(ctx); err == nil && !slices.ContainsFunc(ref.types(), discovery.Serves) {
+		if discovery, err := w.sap.Discovery(ctx); err == nil && !slices.ContainsFunc(ref.Types(), discovery.Serves) {
 			return &UnsupportedError{System: w.system.Name, Feature: ref.Label + " objects"}
 		}
 	}
@@ -194,7 +175,7 @@ func (w *Workbench) explainMissing(ctx context.Context, ref Ref) error {
 	if _, noADT := errors.AsType[*noADTError](err); noADT { // any other failure costs only the hint
 		return err
 	}
-	namesakes = slices.DeleteFunc(namesakes, func(o adt.Object) bool {
+	namesakes = slices.DeleteFunc(namesakes, func(o object.Object) bool {
 		return o.Type.Label() == ref.Label && o.Group == ref.Parent
 	})
 	return &NotFoundError{System: w.system.Name, Ref: ref, Namesakes: namesakes}
@@ -210,8 +191,8 @@ func (w *Workbench) explainUnsupported(err error, feature string) error {
 }
 
 // Describe finds an object and reads its metadata.
-func (w *Workbench) Describe(ctx context.Context, ref Ref) (adt.Metadata, error) {
-	return firstFound(ctx, w, ref, func(object adt.Object) (adt.Metadata, error) {
+func (w *Workbench) Describe(ctx context.Context, ref object.Ref) (adt.Metadata, error) {
+	return firstFound(ctx, w, ref, func(object object.Object) (adt.Metadata, error) {
 		metadata, err := w.sap.Metadata(ctx, object)
 		metadata.Object = object // where it was found: 7.50 serves tables as structures
 		return metadata, err

@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"slices"
 
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // Lock locks an object beyond this call, or confirms the lock that is held.
-func (w *Workbench) Lock(ctx context.Context, ref Ref, intent gate.Intent) (held gate.Held, outcome Outcome, err error) {
+func (w *Workbench) Lock(ctx context.Context, ref object.Ref, intent gate.Intent) (held gate.Held, outcome Outcome, err error) {
 	if err := requireSource(ref); err != nil {
 		return held, outcome, err
 	}
 	outcome, err = w.inTurn(ctx, ref, intent, func(pass *gate.Pass, outcome *Outcome) error {
 		// The read shows that the session, and with it the lock, lasts.
-		lock, _, err := lockAndRead(ctx, pass, adt.Main, outcome)
+		lock, _, err := lockAndRead(ctx, pass, object.Main, outcome)
 		if err == nil && ctx.Err() != nil {
 			err = context.Cause(ctx) // nobody would learn of the lock
 		}
@@ -32,7 +32,7 @@ func (w *Workbench) Lock(ctx context.Context, ref Ref, intent gate.Intent) (held
 func (w *Workbench) Locks() []gate.Held { return w.gate.Locks() }
 
 // HeldLock finds the held lock on an object. A handle, if given, must be that lock's.
-func (w *Workbench) HeldLock(ref Ref, handle string) (gate.Held, bool, error) {
+func (w *Workbench) HeldLock(ref object.Ref, handle string) (gate.Held, bool, error) {
 	locks := w.Locks()
 	i := slices.IndexFunc(locks, func(held gate.Held) bool { return held.Object.String() == ref.String() })
 	switch {
@@ -46,7 +46,7 @@ func (w *Workbench) HeldLock(ref Ref, handle string) (gate.Held, bool, error) {
 }
 
 // Unlock frees a held lock once the changes that use it have ended.
-func (w *Workbench) Unlock(ctx context.Context, object adt.Object) error {
+func (w *Workbench) Unlock(ctx context.Context, object object.Object) error {
 	leave, err := w.queues.enter(ctx, object)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // The journal cannot bring rows back. They go in two ways only, by a deletion and by an
@@ -21,23 +22,23 @@ import (
 const mostListed = 8
 
 // shapesRows reports whether objects of a type can decide what a database table stores.
-func shapesRows(t adt.Type) bool {
-	return t.Label() == "TABL" || t == adt.DataElement || t == adt.Domain
+func shapesRows(t object.Type) bool {
+	return t.Label() == "TABL" || t == object.DataElement || t == object.Domain
 }
 
 // vetActivation refuses to activate drafts that can destroy rows.
 func (w *Workbench) vetActivation(ctx context.Context, candidates []gate.Candidate) error {
-	var objects []adt.Object
+	var objects []object.Object
 	for _, c := range candidates {
 		if shapesRows(c.Type) && !c.Intent().AcceptsLoss {
 			objects = append(objects, c.Object)
 		}
 	}
-	drafts, err := inParallel(objects, func(o adt.Object) (adt.Source, error) { return w.sap.Source(ctx, o.Main(), adt.Inactive) })
+	drafts, err := inParallel(objects, func(o object.Object) (adt.Source, error) { return w.sap.Source(ctx, o.Main(), object.Inactive) })
 	if err != nil {
 		return err
 	}
-	texts := map[adt.Object]string{}
+	texts := map[object.Object]string{}
 	for i, draft := range drafts {
 		texts[objects[i]] = draft.Text
 	}
@@ -60,11 +61,11 @@ func (w *Workbench) vetSave(ctx context.Context, pass *gate.Pass, text string) e
 	if pass.Intent().AcceptsLoss {
 		return nil
 	}
-	return w.VetTexts(ctx, map[adt.Object]string{pass.Object: text})
+	return w.VetTexts(ctx, map[object.Object]string{pass.Object: text})
 }
 
 // VetTexts refuses new texts whose joint activation can destroy rows. Objects that shape no table cost no request.
-func (w *Workbench) VetTexts(ctx context.Context, texts map[adt.Object]string) error {
+func (w *Workbench) VetTexts(ctx context.Context, texts map[object.Object]string) error {
 	losses, err := w.rowLosses(ctx, texts)
 	if err != nil || len(losses) == 0 {
 		return err
@@ -77,22 +78,22 @@ func (w *Workbench) warnOfForce(ctx context.Context, outcome *Outcome, refusal e
 	if !errors.As(refusal, new(*NoHashError)) && !errors.As(refusal, new(*StaleError)) {
 		return
 	}
-	if loss := w.VetTexts(ctx, map[adt.Object]string{outcome.Part.Object: text}); loss != nil {
+	if loss := w.VetTexts(ctx, map[object.Object]string{outcome.Part.Object: text}); loss != nil {
 		outcome.note("besides, %v.", loss)
 	}
 }
 
 // vetDeletion refuses to delete what holds rows or is in use.
 func (w *Workbench) vetDeletion(ctx context.Context, pass *gate.Pass) error {
-	if pass.Intent().AcceptsLoss || pass.Type == adt.Package { // SAP deletes only an empty package
+	if pass.Intent().AcceptsLoss || pass.Type == object.Package { // SAP deletes only an empty package
 		return nil
 	}
 	var reasons []string
-	var users []adt.Object
+	var users []object.Object
 	var usersErr error
 	err := together(
 		func() (err error) {
-			reasons, err = w.rowLosses(ctx, map[adt.Object]string{pass.Object: ""})
+			reasons, err = w.rowLosses(ctx, map[object.Object]string{pass.Object: ""})
 			return err
 		},
 		func() error { users, usersErr = w.outsideUsers(ctx, pass.Object); return nil },
@@ -116,48 +117,48 @@ func (w *Workbench) vetDeletion(ctx context.Context, pass *gate.Pass) error {
 }
 
 // outsideUsers lists the objects that use what a deletion takes away, and stay themselves.
-func (w *Workbench) outsideUsers(ctx context.Context, object adt.Object) ([]adt.Object, error) {
-	doomed := []adt.Object{object}
-	if object.Type == adt.FunctionGroup { // callers name its modules
-		members, err := w.groupMembers(ctx, object)
+func (w *Workbench) outsideUsers(ctx context.Context, obj object.Object) ([]object.Object, error) {
+	doomed := []object.Object{obj}
+	if obj.Type == object.FunctionGroup { // callers name its modules
+		members, err := w.groupMembers(ctx, obj)
 		if err != nil {
 			return nil, err
 		}
 		doomed = nil
 		for _, member := range members {
-			if member.Type.InGroup() && !isGenerated(member.Object) {
+			if member.Type.InGroup() && !object.IsGenerated(member.Object) {
 				doomed = append(doomed, member.Object)
 			}
 		}
 	}
-	lists, err := inParallel(doomed, func(o adt.Object) ([]adt.Object, error) { return w.usersOf(ctx, o) })
-	return distinct(slices.DeleteFunc(slices.Concat(lists...), func(user adt.Object) bool {
-		return user.Owner() == object || isGenerated(user)
+	lists, err := inParallel(doomed, func(o object.Object) ([]object.Object, error) { return w.usersOf(ctx, o) })
+	return distinct(slices.DeleteFunc(slices.Concat(lists...), func(user object.Object) bool {
+		return user.Owner() == obj || object.IsGenerated(user)
 	})), err
 }
 
 // usersOf lists the other objects in an object's where-used list.
-func (w *Workbench) usersOf(ctx context.Context, object adt.Object) ([]adt.Object, error) {
-	usages, err := w.sap.Usages(ctx, object)
+func (w *Workbench) usersOf(ctx context.Context, obj object.Object) ([]object.Object, error) {
+	usages, err := w.sap.Usages(ctx, obj)
 	if adt.IsNotFound(err) { // not wrapped, or the object would count as missing
-		return nil, fmt.Errorf("SAP has no where-used list for %s", object)
+		return nil, fmt.Errorf("SAP has no where-used list for %s", obj)
 	}
-	var users []adt.Object
+	var users []object.Object
 	for _, usage := range usages.Direct {
-		if user := usage.Location.Object; keyOfType(user) != keyOfType(object) {
+		if user := usage.Location.Object; keyOfType(user) != keyOfType(obj) {
 			users = append(users, user)
 		}
 	}
 	return distinct(users), err
 }
 
-func distinct(objects []adt.Object) []adt.Object {
-	slices.SortFunc(objects, func(a, b adt.Object) int { return strings.Compare(a.String(), b.String()) })
+func distinct(objects []object.Object) []object.Object {
+	slices.SortFunc(objects, func(a, b object.Object) int { return strings.Compare(a.String(), b.String()) })
 	return slices.Compact(objects)
 }
 
 // rowLosses says what new texts would do to each table that may have rows. An empty text is a deletion.
-func (w *Workbench) rowLosses(ctx context.Context, texts map[adt.Object]string) ([]string, error) {
+func (w *Workbench) rowLosses(ctx context.Context, texts map[object.Object]string) ([]string, error) {
 	harms, err := w.harmedTables(ctx, texts)
 	if err != nil {
 		return nil, &UndoRefusedError{fmt.Sprintf("it is unknown whether the change destroys data (%v)", err), "goes ahead"}

@@ -9,23 +9,24 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // Symbol is an identifier in a source of an object.
 type Symbol struct {
-	Ref     Ref
-	Include adt.Include
+	Ref     object.Ref
+	Include object.Include
 	Name    string
 	Line    int // 0 for the first occurrence
 }
 
-func (w *Workbench) findSymbol(ctx context.Context, symbol Symbol, version adt.Version) (adt.Source, abap.Position, error) {
+func (w *Workbench) findSymbol(ctx context.Context, symbol Symbol, version object.Version) (adt.Source, abap.Position, error) {
 	source, err := w.Source(ctx, symbol.Ref, symbol.Include, version)
 	if err != nil {
 		return source, abap.Position{}, err
 	}
 	where := source.String()
-	if version == adt.Active {
+	if version == object.Active {
 		where = "the active version of " + where
 	}
 	occurrences := abap.FindSymbol(source.Text, symbol.Name, Dialect(source.Type))
@@ -47,13 +48,13 @@ func (w *Workbench) findSymbol(ctx context.Context, symbol Symbol, version adt.V
 // Definition is what a symbol stands for, and where it was looked up.
 type Definition struct {
 	adt.Element
-	Part adt.Part
+	Part object.Part
 	Line int
 }
 
 // Definition asks SAP's compiler what a symbol is.
 func (w *Workbench) Definition(ctx context.Context, symbol Symbol) (Definition, error) {
-	source, at, err := w.findSymbol(ctx, symbol, adt.Inactive)
+	source, at, err := w.findSymbol(ctx, symbol, object.Inactive)
 	if err != nil {
 		return Definition{}, err
 	}
@@ -108,7 +109,7 @@ func (w *Workbench) References(ctx context.Context, symbol Symbol, limit int) (R
 
 func (w *Workbench) usages(ctx context.Context, symbol Symbol) (adt.Usages, error) {
 	if symbol.Name != "" {
-		source, at, err := w.findSymbol(ctx, symbol, adt.Active) // the index knows active sources only
+		source, at, err := w.findSymbol(ctx, symbol, object.Active) // the index knows active sources only
 		if err != nil {
 			return adt.Usages{}, err
 		}

@@ -8,12 +8,13 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // Outcome says which steps of a change happened. It is valid next to an error
 // too, and then tells what the failure left in SAP.
 type Outcome struct {
-	Part    adt.Part // zero if the object was not found
+	Part    object.Part // zero if the object was not found
 	Package string
 	// Description is the object's before the change.
 	Description string

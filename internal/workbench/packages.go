@@ -9,6 +9,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // PackageContents is one level of a package, sorted by type and name.
@@ -24,7 +25,7 @@ type PackageContents struct {
 func (w *Workbench) Package(ctx context.Context, name string) (PackageContents, error) {
 	var contents PackageContents
 	var metadata adt.Metadata
-	object := adt.Object{Type: adt.Package, Name: name}
+	object := object.Object{Type: object.Package, Name: name}
 	err := together(
 		func() (err error) {
 			contents, err = w.listPackage(ctx, name)
@@ -45,12 +46,12 @@ func (w *Workbench) Package(ctx context.Context, name string) (PackageContents, 
 }
 
 func (w *Workbench) listPackage(ctx context.Context, name string) (PackageContents, error) {
-	listing, err := w.sap.Contents(ctx, adt.Object{Type: adt.Package, Name: name})
+	listing, err := w.sap.Contents(ctx, object.Object{Type: object.Package, Name: name})
 	contents := PackageContents{Problems: listing.Problems}
 	sortEntries(listing.Entries)
 	for _, entry := range listing.Entries {
 		entry.Package = name
-		if entry.Type == adt.Package {
+		if entry.Type == object.Package {
 			contents.Subpackages = append(contents.Subpackages, entry)
 		} else {
 			contents.Objects = append(contents.Objects, entry)
@@ -65,9 +66,9 @@ func (w *Workbench) confirmPackage(ctx context.Context, name string, contents Pa
 	if len(contents.Objects)+len(contents.Subpackages) > 0 {
 		return nil
 	}
-	found, err := w.named(ctx, name, adt.Package)
+	found, err := w.named(ctx, name, object.Package)
 	if err == nil && len(found) == 0 {
-		return w.explainMissing(ctx, Ref{Label: "DEVC", Name: name})
+		return w.explainMissing(ctx, object.Ref{Label: "DEVC", Name: name})
 	}
 	return err
 }
@@ -141,14 +142,14 @@ type FunctionGroup struct {
 // FunctionGroup describes a group and lists its parts.
 func (w *Workbench) FunctionGroup(ctx context.Context, name string) (FunctionGroup, error) {
 	var group FunctionGroup
-	object := adt.Object{Type: adt.FunctionGroup, Name: name}
+	obj := object.Object{Type: object.FunctionGroup, Name: name}
 	err := together(
 		func() (err error) {
-			group.Metadata, err = w.Describe(ctx, RefTo(object))
+			group.Metadata, err = w.Describe(ctx, object.RefTo(obj))
 			return err
 		},
 		func() (err error) {
-			group.Members, err = w.groupMembers(ctx, object)
+			group.Members, err = w.groupMembers(ctx, obj)
 			return err
 		},
 	)
@@ -157,7 +158,7 @@ func (w *Workbench) FunctionGroup(ctx context.Context, name string) (FunctionGro
 
 // groupMembers lists the modules and includes of a group, and not its
 // subroutines, screens or variables.
-func (w *Workbench) groupMembers(ctx context.Context, group adt.Object) ([]adt.Entry, error) {
+func (w *Workbench) groupMembers(ctx context.Context, group object.Object) ([]adt.Entry, error) {
 	listing, err := w.sap.Contents(ctx, group)
 	if err != nil {
 		return nil, err
@@ -165,7 +166,7 @@ func (w *Workbench) groupMembers(ctx context.Context, group adt.Object) ([]adt.E
 	if len(listing.Problems) > 0 {
 		return nil, fmt.Errorf("SAP could not list all of %s: %s", group, strings.Join(listing.Problems, "; "))
 	}
-	members := slices.DeleteFunc(listing.Entries, func(e adt.Entry) bool { return !e.Type.InGroup() && e.Type != adt.ProgramInclude })
+	members := slices.DeleteFunc(listing.Entries, func(e adt.Entry) bool { return !e.Type.InGroup() && e.Type != object.ProgramInclude })
 	for i := range members {
 		if members[i].Type.InGroup() {
 			members[i].Group = cmp.Or(members[i].Group, group.Name)

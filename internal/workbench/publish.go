@@ -3,14 +3,14 @@ package workbench
 import (
 	"context"
 
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 )
 
 // Publish switches the local endpoints of a service binding on or off.
 func (w *Workbench) Publish(ctx context.Context, name string, wanted bool, intent gate.Intent) (Outcome, error) {
-	return w.inTurn(ctx, RefTo(adt.Object{Type: adt.ServiceBinding, Name: name}), intent, func(pass *gate.Pass, outcome *Outcome) error {
+	return w.inTurn(ctx, object.RefTo(object.Object{Type: object.ServiceBinding, Name: name}), intent, func(pass *gate.Pass, outcome *Outcome) error {
 		changed, err := pass.Publish(ctx, wanted)
 		if err != nil {
 			return err

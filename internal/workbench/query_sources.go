@@ -10,7 +10,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/abapsql"
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
 
@@ -48,7 +48,7 @@ func (w *Workbench) QueryAsGiven(ctx context.Context, query abapsql.Query, maxRo
 // judgeSources asks the search first, which is cheap and needs no authorisation for dictionary tables.
 func (w *Workbench) judgeSources(ctx context.Context, sources, associations []string) error {
 	isTable, _ := inParallel(sources, func(name string) (bool, error) {
-		tables, _ := w.named(ctx, name, adt.Table) // after a failure the dictionary tells
+		tables, _ := w.named(ctx, name, object.Table) // after a failure the dictionary tells
 		w.plainTables.Store(name, len(tables) > 0)
 		return len(tables) > 0, nil
 	})
@@ -242,7 +242,7 @@ func (w *Workbench) viewsWithExtensions(ctx context.Context, definitions map[str
 
 func (w *Workbench) readViews(ctx context.Context, definitions []string) ([]abap.View, error) {
 	return inParallel(definitions, func(name string) (abap.View, error) {
-		source, err := w.sap.Source(ctx, adt.Object{Type: adt.DataDefinition, Name: name}.Main(), adt.Active)
+		source, err := w.sap.Source(ctx, object.Object{Type: object.DataDefinition, Name: name}.Main(), object.Active)
 		return abap.ReadView(source.Text), err
 	})
 }

@@ -9,11 +9,12 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // NoIncludeError is an include that an existing class does not have.
 type NoIncludeError struct {
-	Part adt.Part
+	Part object.Part
 }
 
 func (e *NoIncludeError) Error() string {
@@ -27,7 +28,7 @@ func Hash(text string) string {
 }
 
 // Dialect says which rules for comments apply to the sources of a type.
-func Dialect(t adt.Type) abap.Dialect {
+func Dialect(t object.Type) abap.Dialect {
 	switch {
 	case t.IsForm():
 		return abap.Plain
@@ -38,26 +39,26 @@ func Dialect(t adt.Type) abap.Dialect {
 	}
 }
 
-func requireSource(ref Ref) error {
-	if ref.types()[0].HasSource() {
+func requireSource(ref object.Ref) error {
+	if ref.Types()[0].HasSource() {
 		return nil
 	}
 	return fmt.Errorf("%s has no source; GetPackage lists a package and GrepPackages searches it", ref)
 }
 
 // Source reads one source of an object.
-func (w *Workbench) Source(ctx context.Context, ref Ref, include adt.Include, version adt.Version) (adt.Source, error) {
+func (w *Workbench) Source(ctx context.Context, ref object.Ref, include object.Include, version object.Version) (adt.Source, error) {
 	if err := requireSource(ref); err != nil {
 		return adt.Source{}, err
 	}
 	if version.IsRevision() {
 		return w.revisionSource(ctx, ref, include, version)
 	}
-	return firstFound(ctx, w, ref, func(object adt.Object) (adt.Source, error) {
-		part := adt.Part{Object: object, Include: include}
+	return firstFound(ctx, w, ref, func(obj object.Object) (adt.Source, error) {
+		part := object.Part{Object: obj, Include: include}
 		source, err := w.readPart(ctx, part, version, adt.Stamp{})
-		if adt.IsNotFound(err) && include != adt.Main {
-			if _, err = w.sap.Metadata(ctx, object); err == nil {
+		if adt.IsNotFound(err) && include != object.Main {
+			if _, err = w.sap.Metadata(ctx, obj); err == nil {
 				err = &NoIncludeError{Part: part}
 			}
 		}
@@ -67,30 +68,30 @@ func (w *Workbench) Source(ctx context.Context, ref Ref, include adt.Include, ve
 
 // Sources reads all sources of an object: a class with its includes, a
 // function group with its modules and includes.
-func (w *Workbench) Sources(ctx context.Context, ref Ref, version adt.Version) ([]adt.Source, error) {
+func (w *Workbench) Sources(ctx context.Context, ref object.Ref, version object.Version) ([]adt.Source, error) {
 	if err := requireSource(ref); err != nil {
 		return nil, err
 	}
-	return firstFound(ctx, w, ref, func(object adt.Object) ([]adt.Source, error) {
+	return firstFound(ctx, w, ref, func(object object.Object) ([]adt.Source, error) {
 		return w.sourcesOf(ctx, object, version)
 	})
 }
 
-func (w *Workbench) sourcesOf(ctx context.Context, object adt.Object, version adt.Version) ([]adt.Source, error) {
+func (w *Workbench) sourcesOf(ctx context.Context, object object.Object, version object.Version) ([]adt.Source, error) {
 	return w.stampedSources(ctx, object, version, adt.Stamp{})
 }
 
-func (w *Workbench) stampedSources(ctx context.Context, object adt.Object, version adt.Version, stamp adt.Stamp) ([]adt.Source, error) {
-	switch object.Type {
-	case adt.Class:
-		return w.readClass(ctx, object, version, stamp)
-	case adt.FunctionGroup:
-		return w.groupSources(ctx, object, version)
+func (w *Workbench) stampedSources(ctx context.Context, obj object.Object, version object.Version, stamp adt.Stamp) ([]adt.Source, error) {
+	switch obj.Type {
+	case object.Class:
+		return w.readClass(ctx, obj, version, stamp)
+	case object.FunctionGroup:
+		return w.groupSources(ctx, obj, version)
 	default:
-		source, err := w.readPart(ctx, object.Main(), version, stamp)
-		if adt.IsNotFound(err) && object.Type == adt.Table {
-			object.Type = adt.Structure // 7.50 lists tables, but serves them only as structures
-			source, err = w.readPart(ctx, object.Main(), version, stamp)
+		source, err := w.readPart(ctx, obj.Main(), version, stamp)
+		if adt.IsNotFound(err) && obj.Type == object.Table {
+			obj.Type = object.Structure // 7.50 lists tables, but serves them only as structures
+			source, err = w.readPart(ctx, obj.Main(), version, stamp)
 		}
 		return []adt.Source{source}, err
 	}
@@ -98,30 +99,30 @@ func (w *Workbench) stampedSources(ctx context.Context, object adt.Object, versi
 
 // classSources asks for all includes at once, which is quicker than asking
 // first which of them exist.
-func (w *Workbench) classSources(ctx context.Context, class adt.Object, version adt.Version, known cached, lacksTests bool) ([]adt.Source, error) {
-	readIfPresent := func(include adt.Include) ([]adt.Source, error) {
-		if include == adt.TestClasses && lacksTests {
+func (w *Workbench) classSources(ctx context.Context, class object.Object, version object.Version, known cached, lacksTests bool) ([]adt.Source, error) {
+	readIfPresent := func(include object.Include) ([]adt.Source, error) {
+		if include == object.TestClasses && lacksTests {
 			return nil, nil
 		}
-		source, err := w.sap.Refresh(ctx, known.source(adt.Part{Object: class, Include: include}), version)
-		if adt.IsNotFound(err) && include != adt.Main {
+		source, err := w.sap.Refresh(ctx, known.source(object.Part{Object: class, Include: include}), version)
+		if adt.IsNotFound(err) && include != object.Main {
 			return nil, nil
 		}
 		return []adt.Source{source}, err
 	}
-	found, err := inParallel(adt.ClassIncludes(), readIfPresent)
+	found, err := inParallel(object.ClassIncludes(), readIfPresent)
 	if err != nil {
 		return nil, err
 	}
 	sources := slices.Concat(found...)
-	if slices.ContainsFunc(sources, func(s adt.Source) bool { return s.Include == adt.Definitions }) {
+	if slices.ContainsFunc(sources, func(s adt.Source) bool { return s.Include == object.Definitions }) {
 		return sources, nil
 	}
-	localTypes, err := readIfPresent(adt.LocalTypes)
+	localTypes, err := readIfPresent(object.LocalTypes)
 	return append(sources, localTypes...), err
 }
 
-func (w *Workbench) groupSources(ctx context.Context, group adt.Object, version adt.Version) ([]adt.Source, error) {
+func (w *Workbench) groupSources(ctx context.Context, group object.Object, version object.Version) ([]adt.Source, error) {
 	var main adt.Source
 	var members []adt.Source
 	err := together(

@@ -11,14 +11,15 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 )
 
 // Replacement changes a piece of a source.
 type Replacement struct {
 	gate.Intent
-	Ref      Ref
-	Include  adt.Include
+	Ref      object.Ref
+	Include  object.Include
 	Method   string // limits the search
 	Old, New string
 	All      bool
@@ -62,7 +63,7 @@ func (w *Workbench) Replace(ctx context.Context, r Replacement) (Outcome, error)
 
 // lastRecords is what the journal has on a source, if the latest change of its
 // object was of that kind. A journal that cannot be read stops the save itself.
-func (w *Workbench) lastRecords(ctx context.Context, part adt.Part, action store.Action) []store.Part {
+func (w *Workbench) lastRecords(ctx context.Context, part object.Part, action store.Action) []store.Part {
 	last, err := w.gate.LastChange(ctx, part.Object)
 	if err == nil && last.ID == 0 && part.Type.InGroup() { // made along with its group
 		last, err = w.gate.LastChange(ctx, part.Owner())
@@ -124,7 +125,7 @@ func linesOf(text string, offset int, sought string) (lines []string) {
 // nearMiss shows the text that the caller probably meant, which spares a read.
 func nearMiss(source adt.Source, from, to int, sought string) string {
 	at, found := abap.FindText(source.Text[from:to], sought, Dialect(source.Type))
-	if !found && source.Type == adt.Class && source.Include == adt.Main {
+	if !found && source.Type == object.Class && source.Include == object.Main {
 		return "It must match exactly, and local and test classes need their include; GrepObjects shows where a text is"
 	}
 	if !found {

@@ -12,12 +12,13 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/dictionary"
+	"sap-mcp/internal/object"
 )
 
 // typeKey names a dictionary object, whether SAP calls it a table or a structure.
 type typeKey struct{ label, name string }
 
-func keyOfType(o adt.Object) typeKey { return typeKey{o.Type.Label(), o.Name} }
+func keyOfType(o object.Object) typeKey { return typeKey{o.Type.Label(), o.Name} }
 
 // reshaping works out what new texts of tables, structures, data elements and
 // domains do to the columns of database tables. It is for one goroutine.
@@ -53,7 +54,7 @@ type textOf func(context.Context, typeKey) string
 
 // harmedTables lists the tables in which stored values would not survive new texts. A large activation
 // takes domains first and data elements next, so the states in between have to be harmless too.
-func (w *Workbench) harmedTables(ctx context.Context, texts map[adt.Object]string) ([]tableHarm, error) {
+func (w *Workbench) harmedTables(ctx context.Context, texts map[object.Object]string) ([]tableHarm, error) {
 	var harms []tableHarm
 	changed, served := map[typeKey]string{}, map[typeKey]adt.Source{}
 	for _, label := range []string{"DOMA", "DTEL", "TABL"} {
@@ -105,8 +106,8 @@ func (r *reshaping) read(ctx context.Context, keys ...typeKey) {
 	}
 	var sources []adt.Source
 	sources, r.err = inParallel(keys, func(key typeKey) (adt.Source, error) {
-		for _, t := range (Ref{Label: key.label}).types() {
-			if source, err := r.w.sap.Source(ctx, adt.Object{Type: t, Name: key.name}.Main(), adt.Active); !adt.IsNotFound(err) {
+		for _, t := range (object.Ref{Label: key.label}).Types() {
+			if source, err := r.w.sap.Source(ctx, object.Object{Type: t, Name: key.name}.Main(), object.Active); !adt.IsNotFound(err) {
 				return source, err
 			}
 		}

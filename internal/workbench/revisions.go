@@ -7,33 +7,34 @@ import (
 	"slices"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // ErrFormVersions says why a version of a dictionary form has no text.
 var ErrFormVersions = errors.New("the format of earlier versions of this type is unknown, so they are not read; SAP GUI shows them")
 
 // Revisions lists SAP's versions of one source: the active one, then the others, newest first.
-func (w *Workbench) Revisions(ctx context.Context, ref Ref, include adt.Include) (adt.Part, []adt.Revision, error) {
+func (w *Workbench) Revisions(ctx context.Context, ref object.Ref, include object.Include) (object.Part, []adt.Revision, error) {
 	if err := requireSource(ref); err != nil {
-		return adt.Part{}, nil, err
+		return object.Part{}, nil, err
 	}
-	histories, err := firstFound(ctx, w, ref, func(object adt.Object) ([]adt.History, error) { return w.sap.Histories(ctx, object) })
+	histories, err := firstFound(ctx, w, ref, func(object object.Object) ([]adt.History, error) { return w.sap.Histories(ctx, object) })
 	if err != nil {
-		return adt.Part{}, nil, err
+		return object.Part{}, nil, err
 	}
 	switch i := slices.IndexFunc(histories, func(h adt.History) bool { return h.Include == include }); {
 	case i >= 0:
 		revisions, err := w.sap.Revisions(ctx, histories[i])
 		return histories[i].Part, revisions, w.explainUnsupported(err, "the versions of "+ref.String())
 	case len(histories) > 0:
-		return adt.Part{}, nil, &NoIncludeError{Part: adt.Part{Object: histories[0].Object, Include: include}}
+		return object.Part{}, nil, &NoIncludeError{Part: object.Part{Object: histories[0].Object, Include: include}}
 	default:
-		return adt.Part{}, nil, fmt.Errorf("ADT on %s offers no version history of %s", w.system.Name, ref)
+		return object.Part{}, nil, fmt.Errorf("ADT on %s offers no version history of %s", w.system.Name, ref)
 	}
 }
 
-func (w *Workbench) revisionSource(ctx context.Context, ref Ref, include adt.Include, id adt.Version) (adt.Source, error) {
-	if ref.types()[0].IsForm() {
+func (w *Workbench) revisionSource(ctx context.Context, ref object.Ref, include object.Include, id object.Version) (adt.Source, error) {
+	if ref.Types()[0].IsForm() {
 		return adt.Source{}, ErrFormVersions
 	}
 	part, revisions, err := w.Revisions(ctx, ref, include)

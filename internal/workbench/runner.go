@@ -11,6 +11,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
 
@@ -19,12 +20,12 @@ const runnerPatience = 5 * time.Second
 
 // Runner describes the two objects in $TMP through which reports are run.
 type Runner struct {
-	Class  adt.Object
+	Class  object.Object
 	Source string
 	// Version reads the version from a source of the class, or 0 from any other text.
 	Version func(source string) int
 
-	Arguments      adt.Object
+	Arguments      object.Object
 	EmptyArguments string
 }
 
@@ -32,7 +33,7 @@ type Runner struct {
 // it writes arguments, so none overwrites those of another.
 type Reservation struct {
 	// Installed are the objects that were created or brought up to date for it.
-	Installed []adt.Object
+	Installed []object.Object
 
 	setup   *runnerSetup
 	pass    *gate.Pass

@@ -9,6 +9,7 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // runnerDescription marks the runner's objects even while they are empty.
@@ -20,7 +21,7 @@ type runnerSetup struct {
 	Runner
 	w         *Workbench
 	intent    gate.Intent
-	installed []adt.Object
+	installed []object.Object
 	drafted   *gate.Pass // of the arguments program, once it may hold values
 }
 
@@ -31,7 +32,7 @@ func (s *runnerSetup) currentClass(ctx context.Context) (*gate.Pass, error) {
 	err := together(
 		func() (err error) { pass, err = s.obtain(ctx, s.Class); return err },
 		func() (err error) {
-			if active, err = s.w.sap.Source(ctx, s.Class.Main(), adt.Active); adt.IsNotFound(err) {
+			if active, err = s.w.sap.Source(ctx, s.Class.Main(), object.Active); adt.IsNotFound(err) {
 				return nil
 			}
 			return err
@@ -45,7 +46,7 @@ func (s *runnerSetup) currentClass(ctx context.Context) (*gate.Pass, error) {
 
 func (s *runnerSetup) installClass(ctx context.Context, pass *gate.Pass) error {
 	defer pass.Close(ctx)
-	lock, current, err := lockAndRead(ctx, pass, adt.Main, new(Outcome))
+	lock, current, err := lockAndRead(ctx, pass, object.Main, new(Outcome))
 	if err != nil {
 		return err
 	}
@@ -63,7 +64,7 @@ func (s *runnerSetup) installClass(ctx context.Context, pass *gate.Pass) error {
 // draftArguments saves without activating, since SAP can keep a version of what was active.
 func (s *runnerSetup) draftArguments(ctx context.Context, pass *gate.Pass, arguments string) error {
 	defer pass.Close(ctx)
-	lock, current, err := lockAndRead(ctx, pass, adt.Main, new(Outcome))
+	lock, current, err := lockAndRead(ctx, pass, object.Main, new(Outcome))
 	if err != nil {
 		return err
 	}
@@ -100,7 +101,7 @@ func (s *runnerSetup) clearArguments(ctx context.Context) []string {
 }
 
 // obtain admits one of the objects, and creates it if there is none.
-func (s *runnerSetup) obtain(ctx context.Context, object adt.Object) (*gate.Pass, error) {
+func (s *runnerSetup) obtain(ctx context.Context, object object.Object) (*gate.Pass, error) {
 	g := s.w.gate
 	pass, err := g.Admit(ctx, object, s.intent)
 	if adt.IsNotFound(err) {
@@ -122,14 +123,14 @@ func (s *runnerSetup) obtain(ctx context.Context, object adt.Object) (*gate.Pass
 }
 
 func (s *runnerSetup) install(ctx context.Context, lock *gate.Lock, current *adt.Source, text string) error {
-	_, err := lock.Save(ctx, adt.Main, current, text)
+	_, err := lock.Save(ctx, object.Main, current, text)
 	if err == nil {
 		s.noteInstalled(current.Object)
 	}
 	return err
 }
 
-func (s *runnerSetup) noteInstalled(object adt.Object) {
+func (s *runnerSetup) noteInstalled(object object.Object) {
 	if !slices.Contains(s.installed, object) {
 		s.installed = append(s.installed, object)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // mostHits is the largest number of hits that SAP is known to honour.
@@ -25,9 +26,9 @@ type Found struct {
 // also one without source.
 func (w *Workbench) Search(ctx context.Context, query, objectType, inPackage string, limit int) (Found, error) {
 	search := adt.Search{Query: strings.ToUpper(query), Type: strings.ToUpper(objectType), Package: inPackage, Max: limit + 1}
-	label, typeErr := ParseLabel(objectType)
+	label, typeErr := object.ParseLabel(objectType)
 	if typeErr == nil {
-		search.Type = string(Ref{Label: label}.types()[0])
+		search.Type = string(object.Ref{Label: label}.Types()[0])
 	}
 	found, err := w.searchStrictly(ctx, search, label)
 	if err == nil && found.More && len(found.Entries) <= limit && search.Max < mostHits {

@@ -9,6 +9,7 @@ import (
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 )
 
@@ -16,7 +17,7 @@ import (
 // text the journal never got, so it has to be known by its looks.
 
 // isShell reports whether a text is no more than what SAP starts a source with, on the way to wanted.
-func isShell(part adt.Part, text, wanted string) bool {
+func isShell(part object.Part, text, wanted string) bool {
 	return abapgit.Source{Type: part.Type.Label(), Name: part.Name, Parent: part.Group, Text: wanted}.Completes(text)
 }
 
@@ -52,7 +53,7 @@ func (w *Workbench) finishCreation(ctx context.Context, in Creation, taken *Exis
 	if !taken.Object.Type.HasSource() {
 		return outcome, nil
 	}
-	current, err := w.sap.Source(ctx, outcome.Part, adt.Inactive)
+	current, err := w.sap.Source(ctx, outcome.Part, object.Inactive)
 	if err != nil || !w.isOwnShell(ctx, current) {
 		return Outcome{}, cmp.Or[error](err, taken)
 	}

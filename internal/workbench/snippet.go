@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"sap-mcp/internal/abap"
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/store"
 )
@@ -51,7 +51,7 @@ var outsideMethods = []string{
 
 // Snippet is ABAP statements in a class of their own, which is in $TMP from Install to Remove.
 type Snippet struct {
-	Class adt.Object
+	Class object.Object
 
 	w       *Workbench
 	intent  gate.Intent
@@ -63,7 +63,7 @@ type Snippet struct {
 
 // NewSnippet checks the code and the policy. It sends nothing.
 func (w *Workbench) NewSnippet(code string, intent gate.Intent) (*Snippet, error) {
-	class := adt.Object{Type: adt.Class, Name: snippetPrefix + rand.Text()[:8]}
+	class := object.Object{Type: object.Class, Name: snippetPrefix + rand.Text()[:8]}
 	if err := policy.Change(w.system, class, gate.TemporaryPackage); err != nil {
 		return nil, fmt.Errorf("%w. The code needs a class %s* in %s", err, snippetPrefix, gate.TemporaryPackage)
 	}
@@ -101,7 +101,7 @@ func (s *Snippet) Install(ctx context.Context) (Outcome, error) {
 	}
 	s.mark = &mark
 	outcome, err := s.w.Write(ctx, Write{
-		Intent: s.intent, Ref: RefTo(s.Class), Include: adt.Main, Source: s.source, Activate: true,
+		Intent: s.intent, Ref: object.RefTo(s.Class), Include: object.Main, Source: s.source, Activate: true,
 		Package: gate.TemporaryPackage, Description: "Snippet of sap-mcp; may be deleted",
 	})
 	if s.created = outcome.Created; !s.created {
@@ -136,7 +136,7 @@ func (s *Snippet) discard(ctx context.Context) error {
 	if !s.created && !s.unsure {
 		return nil
 	}
-	err := s.w.Discard(ctx, RefTo(s.Class), s.intent)
+	err := s.w.Discard(ctx, object.RefTo(s.Class), s.intent)
 	switch _, missing := errors.AsType[*NotFoundError](err); {
 	case missing && s.unsure:
 		return fmt.Errorf("%s is not there now, but SAP may still be creating it; the next run removes it if it turns up", s.Class)
@@ -158,10 +158,10 @@ func (w *Workbench) SweepSnippets(ctx context.Context, intent gate.Intent) (note
 		notes = append(notes, fmt.Sprintf("cannot tell whether an earlier ExecuteABAP left a class: %v", err))
 	}
 	for _, mark := range marks {
-		class := adt.Object{Type: adt.Class, Name: mark.Name}
+		class := object.Object{Type: object.Class, Name: mark.Name}
 		gone := true
 		if strings.HasPrefix(class.Name, snippetPrefix) {
-			switch err := w.Discard(ctx, RefTo(class), intent); {
+			switch err := w.Discard(ctx, object.RefTo(class), intent); {
 			case err == nil:
 				notes = append(notes, fmt.Sprintf("deleted %s, which an earlier ExecuteABAP had left.", class))
 			case !errors.As(err, new(*NotFoundError)):

@@ -5,16 +5,16 @@ import (
 	"regexp"
 
 	"sap-mcp/internal/abap"
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // RefuseDisguisedTable fails for a table that is served as a structure, as on
 // 7.50. Its source then has no category, and to store it would make a structure.
-func (w *Workbench) RefuseDisguisedTable(ctx context.Context, object adt.Object, doing string) error {
-	if object.Type != adt.Structure {
+func (w *Workbench) RefuseDisguisedTable(ctx context.Context, obj object.Object, doing string) error {
+	if obj.Type != object.Structure {
 		return nil
 	}
-	tables, err := w.named(ctx, object.Name, adt.Table)
+	tables, err := w.named(ctx, obj.Name, object.Table)
 	if err == nil && len(tables) > 0 {
 		err = &UnsupportedError{System: w.system.Name, Feature: doing + " tables"}
 	}

@@ -9,18 +9,19 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // TextPool reads the text elements of a program, class or function group that
 // exists, in its original language. Old releases yield an *UnsupportedError.
-func (w *Workbench) TextPool(ctx context.Context, owner adt.Object, version adt.Version) (adt.TextPool, error) {
-	parts, err := inParallel(owner.Type.PoolParts(), func(part adt.Include) (adt.TextPool, error) {
+func (w *Workbench) TextPool(ctx context.Context, owner object.Object, version object.Version) (adt.TextPool, error) {
+	parts, err := inParallel(owner.Type.PoolParts(), func(part object.Include) (adt.TextPool, error) {
 		return w.sap.PoolPart(ctx, owner, part, version)
 	})
 	return slices.Concat(parts...), w.explainNoPool(ctx, owner, err)
 }
 
-func (w *Workbench) explainNoPool(ctx context.Context, owner adt.Object, err error) error {
+func (w *Workbench) explainNoPool(ctx context.Context, owner object.Object, err error) error {
 	if !adt.IsNotFound(err) {
 		return err
 	}
@@ -30,10 +31,10 @@ func (w *Workbench) explainNoPool(ctx context.Context, owner adt.Object, err err
 	return w.explainUnsupported(err, "text elements")
 }
 
-func (w *Workbench) poolVersions(ctx context.Context, owner adt.Object) (pool gate.PoolVersions, err error) {
+func (w *Workbench) poolVersions(ctx context.Context, owner object.Object) (pool gate.PoolVersions, err error) {
 	err = together(
-		func() (err error) { pool.Active, err = w.TextPool(ctx, owner, adt.Active); return err },
-		func() (err error) { pool.Newest, err = w.TextPool(ctx, owner, adt.Inactive); return err },
+		func() (err error) { pool.Active, err = w.TextPool(ctx, owner, object.Active); return err },
+		func() (err error) { pool.Newest, err = w.TextPool(ctx, owner, object.Inactive); return err },
 	)
 	return pool, err
 }
@@ -43,9 +44,9 @@ type PoolRewrite func(present adt.TextPool) (adt.TextPool, error)
 
 // WriteTextPool changes and activates the text elements of a program, class or
 // function group. The object must be active, since SAP activates it with them.
-func (w *Workbench) WriteTextPool(ctx context.Context, ref Ref, intent gate.Intent, rewrite PoolRewrite) (Outcome, error) {
+func (w *Workbench) WriteTextPool(ctx context.Context, ref object.Ref, intent gate.Intent, rewrite PoolRewrite) (Outcome, error) {
 	return w.inTurn(ctx, ref, intent, func(pass *gate.Pass, outcome *Outcome) error {
-		outcome.Part.Include = adt.Texts
+		outcome.Part.Include = object.Texts
 		return w.writePool(ctx, pass, rewrite, outcome)
 	})
 }
@@ -68,7 +69,7 @@ func (w *Workbench) writePool(ctx context.Context, pass *gate.Pass, rewrite Pool
 	if err != nil {
 		return err
 	}
-	parts := slices.DeleteFunc(pass.Type.PoolParts(), func(part adt.Include) bool {
+	parts := slices.DeleteFunc(pass.Type.PoolParts(), func(part object.Include) bool {
 		texts := wanted.Part(part)
 		return len(present.Active.Part(part).Changes(texts))+len(present.Newest.Part(part).Changes(texts)) == 0
 	})
@@ -89,7 +90,7 @@ func (w *Workbench) writePool(ctx context.Context, pass *gate.Pass, rewrite Pool
 }
 
 // planPool refuses a change that would activate or discard inactive texts which it does not name.
-func planPool(owner adt.Type, present gate.PoolVersions, rewrite PoolRewrite) (adt.TextPool, error) {
+func planPool(owner object.Type, present gate.PoolVersions, rewrite PoolRewrite) (adt.TextPool, error) {
 	wanted, err := rewrite(present.Newest)
 	if err != nil {
 		return nil, err
@@ -123,7 +124,7 @@ func (w *Workbench) activatePool(ctx context.Context, pass *gate.Pass, wanted ad
 	for _, object := range activation.Unlocked {
 		outcome.note("the lock on %s was freed, since SAP activates nothing that is locked.", object)
 	}
-	active, readErr := w.TextPool(ctx, pass.Object, adt.Active)
+	active, readErr := w.TextPool(ctx, pass.Object, object.Active)
 	if readErr != nil {
 		return cmp.Or[error](err, &gate.UnknownOutcomeError{What: "the activation", Cause: readErr})
 	}

@@ -12,11 +12,12 @@ import (
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // ObjectTexts are the texts of one object in one language.
 type ObjectTexts struct {
-	adt.Object
+	object.Object
 	Language, Original string // such as EN
 	Texts              []Text
 	Notes              []string
@@ -32,9 +33,9 @@ func ParseLanguage(language string) (string, error) {
 	return code, nil
 }
 
-func hasPool(ref Ref) bool { return len(ref.types()[0].PoolParts()) > 0 }
+func hasPool(ref object.Ref) bool { return len(ref.Types()[0].PoolParts()) > 0 }
 
-func requireTexts(ref Ref) error {
+func requireTexts(ref object.Ref) error {
 	switch {
 	case hasPool(ref) || len(textTablesOf(ref.Label)) > 0:
 		return nil
@@ -46,7 +47,7 @@ func requireTexts(ref Ref) error {
 }
 
 // Texts reads the texts of an object. With no language, it takes the one that ADT serves.
-func (w *Workbench) Texts(ctx context.Context, ref Ref, language string) (ObjectTexts, error) {
+func (w *Workbench) Texts(ctx context.Context, ref object.Ref, language string) (ObjectTexts, error) {
 	if err := requireTexts(ref); err != nil {
 		return ObjectTexts{}, err
 	}
@@ -80,15 +81,15 @@ func (w *Workbench) Texts(ctx context.Context, ref Ref, language string) (Object
 	}
 }
 
-func poolTranslationError(ref Ref, original string) error {
+func poolTranslationError(ref object.Ref, original string) error {
 	return fmt.Errorf("ADT serves the text elements of %s only in their original language, %s. "+
 		"SE63 shows translations, and so does READ TEXTPOOL … LANGUAGE in ABAP", ref, original)
 }
 
-func (w *Workbench) servedTexts(ctx context.Context, ref Ref) (served ObjectTexts, err error) {
-	switch t := ref.types()[0]; {
+func (w *Workbench) servedTexts(ctx context.Context, ref object.Ref) (served ObjectTexts, err error) {
+	switch t := ref.Types()[0]; {
 	case hasPool(ref):
-		pool, err := w.poolVersions(ctx, adt.Object{Type: t, Name: ref.Name})
+		pool, err := w.poolVersions(ctx, object.Object{Type: t, Name: ref.Name})
 		if drafts := pool.Active.Changes(pool.Newest); len(drafts) > 0 {
 			served.Notes = []string{"these are the active texts. There are inactive changes to " + drafts.Names() + "."}
 		}
@@ -97,7 +98,7 @@ func (w *Workbench) servedTexts(ctx context.Context, ref Ref) (served ObjectText
 		}
 		return served, err
 	case t.IsForm():
-		source, err := w.Source(ctx, ref, adt.Main, adt.Inactive)
+		source, err := w.Source(ctx, ref, object.Main, object.Inactive)
 		if err != nil {
 			return served, err
 		}
@@ -114,7 +115,7 @@ func (w *Workbench) servedTexts(ctx context.Context, ref Ref) (served ObjectText
 // SetTexts changes some texts of an object, in its original language.
 type SetTexts struct {
 	gate.Intent
-	Ref      Ref
+	Ref      object.Ref
 	Language string // of the texts; empty means the logon's
 	Texts    []Text
 }
@@ -130,7 +131,7 @@ func (w *Workbench) SetTexts(ctx context.Context, in SetTexts) (Outcome, error) 
 		return w.setFormTexts(ctx, in)
 	}
 	return w.inTurn(ctx, in.Ref, in.Intent, func(pass *gate.Pass, outcome *Outcome) error {
-		outcome.Part.Include = adt.Texts
+		outcome.Part.Include = object.Texts
 		if err := in.requireOriginal(pass); err != nil {
 			return err
 		}
@@ -149,8 +150,8 @@ func (w *Workbench) SetTexts(ctx context.Context, in SetTexts) (Outcome, error) 
 
 // straySelections finds the selection texts without a field. SAP lists each field, also one that has no text.
 func straySelections(present, wanted adt.TextPool) adt.TextPool {
-	return slices.DeleteFunc(wanted.Part(adt.Selections), func(text adt.PoolText) bool {
-		return text.IsAbsent() || slices.ContainsFunc(present.Part(adt.Selections), func(field adt.PoolText) bool { return field.Key == text.Key })
+	return slices.DeleteFunc(wanted.Part(object.Selections), func(text adt.PoolText) bool {
+		return text.IsAbsent() || slices.ContainsFunc(present.Part(object.Selections), func(field adt.PoolText) bool { return field.Key == text.Key })
 	})
 }
 
@@ -162,13 +163,13 @@ func (in SetTexts) requireOriginal(pass *gate.Pass) error {
 }
 
 func (w *Workbench) setFormTexts(ctx context.Context, in SetTexts) (Outcome, error) {
-	change := edit{Intent: in.Intent, ref: in.Ref, include: adt.Main, activate: true, rewrite: func(current adt.Source) (string, error) {
+	change := edit{Intent: in.Intent, ref: in.Ref, include: object.Main, activate: true, rewrite: func(current adt.Source) (string, error) {
 		if current.IsDraft() {
 			return "", errors.New("it has a draft, which SAP would activate with the texts. Activate it first, or change the draft with EditSource")
 		}
 		return formWith(current, in.Texts)
 	}}
-	e, err := toChange(ctx, w, in.Ref, func(object adt.Object) (*editor, error) { return w.openEditor(ctx, change, object) })
+	e, err := toChange(ctx, w, in.Ref, func(object object.Object) (*editor, error) { return w.openEditor(ctx, change, object) })
 	if err != nil {
 		return Outcome{}, err
 	}

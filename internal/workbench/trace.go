@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // Traces lists a user's traces, newest first, and the requests that still wait.
@@ -26,7 +27,7 @@ type Profile struct {
 	Hits   []adt.Hit
 	Tables []TableAccesses // by time
 	// Drafts are the callers of which the user has an inactive version.
-	Drafts []adt.Object
+	Drafts []object.Object
 }
 
 // TableAccesses sums the accesses to one table.
@@ -74,7 +75,7 @@ func (w *Workbench) profile(ctx context.Context, trace adt.Trace, views ProfileV
 		return Profile{}, explainUnreadable(trace, err)
 	}
 	profile.Tables = sumByTable(accesses)
-	var places []adt.Location
+	var places []object.Location
 	for _, hit := range profile.Hits {
 		places = append(places, hit.Caller.At)
 	}

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // traceKind is a sort of object whose execution can be traced.
 type traceKind struct {
 	word   string
-	typ    adt.Type
+	typ    object.Type
 	target func(name string) adt.TraceTarget
 }
 
@@ -21,10 +22,10 @@ type traceKind struct {
 const adtPath = "/sap/bc/adt/"
 
 var traceKinds = []traceKind{
-	{"report", adt.Program, adt.ReportTarget},
-	{"class", adt.Class, adt.ClassRunTarget},
+	{"report", object.Program, adt.ReportTarget},
+	{"class", object.Class, adt.ClassRunTarget},
 	{"transaction", "TRAN/T", adt.TransactionTarget},
-	{"rfc", adt.FunctionModule, adt.RFCTarget},
+	{"rfc", object.FunctionModule, adt.RFCTarget},
 }
 
 var (
@@ -43,7 +44,7 @@ func (w *Workbench) traceTarget(ctx context.Context, kind, name string) (adt.Tra
 		}
 		return adt.URLTarget(name), nil
 	}
-	label, _ := ParseLabel(kind)
+	label, _ := object.ParseLabel(kind)
 	kinds := slices.DeleteFunc(slices.Clone(traceKinds), func(k traceKind) bool { return kind != "" && kind != k.word && label != k.typ.Label() })
 	if len(kinds) == 0 {
 		return adt.TraceTarget{}, fmt.Errorf("unknown kind %.40q; use report, class, transaction, rfc or url", kind)
@@ -62,7 +63,7 @@ func (w *Workbench) traceTarget(ctx context.Context, kind, name string) (adt.Tra
 	var target adt.TraceTarget
 	for _, k := range kinds {
 		sought = append(sought, k.word)
-		if slices.ContainsFunc(objects, func(o adt.Object) bool { return o.Type == k.typ }) {
+		if slices.ContainsFunc(objects, func(o object.Object) bool { return o.Type == k.typ }) {
 			found, target = append(found, k.word), k.target(name)
 		}
 	}

@@ -9,12 +9,12 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/abapsql"
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // textTable is a table of SAP's that has texts in all languages, which ADT does not serve.
 type textTable struct {
-	owner                  adt.Type
+	owner                  object.Type
 	name, object, language string // the table, and its columns for those two
 	versioned              bool
 	// A row has either the texts of columns, or one text whose key is made of the column item.
@@ -28,15 +28,15 @@ type textColumn struct{ name, key string }
 var descriptionColumn = textColumn{"ddtext", descriptionKey}
 
 var textTables = []textTable{
-	{owner: adt.DataElement, name: "dd04t", object: "rollname", language: "ddlanguage", versioned: true, columns: []textColumn{
+	{owner: object.DataElement, name: "dd04t", object: "rollname", language: "ddlanguage", versioned: true, columns: []textColumn{
 		descriptionColumn, {"scrtext_s", "short"}, {"scrtext_m", "medium"}, {"scrtext_l", "long"}, {"reptext", "heading"},
 	}},
-	{owner: adt.Domain, name: "dd01t", object: "domname", language: "ddlanguage", versioned: true, columns: []textColumn{descriptionColumn}},
-	{owner: adt.Domain, name: "dd07t", object: "domname", language: "ddlanguage", versioned: true, columns: []textColumn{{name: "ddtext"}}, item: "domvalue_l", keyOf: valueKey},
-	{owner: adt.MessageClass, name: "t100t", object: "arbgb", language: "sprsl", columns: []textColumn{{"stext", descriptionKey}}},
-	{owner: adt.MessageClass, name: "t100", object: "arbgb", language: "sprsl", columns: []textColumn{{name: "text"}}, item: "msgnr", keyOf: strings.TrimSpace},
-	{owner: adt.Table, name: "dd02t", object: "tabname", language: "ddlanguage", versioned: true, columns: []textColumn{descriptionColumn}},
-	{owner: adt.TableType, name: "dd40t", object: "typename", language: "ddlanguage", versioned: true, columns: []textColumn{descriptionColumn}},
+	{owner: object.Domain, name: "dd01t", object: "domname", language: "ddlanguage", versioned: true, columns: []textColumn{descriptionColumn}},
+	{owner: object.Domain, name: "dd07t", object: "domname", language: "ddlanguage", versioned: true, columns: []textColumn{{name: "ddtext"}}, item: "domvalue_l", keyOf: valueKey},
+	{owner: object.MessageClass, name: "t100t", object: "arbgb", language: "sprsl", columns: []textColumn{{"stext", descriptionKey}}},
+	{owner: object.MessageClass, name: "t100", object: "arbgb", language: "sprsl", columns: []textColumn{{name: "text"}}, item: "msgnr", keyOf: strings.TrimSpace},
+	{owner: object.Table, name: "dd02t", object: "tabname", language: "ddlanguage", versioned: true, columns: []textColumn{descriptionColumn}},
+	{owner: object.TableType, name: "dd40t", object: "typename", language: "ddlanguage", versioned: true, columns: []textColumn{descriptionColumn}},
 }
 
 func textTablesOf(labels ...string) []textTable {
@@ -46,7 +46,7 @@ func textTablesOf(labels ...string) []textTable {
 // storedText is a text that is not empty, in one language.
 type storedText struct {
 	Text
-	object             adt.Object
+	object             object.Object
 	language, original string
 }
 
@@ -89,7 +89,7 @@ func (w *Workbench) readTextTable(ctx context.Context, t textTable, scope, langu
 	}
 	var texts []storedText
 	for _, row := range rows.Values {
-		text := storedText{object: adt.Object{Type: t.owner, Name: row[0]}, original: abapgit.Language(row[1]).Code(), language: abapgit.Language(row[2]).Code()}
+		text := storedText{object: object.Object{Type: t.owner, Name: row[0]}, original: abapgit.Language(row[1]).Code(), language: abapgit.Language(row[2]).Code()}
 		for i, column := range t.columns {
 			if text.Key, text.Value = column.key, row[leading+i]; t.item != "" {
 				text.Key = t.keyOf(row[len(row)-1])
@@ -108,7 +108,7 @@ func (w *Workbench) storedTexts(ctx context.Context, tables []textTable, scope, 
 }
 
 // storedTextsOf fails for an object without any, so that a wrong name does not pass for a translated object.
-func (w *Workbench) storedTextsOf(ctx context.Context, ref Ref, language string) ([]storedText, error) {
+func (w *Workbench) storedTextsOf(ctx context.Context, ref object.Ref, language string) ([]storedText, error) {
 	texts, err := w.storedTexts(ctx, textTablesOf(ref.Label), "d~obj_name = '"+ref.Name+"'", language)
 	if err != nil || len(texts) > 0 {
 		return texts, err
@@ -119,7 +119,7 @@ func (w *Workbench) storedTextsOf(ctx context.Context, ref Ref, language string)
 	return nil, fmt.Errorf("%s has no active texts on %s", ref, w.system.Name)
 }
 
-func (w *Workbench) textsInTables(ctx context.Context, ref Ref, language string) (ObjectTexts, error) {
+func (w *Workbench) textsInTables(ctx context.Context, ref object.Ref, language string) (ObjectTexts, error) {
 	stored, err := w.storedTextsOf(ctx, ref, language)
 	if err != nil {
 		return ObjectTexts{}, err
@@ -141,12 +141,12 @@ type LanguageComparison struct {
 	// Originals counts the texts whose original is in the language itself.
 	Originals int
 	// Unread are the objects of a package that can have text elements or labels, whose translations cannot be read.
-	Unread   []adt.Object
+	Unread   []object.Object
 	Problems []string
 }
 
 // CompareLanguages compares the active texts of an object, or of a package and all below it, with their translation.
-func (w *Workbench) CompareLanguages(ctx context.Context, ref Ref, language string) (LanguageComparison, error) {
+func (w *Workbench) CompareLanguages(ctx context.Context, ref object.Ref, language string) (LanguageComparison, error) {
 	if ref.Label == "DEVC" {
 		return w.comparePackageLanguages(ctx, ref.Name, language)
 	}
@@ -167,10 +167,10 @@ func (w *Workbench) comparePackageLanguages(ctx context.Context, name, language 
 		return LanguageComparison{}, err
 	}
 	var labels []string
-	var unread []adt.Object
+	var unread []object.Object
 	for _, entry := range tree.Objects {
 		labels = append(labels, entry.Type.Label())
-		if len(entry.Type.PoolParts()) > 0 || entry.Type == adt.DataDefinition || entry.Type == adt.MetadataExtension {
+		if len(entry.Type.PoolParts()) > 0 || entry.Type == object.DataDefinition || entry.Type == object.MetadataExtension {
 			unread = append(unread, entry.Object)
 		}
 	}
@@ -182,7 +182,7 @@ func (w *Workbench) comparePackageLanguages(ctx context.Context, name, language 
 
 func compareTexts(texts []storedText, language string) (comparison LanguageComparison) {
 	type place struct {
-		object adt.Object
+		object object.Object
 		key    string
 	}
 	translated := map[place]bool{}

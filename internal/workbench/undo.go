@@ -9,6 +9,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/store"
 )
@@ -25,7 +26,7 @@ type UndoRefusedError struct{ Reason, WithForce string }
 
 func (e *UndoRefusedError) Error() string { return e.Reason + "; force=true " + e.WithForce }
 
-func changedSince(part adt.Part, id int64) error {
+func changedSince(part object.Part, id int64) error {
 	return &UndoRefusedError{
 		Reason:    fmt.Sprintf("%s has changed since change %d", part, id),
 		WithForce: "discards that work too, and the journal keeps it. Otherwise, undo the later changes first",
@@ -62,7 +63,7 @@ func (w *Workbench) Undo(ctx context.Context, in Undo) (Outcome, error) {
 	case store.Deleted:
 		return u.undoDeletion(ctx)
 	case store.Saved:
-		return w.inTurn(ctx, RefTo(u.object), in.Intent, func(pass *gate.Pass, outcome *Outcome) error { return u.undoSave(ctx, pass, outcome) })
+		return w.inTurn(ctx, object.RefTo(u.object), in.Intent, func(pass *gate.Pass, outcome *Outcome) error { return u.undoSave(ctx, pass, outcome) })
 	case store.Published, store.Unpublished:
 		return w.Publish(ctx, u.object.Name, change.Action == store.Unpublished, in.Intent)
 	default:
@@ -75,12 +76,12 @@ type undoer struct {
 	Undo
 	w      *Workbench
 	change store.Change
-	object adt.Object
+	object object.Object
 	traces traces
 }
 
 func (u *undoer) undoCreation(ctx context.Context) (Outcome, error) {
-	outcome, err := u.w.inTurn(ctx, RefTo(u.object), u.Intent, func(pass *gate.Pass, outcome *Outcome) error {
+	outcome, err := u.w.inTurn(ctx, object.RefTo(u.object), u.Intent, func(pass *gate.Pass, outcome *Outcome) error {
 		err := u.w.remove(ctx, pass, outcome, func(remnants []gate.Remnant) error { return u.requireAsCreated(pass, remnants) })
 		outcome.Deleted = err == nil
 		return u.w.explainLostLock(ctx, err)
@@ -92,7 +93,7 @@ func (u *undoer) undoCreation(ctx context.Context) (Outcome, error) {
 }
 
 func (u *undoer) requireAsCreated(pass *gate.Pass, remnants []gate.Remnant) error {
-	if u.Force || pass.Type == adt.Package { // SAP deletes only an empty one
+	if u.Force || pass.Type == object.Package { // SAP deletes only an empty one
 		return nil
 	}
 	for _, remnant := range remnants { // no write adds what a form's text does not show
@@ -121,7 +122,7 @@ func (u *undoer) undoSave(ctx context.Context, pass *gate.Pass, outcome *Outcome
 	for i, then := range wanted {
 		now := present.of(then.Part)
 		switch {
-		case then.newest() == nil && then.Include == adt.Main:
+		case then.newest() == nil && then.Include == object.Main:
 			return fmt.Errorf("change %d also created %s, which has to be deleted by itself", u.change.ID, then.Part)
 		case !u.Force && !then.knows(now.newest()):
 			return bothRefusals(changedSince(then.Part, u.change.ID), u.lossOf(ctx, pass))
@@ -144,7 +145,7 @@ func (u *undoer) lossOf(ctx context.Context, pass *gate.Pass) error {
 }
 
 func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
-	outcome, err := u.w.inTurn(ctx, RefTo(u.object), u.Intent, func(pass *gate.Pass, outcome *Outcome) error {
+	outcome, err := u.w.inTurn(ctx, object.RefTo(u.object), u.Intent, func(pass *gate.Pass, outcome *Outcome) error {
 		present, err := u.w.presentTraces(ctx, pass.Metadata)
 		if err == nil && !u.Force {
 			if err = u.requireOwnAttempt(ctx, present); err != nil {
@@ -181,11 +182,11 @@ func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
 }
 
 // beyondSources names what an object of this type can have that neither the journal nor a copy gets.
-func beyondSources(t adt.Type) string {
-	own := map[adt.Type]string{
-		adt.Program:       "screens, GUI statuses, variants, attributes such as the program type, ",
-		adt.FunctionGroup: "screens, GUI statuses, attributes such as RFC, ", adt.FunctionModule: "attributes such as RFC, ",
-		adt.Table: "rows, indexes, technical settings, ", adt.TableType: "secondary keys, ", adt.MessageClass: "long texts, ", adt.Domain: "appends, ",
+func beyondSources(t object.Type) string {
+	own := map[object.Type]string{
+		object.Program:       "screens, GUI statuses, variants, attributes such as the program type, ",
+		object.FunctionGroup: "screens, GUI statuses, attributes such as RFC, ", object.FunctionModule: "attributes such as RFC, ",
+		object.Table: "rows, indexes, technical settings, ", object.TableType: "secondary keys, ", object.MessageClass: "long texts, ", object.Domain: "appends, ",
 	}
 	return own[t] + "documentation and translations"
 }
@@ -216,15 +217,15 @@ func (u *undoer) requireOwnAttempt(ctx context.Context, present traces) error {
 }
 
 func (u *undoer) deletedObject() (adt.NewObject, error) {
-	object := adt.NewObject{Object: u.object, Package: u.change.Package, Description: cmp.Or(u.change.Description, u.object.Name)}
-	if object.Type != adt.Package {
-		err := takeText(&object, *cmp.Or(u.traces.of(u.object.Main()).newest(), new("")))
-		return object, err
+	obj := adt.NewObject{Object: u.object, Package: u.change.Package, Description: cmp.Or(u.change.Description, u.object.Name)}
+	if obj.Type != object.Package {
+		err := takeText(&obj, *cmp.Or(u.traces.of(u.object.Main()).newest(), new("")))
+		return obj, err
 	}
-	settings := u.traces.of(adt.Part{Object: u.object, Include: packageSettings}).newest()
+	settings := u.traces.of(object.Part{Object: u.object, Include: packageSettings}).newest()
 	if settings == nil {
-		return object, fmt.Errorf("the journal lacks the software component and transport layer of package %s; CreatePackage creates it", object.Name)
+		return obj, fmt.Errorf("the journal lacks the software component and transport layer of package %s; CreatePackage creates it", obj.Name)
 	}
-	object.SoftwareComponent, object.TransportLayer = parsePackageSettings(*settings)
-	return object, nil
+	obj.SoftwareComponent, obj.TransportLayer = parsePackageSettings(*settings)
+	return obj, nil
 }

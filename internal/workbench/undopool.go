@@ -8,17 +8,18 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 )
 
 // poolRemnants reads the text elements of an object, where it has any and the release serves them.
-func (w *Workbench) poolRemnants(ctx context.Context, object adt.Object) ([]gate.Remnant, error) {
-	pool, err := w.poolVersions(ctx, object)
+func (w *Workbench) poolRemnants(ctx context.Context, obj object.Object) ([]gate.Remnant, error) {
+	pool, err := w.poolVersions(ctx, obj)
 	if _, unsupported := errors.AsType[*UnsupportedError](err); unsupported || adt.IsNotFound(err) {
 		return nil, nil
 	}
 	var remnants []gate.Remnant
-	for _, include := range object.Type.PoolParts() {
-		part, active, newest := adt.Part{Object: object, Include: include}, pool.Active.Format(include), pool.Newest.Format(include)
+	for _, include := range obj.Type.PoolParts() {
+		part, active, newest := object.Part{Object: obj, Include: include}, pool.Active.Format(include), pool.Newest.Format(include)
 		if newest != active || active != (adt.TextPool{}).Format(include) {
 			remnants = append(remnants, gate.Remnant{Source: adt.Source{Part: part, Text: active}})
 		}

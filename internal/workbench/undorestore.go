@@ -8,6 +8,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 )
 
@@ -21,7 +22,7 @@ type restorer struct {
 	outcome *Outcome
 	present traces // follows the saves
 	// mainProgram is the context of an include, unless noContext says why there is none.
-	mainProgram adt.Object
+	mainProgram object.Object
 	noContext   error
 }
 
@@ -63,7 +64,7 @@ func (u *undoer) restore(ctx context.Context, pass *gate.Pass, wanted, present t
 func (r *restorer) plan(wanted traces) (actives, drafts []restoration) {
 	for _, then := range wanted {
 		now := r.present.of(then.Part)
-		if isGenerated(then.Object) || !then.Type.HasSource() || then.Include.IsPoolPart() {
+		if object.IsGenerated(then.Object) || !then.Type.HasSource() || then.Include.IsPoolPart() {
 			continue
 		}
 		if then.newest() == nil && now.newest() != nil {
@@ -139,7 +140,7 @@ func (r *restorer) save(ctx context.Context, step restoration, mustCompile bool)
 	return err
 }
 
-func (r *restorer) saved(part adt.Part, text string) {
+func (r *restorer) saved(part object.Part, text string) {
 	now := r.present.of(part)
 	now.draft = &text
 	r.present = append(slices.DeleteFunc(r.present, func(t trace) bool { return t.Part == part }), now)
@@ -164,7 +165,7 @@ func (r *restorer) leftByUndo(ctx context.Context, now trace) bool {
 // activate leaves a draft where the activation would take other work along.
 func (r *restorer) activate(ctx context.Context, wanted traces, restored []restoration) error {
 	r.outcome.Draft = true
-	var replaced []adt.Part
+	var replaced []object.Part
 	for _, step := range restored {
 		replaced = append(replaced, step.Part)
 	}
@@ -172,7 +173,7 @@ func (r *restorer) activate(ctx context.Context, wanted traces, restored []resto
 		return err
 	}
 	for _, now := range r.present {
-		unfinished := now.draft != nil && !now.same(now.draft, now.active) && !isGenerated(now.Object) && !now.Include.IsPoolPart()
+		unfinished := now.draft != nil && !now.same(now.draft, now.active) && !object.IsGenerated(now.Object) && !now.Include.IsPoolPart()
 		if unfinished && !r.outcome.Created && !slices.ContainsFunc(wanted, func(t trace) bool { return t.Part == now.Part }) && !r.leftByUndo(ctx, now) {
 			r.outcome.note("%s has a draft that an activation would take along, so what runs has not changed. Activate activates both.", now.Part)
 			return nil
@@ -184,7 +185,7 @@ func (r *restorer) activate(ctx context.Context, wanted traces, restored []resto
 	case author != "":
 		r.outcome.note("%s has worked on the draft, so it was not activated. Once %[1]s agrees, call Activate.", author)
 		return nil
-	case r.pass.Type == adt.ProgramInclude && r.mainProgram.Name == "":
+	case r.pass.Type == object.ProgramInclude && r.mainProgram.Name == "":
 		r.outcome.note("no active program uses the include; activate it together with one that does.")
 		return nil
 	default:

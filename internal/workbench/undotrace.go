@@ -8,12 +8,13 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 )
 
 // trace is what is known of one source: its versions before a change, or now.
 type trace struct {
-	adt.Part
+	object.Part
 	description   string
 	active, draft *string   // nil if there is none, or none is known
 	written       []*string // the texts that the change gave it
@@ -86,7 +87,7 @@ func (w *Workbench) presentTraces(ctx context.Context, object adt.Metadata) (tra
 }
 
 // of returns the trace of a part, which is without versions for an unknown one.
-func (all traces) of(part adt.Part) trace {
+func (all traces) of(part object.Part) trace {
 	if i := slices.IndexFunc(all, func(t trace) bool { return t.Part == part }); i >= 0 {
 		return all[i]
 	}
@@ -94,23 +95,23 @@ func (all traces) of(part adt.Part) trace {
 }
 
 // firstStranger finds a present source with a text that the traces do not know.
-func (all traces) firstStranger(present traces) (part adt.Part, found bool) {
+func (all traces) firstStranger(present traces) (part object.Part, found bool) {
 	for _, now := range present {
-		if !isGenerated(now.Object) && !all.of(now.Part).knows(now.newest()) {
+		if !object.IsGenerated(now.Object) && !all.of(now.Part).knows(now.newest()) {
 			return now.Part, true
 		}
 	}
-	return adt.Part{}, false
+	return object.Part{}, false
 }
 
 // packageSettings is the part under which the journal keeps what it takes to create a package again.
-const packageSettings adt.Include = "settings"
+const packageSettings object.Include = "settings"
 
 const componentLabel, layerLabel = "software component: ", "\ntransport layer: "
 
 func packageRemnant(p adt.Metadata) gate.Remnant {
 	text := componentLabel + p.SoftwareComponent + layerLabel + p.TransportLayer
-	return gate.Remnant{Source: adt.Source{Part: adt.Part{Object: p.Object, Include: packageSettings}, Text: text}, Description: p.Description}
+	return gate.Remnant{Source: adt.Source{Part: object.Part{Object: p.Object, Include: packageSettings}, Text: text}, Description: p.Description}
 }
 
 func parsePackageSettings(text string) (component, layer string) {

@@ -9,13 +9,14 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 )
 
 // TestSubject is an object whose unit tests can be run.
 type TestSubject struct {
 	adt.TestScope
 	// Drafted are those of its parts that are known to have a draft.
-	Drafted []adt.Object
+	Drafted []object.Object
 	// Classes are the test classes in the active source of a class or in the
 	// main source of a program. SAP leaves out in silence those that it skips.
 	Classes []TestClass
@@ -39,7 +40,7 @@ func ParseRisk(word string) (adt.Risk, error) {
 
 // TestSubject finds the object that holds the tests of the named one. SAP
 // would answer a run for an unknown object like one for an object without tests.
-func (w *Workbench) TestSubject(ctx context.Context, ref Ref) (TestSubject, error) {
+func (w *Workbench) TestSubject(ctx context.Context, ref object.Ref) (TestSubject, error) {
 	if !slices.Contains([]string{"CLAS", "PROG", "FUGR", "FUNC", "INCL", "DEVC"}, ref.Label) {
 		return TestSubject{}, fmt.Errorf("%s cannot hold unit tests; name the class, program, function group or package that tests it", ref)
 	}
@@ -63,7 +64,7 @@ func (w *Workbench) TestSubject(ctx context.Context, ref Ref) (TestSubject, erro
 }
 
 // enclosingSubject also returns the members of a package.
-func (w *Workbench) enclosingSubject(ctx context.Context, ref Ref) (subject TestSubject, members []adt.Entry, err error) {
+func (w *Workbench) enclosingSubject(ctx context.Context, ref object.Ref) (subject TestSubject, members []adt.Entry, err error) {
 	if ref.Label == "DEVC" {
 		contents, err := w.Package(ctx, ref.Name)
 		subject.Object, subject.NoResource = contents.Object, contents.State == adt.PartState{}
@@ -75,9 +76,9 @@ func (w *Workbench) enclosingSubject(ctx context.Context, ref Ref) (subject Test
 	}
 	subject.Object = metadata.Owner()
 	if len(metadata.Drafts()) > 0 { // also a colleague's, which the list of drafts lacks
-		subject.Drafted = []adt.Object{metadata.Object}
+		subject.Drafted = []object.Object{metadata.Object}
 	}
-	if metadata.Type == adt.ProgramInclude {
+	if metadata.Type == object.ProgramInclude {
 		if subject.Object, err = w.mainProgram(ctx, metadata.Object, ref.Parent); err == nil && subject.Name == "" {
 			err = fmt.Errorf("no active program uses %s, and an include's tests run with its main program", ref)
 		}
@@ -85,12 +86,12 @@ func (w *Workbench) enclosingSubject(ctx context.Context, ref Ref) (subject Test
 	return subject, nil, err
 }
 
-func (w *Workbench) declaredTests(ctx context.Context, ref Ref) ([]TestClass, error) {
-	include, readable := map[string]adt.Include{"CLAS": adt.TestClasses, "PROG": adt.Main}[ref.Label]
+func (w *Workbench) declaredTests(ctx context.Context, ref object.Ref) ([]TestClass, error) {
+	include, readable := map[string]object.Include{"CLAS": object.TestClasses, "PROG": object.Main}[ref.Label]
 	if !readable {
 		return nil, nil
 	}
-	source, err := w.sap.Source(ctx, adt.Part{Object: adt.Object{Type: ref.types()[0], Name: ref.Name}, Include: include}, adt.Active)
+	source, err := w.sap.Source(ctx, object.Part{Object: object.Object{Type: ref.Types()[0], Name: ref.Name}, Include: include}, object.Active)
 	if adt.IsNotFound(err) {
 		return nil, nil
 	}

@@ -10,14 +10,15 @@ import (
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 )
 
 // Write gives one source of an object a whole new text.
 type Write struct {
 	gate.Intent
-	Ref     Ref
-	Include adt.Include
+	Ref     object.Ref
+	Include object.Include
 	Method  string // replaces only this method
 	Source  string
 	// Hash is that of the source, or of the method to be replaced. Force does without it.
@@ -35,7 +36,7 @@ type Write struct {
 
 // StaleError is a write that would overwrite changes its caller has not seen.
 type StaleError struct {
-	Part   adt.Part
+	Part   object.Part
 	Method string
 }
 
@@ -46,7 +47,7 @@ func (e *StaleError) Error() string {
 
 // NoHashError is a write whose caller has not shown that it knows the old text.
 type NoHashError struct {
-	Part   adt.Part
+	Part   object.Part
 	Method string
 }
 
@@ -58,7 +59,7 @@ func (e *NoHashError) Error() string {
 	return fmt.Sprintf("%s exists, so replacing it needs the hash from a whole GetSource. EditSource changes a part; force=true overwrites", e.Part)
 }
 
-func placeOf(part adt.Part, method string) string {
+func placeOf(part object.Part, method string) string {
 	if method == "" {
 		return part.String()
 	}
@@ -138,27 +139,27 @@ func (w *Workbench) isRewriteOf(ctx context.Context, current adt.Source, text st
 
 // holdsNoWork reports whether a source is still what SAP starts one with.
 func (w *Workbench) holdsNoWork(ctx context.Context, current adt.Source) bool {
-	if current.Include != adt.Main && abapgit.IsPlaceholder(current.Text) || w.isOwnShell(ctx, current) {
+	if current.Include != object.Main && abapgit.IsPlaceholder(current.Text) || w.isOwnShell(ctx, current) {
 		return true
 	}
 	created := w.lastRecords(ctx, current.Part, store.Created)
 	if len(created) == 0 {
 		return false
 	}
-	return sameText(created[0].Before, current.Text) || created[0].Before == nil && current.Include == adt.Main && sameText(created[0].After, current.Text)
+	return sameText(created[0].Before, current.Text) || created[0].Before == nil && current.Include == object.Main && sameText(created[0].After, current.Text)
 }
 
 func (w *Workbench) writeNew(ctx context.Context, in Write, change edit, missing *NotFoundError) (Outcome, error) {
 	creation := Creation{Intent: in.Intent, Ref: in.Ref, Package: in.Package, Description: in.Description, Structure: definesStructure(in.Source), Text: in.Source}
-	object, err := w.newObject(ctx, creation, missing)
-	if err == nil && object.Type == adt.FunctionGroup {
-		err = requireIncludes(object.Object, in.Source, generatedIncludes(object.Name))
+	obj, err := w.newObject(ctx, creation, missing)
+	if err == nil && obj.Type == object.FunctionGroup {
+		err = requireIncludes(obj.Object, in.Source, generatedIncludes(obj.Name))
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
 	change.rewrite = func(adt.Source) (string, error) { return in.Source, nil }
-	return w.create(ctx, object, in.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
+	return w.create(ctx, obj, in.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
 		e := &editor{edit: change, w: w, pass: pass}
 		err := together(
 			func() error { return e.readPreview(ctx, pass.Object) },
@@ -170,7 +171,7 @@ func (w *Workbench) writeNew(ctx context.Context, in Write, change edit, missing
 		if w.backOutIfRefused(ctx, pass, outcome, err) {
 			return err
 		}
-		if !outcome.Saved || in.Include != adt.Main {
+		if !outcome.Saved || in.Include != object.Main {
 			_, _ = pass.Skeleton(ctx) // only spares a later write the hash
 		}
 		recordTopSkeleton(ctx, pass)

@@ -1,4 +1,4 @@
-package workbench
+package object
 
 import (
 	"errors"
@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"sap-mcp/internal/adt"
 )
 
 // Ref is an object as a caller names it, which may leave open where exactly
@@ -21,7 +19,7 @@ type Ref struct {
 func (r Ref) String() string { return r.Label + " " + r.Name }
 
 // RefTo names an object that is already located.
-func RefTo(object adt.Object) Ref {
+func RefTo(object Object) Ref {
 	return Ref{Label: object.Type.Label(), Name: object.Name, Parent: object.Group}
 }
 
@@ -54,11 +52,11 @@ func ParseRef(entry string) (Ref, error) {
 func (r Ref) HasParent() bool { return r.Label == "FUNC" || r.Label == "INCL" }
 
 // HasMethods reports whether a source of this type can hold methods.
-func (r Ref) HasMethods() bool { return !r.types()[0].IsDDL() }
+func (r Ref) HasMethods() bool { return !r.Types()[0].IsDDL() }
 
-// types lists the ADT types that the label can stand for.
-func (r Ref) types() []adt.Type {
-	return slices.DeleteFunc(adt.Types(), func(t adt.Type) bool { return t.Label() != r.Label })
+// Types lists the ADT types that the label can stand for.
+func (r Ref) Types() []Type {
+	return slices.DeleteFunc(Types(), func(t Type) bool { return t.Label() != r.Label })
 }
 
 var typeWords = map[string]string{
@@ -76,7 +74,7 @@ func ParseLabel(objectType string) (string, error) {
 		return label, nil
 	}
 	var labels []string
-	for _, t := range adt.Types() {
+	for _, t := range Types() {
 		if word == t.Label() || word == string(t) {
 			return t.Label(), nil
 		}
@@ -89,13 +87,13 @@ func ParseLabel(objectType string) (string, error) {
 
 // Generated includes are padded with "=", and SAP's own names hold a few
 // more signs than a customer's may.
-var validName = regexp.MustCompile(`^[A-Z0-9_/$%=<>&-]{1,40}$`)
+var ValidName = regexp.MustCompile(`^[A-Z0-9_/$%=<>&-]{1,40}$`)
 
 // ParseName checks the name of a repository object and returns it in upper case.
 func ParseName(name string) (string, error) {
 	upper := strings.ToUpper(strings.TrimSpace(name))
 	switch {
-	case validName.MatchString(upper):
+	case ValidName.MatchString(upper):
 		return upper, nil
 	case strings.Contains(upper, "*"):
 		return "", fmt.Errorf("%q is a pattern, not a name; SearchObject finds objects by pattern", name)
@@ -107,26 +105,26 @@ func ParseName(name string) (string, error) {
 }
 
 // ParseInclude checks the name of a class include. Empty means the main source.
-func ParseInclude(include string) (adt.Include, error) {
-	parsed := adt.Include(strings.ToLower(strings.TrimSpace(include)))
+func ParseInclude(include string) (Include, error) {
+	parsed := Include(strings.ToLower(strings.TrimSpace(include)))
 	if parsed == "" {
-		return adt.Main, nil
+		return Main, nil
 	}
-	if parsed == adt.LocalTypes || slices.Contains(adt.ClassIncludes(), parsed) {
+	if parsed == LocalTypes || slices.Contains(ClassIncludes(), parsed) {
 		return parsed, nil
 	}
 	return "", fmt.Errorf("unknown include %q; use main, definitions, implementations, macros or testclasses", include)
 }
 
 // ParseVersion checks the name of a version. Empty means the given default.
-func ParseVersion(version string, byDefault adt.Version) (adt.Version, error) {
-	switch parsed := adt.Version(strings.ToLower(strings.TrimSpace(version))); {
+func ParseVersion(version string, byDefault Version) (Version, error) {
+	switch parsed := Version(strings.ToLower(strings.TrimSpace(version))); {
 	case parsed == "":
 		return byDefault, nil
-	case parsed == adt.Active, parsed == adt.Inactive:
+	case parsed == Active, parsed == Inactive:
 		return parsed, nil
-	case parsed.IsRevision() && len(parsed) <= len(adt.ActiveRevision):
-		return adt.ActiveRevision[len(parsed):] + parsed, nil
+	case parsed.IsRevision() && len(parsed) <= len(ActiveRevision):
+		return ActiveRevision[len(parsed):] + parsed, nil
 	default:
 		return "", fmt.Errorf("unknown version %q; use active or inactive, or an id from GetRevisions", version)
 	}

@@ -1,4 +1,5 @@
-package adt
+// Package object says what the product knows about each kind of repository object, and how objects are named.
+package object
 
 import (
 	"slices"
@@ -42,16 +43,16 @@ const (
 	formSource // an XML document in SAP, and the text of package dictionary here
 )
 
-// resource says where and how ADT serves one object type.
-type resource struct {
+// Kind says where and how ADT serves one object type.
+type Kind struct {
 	typ        Type
 	label      string // the four letters that tools use
-	collection string // below root; for the parts of a group, below the group
-	mediaType  string
+	Collection string // below root; for the parts of a group, below the group
+	MediaType  string
 	language   language
 }
 
-var resources = []resource{
+var kinds = []Kind{
 	{Program, "PROG", "programs/programs", "programs.programs.v3+xml", abapSource},
 	{ProgramInclude, "INCL", "programs/includes", "programs.includes.v2+xml", abapSource},
 	{Class, "CLAS", "oo/classes", "oo.classes.v4+xml", abapSource},
@@ -76,16 +77,16 @@ var resources = []resource{
 
 // Types lists the types that have a resource.
 func Types() []Type {
-	types := make([]Type, len(resources))
-	for i, r := range resources {
+	types := make([]Type, len(kinds))
+	for i, r := range kinds {
 		types[i] = r.typ
 	}
 	return types
 }
 
-func (t Type) resource() resource {
-	if i := slices.IndexFunc(resources, func(r resource) bool { return r.typ == t }); i >= 0 {
-		return resources[i]
+func (t Type) Kind() Kind {
+	if i := slices.IndexFunc(kinds, func(r Kind) bool { return r.typ == t }); i >= 0 {
+		return kinds[i]
 	}
 	for _, pool := range poolResources {
 		if pool.typ == t {
@@ -93,23 +94,23 @@ func (t Type) resource() resource {
 		}
 	}
 	label, _, _ := strings.Cut(string(t), "/")
-	return resource{typ: t, label: label}
+	return Kind{typ: t, label: label}
 }
 
 // Label is the short name of a type, such as CLAS. Tables and structures
 // share one, and so do the two kinds of include.
-func (t Type) Label() string { return t.resource().label }
+func (t Type) Label() string { return t.Kind().label }
 
 // HasSource reports whether objects of this type are read and written as text.
-func (t Type) HasSource() bool { return t.resource().language != noSource }
+func (t Type) HasSource() bool { return t.Kind().language != noSource }
 
 // IsDDL reports whether the source is in one of the definition languages
 // (CDS, RAP, tables, forms) rather than in ABAP.
-func (t Type) IsDDL() bool { return t.resource().language == ddlSource || t.IsForm() }
+func (t Type) IsDDL() bool { return t.Kind().language == ddlSource || t.IsForm() }
 
 // IsForm reports whether SAP keeps objects of this type as an XML document,
 // which this client shows as the text of package dictionary.
-func (t Type) IsForm() bool { return t.resource().language == formSource }
+func (t Type) IsForm() bool { return t.Kind().language == formSource }
 
 // HasDrafts reports whether a save waits for an activation.
 func (t Type) HasDrafts() bool { return t.HasSource() && t != MessageClass }
@@ -123,42 +124,51 @@ func (t Type) IsRewritten() bool {
 // InGroup reports whether objects of this type live inside a function group.
 func (t Type) InGroup() bool { return t == FunctionModule || t == GroupInclude }
 
-// Include names one of the sources of a class.
-type Include string
-
-// The sources of a class. Every other object has Main alone.
-const (
-	Main            Include = "main"
-	Definitions     Include = "definitions"
-	Implementations Include = "implementations"
-	Macros          Include = "macros"
-	TestClasses     Include = "testclasses"
-	// LocalTypes stands in for the three local includes in very old classes.
-	LocalTypes Include = "localtypes"
-)
-
-// ClassIncludes lists the sources that a class can have, LocalTypes aside.
-func ClassIncludes() []Include {
-	return []Include{Main, Definitions, Implementations, Macros, TestClasses}
+// InDictionary reports whether the classic dictionary activates this type, which CDS is no part of.
+func (t Type) InDictionary() bool {
+	return t == Domain || t == DataElement || t == Structure || t == Table || t == TableType
 }
 
-// Version selects the active source or the draft.
-type Version string
+// creation is the document that creates objects of one type.
+type creation struct {
+	Element, Namespace      string // the namespace is below http://www.sap.com/
+	MaxName, MaxDescription int
+}
 
-// Where there is no draft, SAP answers Inactive with the active version.
-const (
-	Active   Version = "active"
-	Inactive Version = "inactive"
-)
+var Creations = map[Type]creation{
+	Program:           {"abapProgram", "adt/programs/programs", 30, 70},
+	ProgramInclude:    {"abapInclude", "adt/programs/includes", 30, 70},
+	Class:             {"abapClass", "adt/oo/classes", 30, 60},
+	Interface:         {"abapInterface", "adt/oo/interfaces", 30, 60},
+	FunctionGroup:     {"abapFunctionGroup", "adt/functions/groups", 26, 40},
+	FunctionModule:    {"abapFunctionModule", "adt/functions/fmodules", 30, 74},
+	GroupInclude:      {"abapFunctionGroupInclude", "adt/functions/fincludes", 40, 70},
+	DataDefinition:    {"ddlSource", "adt/ddic/ddlsources", 30, 60},
+	AccessControl:     {"dclSource", "adt/acm/dclsources", 30, 60},
+	MetadataExtension: {"ddlxSource", "adt/ddic/ddlxsources", 30, 60},
+	ServiceDefinition: {"srvdSource", "adt/ddic/srvdsources", 30, 60},
+	Behavior:          {"blueSource", "wbobj/blue", 30, 60},
+	Table:             {"blueSource", "wbobj/blue", 16, 60},
+	Structure:         {"blueSource", "wbobj/blue", 30, 60},
+	Domain:            {"domain", "dictionary/domain", 30, 60},
+	DataElement:       {"wbobj", "wbobj/dictionary/dtel", 30, 60},
+	TableType:         {"tableType", "dictionary/tabletype", 30, 60},
+	MessageClass:      {"messageClass", "adt/MessageClass", 20, 60},
+	ServiceBinding:    {"serviceBinding", "adt/ddic/ServiceBindings", 26, 60},
+	Package:           {"package", "adt/packages", 30, 60},
+}
 
-// of interprets the version in an object's document. SAP calls a form "new" until its first activation.
-func (v Version) of(t Type) Version {
-	switch {
-	case t == MessageClass:
-		return Active
-	case v == "new" && t.IsForm():
-		return Inactive
-	default:
-		return v
-	}
+// MaxDescription is the most characters in the description of a type.
+func (t Type) MaxDescription() int { return Creations[t].MaxDescription }
+
+// HasStamp reports whether REPOSRC holds all that ADT serves as the source of
+// this type. A function module's signature is kept elsewhere.
+func (t Type) HasStamp() bool { return t == Program || t == ProgramInclude || t.IsPool() }
+
+func (t Type) IsPool() bool { return t == Class || t == Interface }
+
+// Directory is the type under which the object directory lists such objects.
+func (t Type) Directory() string {
+	directoryType, _, _ := strings.Cut(string(t), "/")
+	return directoryType
 }

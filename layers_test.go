@@ -25,24 +25,28 @@ var layers = [][]string{
 	{"doctor"},
 	{"tools"},
 	{"landscape"},
-	{"debug", "report", "gitsync"},
-	{"workbench"},
+	{"run/report", "gitsync"},
+	{"debug", "run", "filesync", "texts", "compare", "quality"},
+	{"change", "find", "transport", "diagnose"},
+	{"source"},
+	{"preview"},
 	{"gate", "workspace"},
 	{"store", "policy", "abapgit"},
 	{"adt"},
-	{"icf"},
+	{"icf", "object"},
 	{"abapsql", "dictionary"},
 	{"abap"},
 	{"config"},
+	{"parallel"},
 	{"panics"},
 }
 
 // reserved lists the packages and names that only some packages may use. Together they leave
 // one way to change an SAP system: through the gate.
 var reserved = map[string][]string{
-	"icf":           {"adt", "gate", "debug", "landscape", "workbench", "doctor", "tools"},
+	"icf.Client":    {"adt", "gate", "debug", "landscape", "source", "diagnose", "doctor"},
 	"icf.Request":   {"adt"},
-	"adt.NewTracer": {"workbench"},
+	"adt.NewTracer": {"diagnose"},
 	"adt.NewWriter": {"gate"},
 	"adt.NewRunner": {"debug"},
 }

@@ -8,7 +8,7 @@ import { load, run } from './sap/machine.mjs';
 import { stubs } from './sap/stubs.mjs';
 
 /** @param {string} name */
-const read = (name) => readFileSync(new URL(`../internal/report/${name}`, import.meta.url), 'utf8');
+const read = (name) => readFileSync(new URL(`../internal/run/report/${name}`, import.meta.url), 'utf8');
 const source = read('zcl_mcp_runner.clas.abap');
 const { token, runs } = JSON.parse(read('testdata/vectors.json'));
 

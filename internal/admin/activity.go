@@ -11,8 +11,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
-	"sap-mcp/internal/workbench"
 )
 
 const usualRows = 100
@@ -82,5 +82,5 @@ func netParts(change store.Change) (parts []store.Part) {
 
 func diffOf(p store.Part) PartDiff {
 	text := func(source *string) string { return *cmp.Or(source, new(string)) }
-	return PartDiff{Part: gate.PartOf(p).String(), Diff: workbench.Diff("before", "after", text(p.Before), text(p.After), udiff.DefaultContextLines)}
+	return PartDiff{Part: gate.PartOf(p).String(), Diff: source.Diff("before", "after", text(p.Before), text(p.After), udiff.DefaultContextLines)}
 }

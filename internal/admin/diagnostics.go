@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/diagnose"
 	"sap-mcp/internal/landscape"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
 )
 
 const (
@@ -22,12 +22,12 @@ func listDumps(r *http.Request, live landscape.Live) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err := live.Bench.Dumps(r.Context(), workbench.DumpFilter{}, limit)
+	list, err := live.Diagnostics.Dumps(r.Context(), diagnose.DumpFilter{}, limit)
 	return DumpList{Dumps: each(list.Dumps, dumpOf), More: list.More || !list.SearchedTo.IsZero()}, err
 }
 
 func getDump(r *http.Request, live landscape.Live) (any, error) {
-	dump, err := live.Bench.Dump(r.Context(), r.PathValue("id"))
+	dump, err := live.Diagnostics.Dump(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func dumpOf(d adt.DumpEntry) Dump {
 }
 
 func listTraces(r *http.Request, live landscape.Live) (any, error) {
-	traces, _, err := live.Bench.Traces(r.Context(), strings.ToUpper(live.User()))
+	traces, _, err := live.Diagnostics.Traces(r.Context(), strings.ToUpper(live.User()))
 	return TraceList{Traces: each(traces, traceOf)}, err
 }
 
@@ -55,7 +55,7 @@ func getTrace(r *http.Request, live landscape.Live) (any, error) {
 	if err != nil {
 		return nil, failure{http.StatusBadRequest, err}
 	}
-	profile, err := live.Bench.Profile(r.Context(), id, workbench.ProfileViews{Time: true, Database: true})
+	profile, err := live.Diagnostics.Profile(r.Context(), id, diagnose.ProfileViews{Time: true, Database: true})
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func getTrace(r *http.Request, live landscape.Live) (any, error) {
 				Calls: h.Calls, NetUS: int64(h.Net), GrossUS: int64(h.Gross), NetPercent: h.NetPercent,
 			}
 		}),
-		Tables: each(profile.Tables, func(t workbench.TableAccesses) Table {
+		Tables: each(profile.Tables, func(t diagnose.TableAccesses) Table {
 			return Table{Table: t.Table, Count: t.Count, Buffered: t.Buffered, TimeUS: int64(t.Time)}
 		}),
 	}, nil
@@ -102,5 +102,5 @@ func programName(program string) string {
 	if program == "" {
 		return ""
 	}
-	return workbench.ObjectOfProgram(program).String()
+	return diagnose.ObjectOfProgram(program).String()
 }

@@ -16,7 +16,7 @@ func (a *Admin) listHeld(*http.Request) (any, error) {
 	for _, live := range a.systems.Live() {
 		held := Held{
 			System:   live.Config.Name,
-			Locks:    each(live.Bench.Locks(), lockOf),
+			Locks:    each(live.Changer.Locks(), lockOf),
 			Debugger: debuggerOf(live.Debugger.Status()),
 		}
 		if len(held.Locks) > 0 || held.Debugger != nil {
@@ -50,7 +50,7 @@ func debuggerOf(status debug.Status) *Debugger {
 }
 
 func releaseLock(r *http.Request, live landscape.Live) (any, error) {
-	for _, lock := range live.Bench.Locks() {
+	for _, lock := range live.Changer.Locks() {
 		if strings.EqualFold(lock.Object.String(), r.PathValue("object")) {
 			return done(), live.Unlock(r.Context(), lock.Object)
 		}

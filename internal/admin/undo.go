@@ -9,17 +9,17 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/landscape"
 	"sap-mcp/internal/store"
-	"sap-mcp/internal/workbench"
 )
 
 // undoTool stands for the page in the journal and the audit log.
 const undoTool = "Admin page"
 
 // needsForceError words a refusal for the page, which offers a second button.
-type needsForceError struct{ refusal *workbench.UndoRefusedError }
+type needsForceError struct{ refusal *change.UndoRefusedError }
 
 func (e needsForceError) Error() string {
 	return e.refusal.Reason + ". Undoing anyway " + e.refusal.WithForce
@@ -61,20 +61,20 @@ func (a *Admin) undoChange(r *http.Request) (any, error) {
 // systemOf names the system that a change was made on, which may have been renamed since.
 func (a *Admin) systemOf(change store.Change) (name string) {
 	for _, system := range a.systems.Configured() {
-		if gate.OriginOf(system) == change.Origin && (name == "" || system.Name == change.System) {
+		if system.Origin() == change.Origin && (name == "" || system.Name == change.System) {
 			name = system.Name
 		}
 	}
 	return name
 }
 
-func (a *Admin) undo(r *http.Request, live landscape.Live, change store.Change, in Undo) (Undone, error) {
-	call := pageCall(live, fmt.Sprintf("%s undo=%d", gate.ObjectOf(change.Object), change.ID))
+func (a *Admin) undo(r *http.Request, live landscape.Live, entry store.Change, in Undo) (Undone, error) {
+	call := pageCall(live, fmt.Sprintf("%s undo=%d", gate.ObjectOf(entry.Object), entry.ID))
 	if err := a.systems.Audit().Begin(&call); err != nil {
 		return Undone{}, failure{http.StatusConflict, fmt.Errorf("nothing was undone, because the undo cannot be logged: %w", err)}
 	}
-	outcome, err := live.Bench.Undo(r.Context(), workbench.Undo{Intent: gate.Intent{Tool: undoTool, Transport: in.Transport, Undoes: change.ID}, Force: in.Force})
-	refusal, refused := errors.AsType[*workbench.UndoRefusedError](err)
+	outcome, err := live.Changer.Undo(r.Context(), change.Undo{Intent: gate.Intent{Tool: undoTool, Transport: in.Transport, Undoes: entry.ID}, Force: in.Force})
+	refusal, refused := errors.AsType[*change.UndoRefusedError](err)
 	noRequest, unrecorded := errors.AsType[*gate.NoRequestError](err)
 	if call.Duration = time.Since(call.Time); refused || unrecorded {
 		call.Outcome = "refused"
@@ -98,7 +98,7 @@ func (a *Admin) undo(r *http.Request, live landscape.Live, change store.Change, 
 	}
 }
 
-func stateAfter(undo workbench.Outcome) string {
+func stateAfter(undo change.Outcome) string {
 	switch {
 	case undo.Draft:
 		return "inactive"

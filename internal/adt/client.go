@@ -17,7 +17,8 @@ const plainText = "text/plain; charset=utf-8"
 
 // Client reads from one SAP system. All its requests are stateless.
 type Client struct {
-	conn *icf.Client
+	conn   *icf.Client
+	system string // its name, for errors
 
 	discovery       atomic.Pointer[Discovery]
 	basisRelease    atomic.Pointer[string]
@@ -25,8 +26,8 @@ type Client struct {
 }
 
 // NewClient returns a client that sends its requests over conn.
-func NewClient(conn *icf.Client) *Client {
-	return &Client{conn: conn}
+func NewClient(conn *icf.Client, system string) *Client {
+	return &Client{conn: conn, system: system}
 }
 
 // ReplyError is a reply that SAP sent as a success but that cannot be

@@ -53,7 +53,7 @@ func newCannedSystem(t *testing.T, replies ...cannedReply) *cannedSystem {
 	if err != nil {
 		t.Fatal(err)
 	}
-	system.Client = NewClient(conn)
+	system.Client = NewClient(conn, "DEV")
 	return system
 }
 

@@ -140,7 +140,7 @@ func (e traceRequestEntry) request() TraceRequest {
 	return request
 }
 
-// Tracer starts and deletes traces. Only the workbench makes one, after it has
+// Tracer starts and deletes traces. Only package diagnose makes one, after it has
 // asked the policy, which a test of the import rules enforces.
 type Tracer struct {
 	conn *icf.Client

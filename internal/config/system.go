@@ -61,3 +61,6 @@ func Defaults(name string) System {
 		Cache:            true,
 	}
 }
+
+// Origin identifies the system in what is stored about it, whatever it is called.
+func (s System) Origin() string { return s.URL + " " + s.Client }

@@ -85,7 +85,7 @@ func (e *exam) run(ctx context.Context, private *landscape.Landscape) {
 		e.add(failure("settings", err))
 		return
 	}
-	e.sap = adt.NewClient(e.conn)
+	e.sap = adt.NewClient(e.conn, e.system.Name)
 	if !e.checkName(ctx) || !e.checkFirstRequest(ctx) {
 		return
 	}

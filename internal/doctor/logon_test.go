@@ -20,7 +20,7 @@ func (p *patient) toolCall() error {
 	defer release()
 	live, err := system.Connect(p.t.Context())
 	if err == nil {
-		_, err = live.Bench.SystemInfo(p.t.Context())
+		_, err = live.SAP.SystemInfo(p.t.Context())
 	}
 	return err
 }

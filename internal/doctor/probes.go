@@ -8,7 +8,6 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
-	"sap-mcp/internal/workbench"
 )
 
 // probe reads something through a family's resources, and says what it did.
@@ -71,7 +70,7 @@ func findRevisions(ctx context.Context, e *exam) (public, error) {
 func queryComponents(ctx context.Context, e *exam) (public, error) {
 	query, err := abapsql.Parse("SELECT component FROM cvers")
 	if err == nil {
-		_, err = e.live.Bench.Query(ctx, query, 1)
+		_, err = e.live.Preview.Query(ctx, query, 1)
 	}
 	if isA[*policy.RefusalError](err) || isPreviewMessage(err, unknownTable) {
 		err = errNoSample
@@ -105,5 +104,5 @@ func readSQLTraceState(ctx context.Context, e *exam) (public, error) {
 
 // isAbsent reports whether a probe met a resource that the system does not serve.
 func isAbsent(err error) bool {
-	return errors.Is(err, errAbsent) || adt.IsNotFound(err) || isA[*workbench.UnsupportedError](err)
+	return errors.Is(err, errAbsent) || adt.IsNotFound(err) || isA[*adt.UnsupportedError](err)
 }

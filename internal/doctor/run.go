@@ -109,7 +109,7 @@ func (t throwAway) stopAndLook(ctx context.Context) Finding {
 
 // runToBreakpoint looks the line up, since SAP lays a class out anew.
 func (t throwAway) runToBreakpoint(ctx context.Context) (line int, run *debug.Execution, err error) {
-	source, err := t.live.Bench.Source(ctx, t.ref, object.Main, object.Active)
+	source, err := t.live.Sources.Source(ctx, t.ref, object.Main, object.Active)
 	if err != nil {
 		return 0, nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/policy"
-	"sap-mcp/internal/workbench"
 )
 
 // Releases compare as text, since each has three digits.
@@ -79,7 +78,7 @@ func (e *exam) checkToken(ctx context.Context) Finding {
 func (e *exam) checkRelease(ctx context.Context) Finding {
 	const check = "release"
 	components, err := e.sap.Components(ctx)
-	e.release = workbench.SystemInfo{Components: components}.Release()
+	e.release = adt.SystemInfo{Components: components}.Release()
 	switch {
 	case adt.IsNotFound(err):
 		return warning(check, "unknown: like 7.40, the system does not list its components. sap-mcp is made for 7.50 and later")

@@ -10,11 +10,12 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
+	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
-	"sap-mcp/internal/workbench"
 )
 
 // The name of the throw-away class ends at random, so that two checks never share one.
@@ -98,7 +99,7 @@ func auditOutcome(ctx context.Context, findings []Finding) string {
 
 func (e *exam) takeThroughLife(ctx context.Context, class object.Object) {
 	t := throwAway{exam: e, class: class, ref: object.RefTo(class), runnable: e.catalogue == nil || e.catalogue.Lists(classRun)}
-	_, err := e.live.Bench.Create(ctx, workbench.Creation{
+	_, err := e.live.Changer.Create(ctx, change.Creation{
 		Intent: intent, Ref: t.ref, Package: gate.TemporaryPackage, Description: "Test by sap-mcp doctor; may be deleted",
 	})
 	if err != nil {
@@ -145,7 +146,7 @@ func (t throwAway) edit(ctx context.Context) Finding {
 		source = runnableSource
 	}
 	source = fmt.Sprintf(source, strings.ToLower(t.class.Name))
-	outcome, err := t.live.Bench.Write(ctx, workbench.Write{Intent: intent, Ref: t.ref, Include: object.Main, Source: source, Force: true, OnlyExisting: true})
+	outcome, err := t.live.Changer.Write(ctx, change.Write{Intent: intent, Ref: t.ref, Include: object.Main, Source: source, Force: true, OnlyExisting: true})
 	if err != nil {
 		return changeFailure("edit", withMessages(err, outcome.Messages))
 	}
@@ -153,7 +154,7 @@ func (t throwAway) edit(ctx context.Context) Finding {
 }
 
 func (t throwAway) activate(ctx context.Context) Finding {
-	result, err := t.live.Bench.Activate(ctx, []object.Ref{t.ref}, intent)
+	result, err := t.live.Changer.Activate(ctx, []object.Ref{t.ref}, intent)
 	if err != nil {
 		return changeFailure("activate", withMessages(err, result.Messages))
 	}
@@ -163,7 +164,7 @@ func (t throwAway) activate(ctx context.Context) Finding {
 // readBack does not take SAP's word for a change. It looks for the edit and
 // compares no more, since SAP lays a class out anew.
 func (t throwAway) readBack(ctx context.Context, check string, version object.Version, success public) Finding {
-	source, err := t.live.Bench.Source(ctx, t.ref, object.Main, version)
+	source, err := t.live.Sources.Source(ctx, t.ref, object.Main, version)
 	if err != nil {
 		return failure(check, err)
 	}
@@ -185,9 +186,9 @@ func withMessages(err error, messages []adt.Message) error {
 // remove deletes the class even if the caller has gone.
 func (t throwAway) remove(ctx context.Context, created bool) Finding {
 	const check = "delete"
-	err := t.live.Bench.Discard(ctx, t.ref, intent)
+	err := t.live.Changer.Discard(ctx, t.ref, intent)
 	byHand := "Delete the class " + t.class.Name + " in SE24 or Eclipse"
-	_, missing := errors.AsType[*workbench.NotFoundError](err)
+	_, missing := errors.AsType[*source.NotFoundError](err)
 	switch {
 	case missing && !created:
 		return warning(check, "%s is not there now, but SAP may still be creating it", public(t.class.Name)).remedy(byHand + " if it turns up")

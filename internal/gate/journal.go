@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"sap-mcp/internal/adt"
-	"sap-mcp/internal/config"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/store"
 )
@@ -26,12 +25,6 @@ func (p *Pass) ChangeID() int64 {
 	return p.entry.id
 }
 
-// Origin identifies the system in the journal, whatever it is called.
-func (g *Gate) Origin() string { return OriginOf(g.system) }
-
-// OriginOf is the Origin of the gate for a system.
-func OriginOf(system config.System) string { return system.URL + " " + system.Client }
-
 // Key names an object in the journal.
 func Key(object object.Object) store.Object {
 	return store.Object{Type: string(object.Type), Name: object.Name, Group: object.Group}
@@ -49,7 +42,7 @@ func PartOf(record store.Part) object.Part {
 
 // LastChange is this installation's latest change of an object, or the zero Change.
 func (g *Gate) LastChange(ctx context.Context, object object.Object) (store.Change, error) {
-	change, err := g.journal.Last(ctx, g.Origin(), Key(object))
+	change, err := g.journal.Last(ctx, g.system.Origin(), Key(object))
 	if errors.Is(err, store.ErrNoChange) {
 		return store.Change{}, nil
 	}
@@ -59,7 +52,7 @@ func (g *Gate) LastChange(ctx context.Context, object object.Object) (store.Chan
 // ChangeBefore is this installation's latest change below an id that touched a source or
 // created its object, or the zero Change.
 func (g *Gate) ChangeBefore(ctx context.Context, part object.Part, id int64) (store.Change, error) {
-	change, err := g.journal.Before(ctx, id, g.Origin(), Key(part.Owner()), Key(part.Object), string(part.Include))
+	change, err := g.journal.Before(ctx, id, g.system.Origin(), Key(part.Owner()), Key(part.Object), string(part.Include))
 	if errors.Is(err, store.ErrNoChange) {
 		return store.Change{}, nil
 	}
@@ -99,7 +92,7 @@ func (p *Pass) record(ctx context.Context, action store.Action, parts ...store.P
 	g := p.gate
 	if p.entry.id == 0 {
 		p.entry.id, err = g.journal.Begin(ctx, store.Change{
-			System: g.system.Name, Origin: g.Origin(), User: g.User(), Tool: p.intent.Tool, Undoes: p.intent.Undoes,
+			System: g.system.Name, Origin: g.system.Origin(), User: g.User(), Tool: p.intent.Tool, Undoes: p.intent.Undoes,
 			Action: action, Object: Key(p.Object), Package: p.journalPackage(), Description: p.Description, Parts: parts,
 		})
 		return err

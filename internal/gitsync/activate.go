@@ -7,8 +7,9 @@ import (
 	"slices"
 
 	"sap-mcp/internal/abapgit"
+	"sap-mcp/internal/change"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/parallel"
 )
 
 // activate activates what is saved, except objects whose drafts hold someone else's work.
@@ -32,17 +33,17 @@ func (i *importer) holdBack(ctx context.Context) (heldBack []object.Ref, err err
 			existing = append(existing, s)
 		}
 	}
-	look := func(ctx context.Context, s *Step) ([]workbench.ForeignDraft, error) {
-		return i.Bench.ForeignDrafts(ctx, s.Ref)
+	look := func(ctx context.Context, s *Step) ([]change.ForeignDraft, error) {
+		return i.Changer.ForeignDrafts(ctx, s.Ref)
 	}
 	rest := existing
-	for drafts, err := range workbench.Each(ctx, i.Bench, existing, look) {
+	for drafts, err := range parallel.ReadAhead(ctx, existing, i.System.MaxParallel, look) {
 		if err != nil {
 			return nil, err
 		}
 		s := rest[0]
 		rest = rest[1:]
-		drafts = slices.DeleteFunc(drafts, func(d workbench.ForeignDraft) bool { return i.Force && d.Author == "" })
+		drafts = slices.DeleteFunc(drafts, func(d change.ForeignDraft) bool { return i.Force && d.Author == "" })
 		for _, draft := range drafts {
 			i.Remarks.add(draft.Part, "not activated, since the draft holds changes %s. CompareSource shows them, and Activate goes ahead", draft.Origin())
 		}
@@ -82,7 +83,7 @@ func (i *importer) activateAllBut(ctx context.Context, heldBack []object.Ref) er
 		return err
 	}
 	for _, include := range loneIncludes {
-		if _, err := i.Bench.Activate(ctx, []object.Ref{include}, i.Intent); err != nil {
+		if _, err := i.Changer.Activate(ctx, []object.Ref{include}, i.Intent); err != nil {
 			i.Remarks.add(include, "saved, but not active: %v", err)
 		}
 	}
@@ -94,7 +95,7 @@ func (i *importer) activateTogether(ctx context.Context, refs []object.Ref, what
 		return nil
 	}
 	i.step("activating", what)
-	result, err := i.Bench.Activate(ctx, refs, i.Intent)
+	result, err := i.Changer.Activate(ctx, refs, i.Intent)
 	if err == nil {
 		return nil
 	}

@@ -10,8 +10,9 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/filesync"
+	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
-	"sap-mcp/internal/workbench"
 	"sap-mcp/internal/workspace"
 )
 
@@ -20,7 +21,7 @@ import (
 // in the file only once it has changed in SAP.
 type attributes []string
 
-func attributesIn(base workbench.Base) attributes { return strings.Fields(base.InSAP) }
+func attributesIn(base filesync.Base) attributes { return strings.Fields(base.InSAP) }
 
 func attributesOf(about adt.Metadata) attributes {
 	return attributes{descriptionOf(about), settingsOf(about)}
@@ -37,11 +38,11 @@ func named(name, description string) (about adt.Metadata) {
 }
 
 func descriptionOf(about adt.Metadata) string {
-	return workbench.Hash(about.Name + " " + about.Description)
+	return source.Hash(about.Name + " " + about.Description)
 }
 
 func settingsOf(about adt.Metadata) string {
-	return workbench.Hash(fmt.Sprintln(about.Name, about.ProcessingType == "rfc", about.ProgramType == "modulePool", about.FixedPoint == "false"))
+	return source.Hash(fmt.Sprintln(about.Name, about.ProcessingType == "rfc", about.ProgramType == "modulePool", about.FixedPoint == "false"))
 }
 
 // These stand among the hashes.
@@ -62,7 +63,7 @@ func (i *importer) markSide(ctx context.Context, s *Step, side abapgit.File) err
 	if err != nil {
 		return err
 	}
-	base, err := i.Bench.BaseOf(ctx, file, side.Content)
+	base, err := i.Syncer.BaseOf(ctx, file, side.Content)
 	if err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func (i *importer) markSide(ctx context.Context, s *Step, side abapgit.File) err
 	if s.Action != Create && (base.Unedited || base.InSAP != "") {
 		found = attributesIn(base)
 	}
-	return i.Bench.MarkSynced(ctx, file, side.Content, slices.Concat(found, s.newAttributes).String(), store.SyncMatched)
+	return i.Syncer.MarkSynced(ctx, file, side.Content, slices.Concat(found, s.newAttributes).String(), store.SyncMatched)
 }
 
 // settledAttributes are those of an XML file that nobody has edited since its last sync.
@@ -79,7 +80,7 @@ func (e *exporter) settledAttributes(ctx context.Context, file workspace.File) (
 	if err != nil {
 		return nil, nil //nolint:nilerr // planFile deals with a file that cannot be read
 	}
-	base, err := e.Bench.BaseOf(ctx, file, content)
+	base, err := e.Syncer.BaseOf(ctx, file, content)
 	if !base.Unedited {
 		return nil, err
 	}

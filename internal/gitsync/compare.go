@@ -8,8 +8,9 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/source"
 )
 
 // compareParts gives each part its action, and the object the one that does most.
@@ -21,7 +22,7 @@ func (i *importer) compareParts(ctx context.Context, s *Step, sources []adt.Sour
 		})
 		if at >= 0 {
 			s.parts[at].current = &source
-		} else if !workbench.IsGeneratedInclude(source.Object) && !abapgit.IsPlaceholder(source.Text) {
+		} else if !object.IsGenerated(source.Object) && !abapgit.IsPlaceholder(source.Text) {
 			s.remarks.add(source.Part, onlyInSAP)
 			if source.IsDraft() && !i.Force {
 				strayDraft = &source
@@ -32,7 +33,7 @@ func (i *importer) compareParts(ctx context.Context, s *Step, sources []adt.Sour
 	for at := range s.parts {
 		part := &s.parts[at]
 		var err error
-		if part.base, err = i.Bench.BaseOf(ctx, part.file, part.File.Content); err != nil {
+		if part.base, err = i.Syncer.BaseOf(ctx, part.file, part.File.Content); err != nil {
 			return err
 		}
 		part.action = i.compare(ctx, s, *part)
@@ -61,7 +62,7 @@ func (i *importer) compare(ctx context.Context, s *Step, part plannedPart) Actio
 	if part.current == nil {
 		return i.compareMissing(s, part)
 	}
-	sapIsAsSynced := part.base.InSAP == workbench.Hash(part.current.Text)
+	sapIsAsSynced := part.base.InSAP == source.Hash(part.current.Text)
 	isLaidOutBySAP := part.current.Type.IsRewritten() || abapgit.IsInXML(part.Type)
 	switch same := part.SameAs(part.current.Text) || part.base.Unedited && sapIsAsSynced && isLaidOutBySAP; {
 	case same && part.current.IsDraft():
@@ -75,7 +76,7 @@ func (i *importer) compare(ctx context.Context, s *Step, part plannedPart) Actio
 		s.refuse(fmt.Errorf("%s is empty, or has only comments left, and would empty %s. If that is meant, use ImportFromFile with force=true",
 			part.file, part.current.Part))
 	case !i.Force && !sapIsAsSynced && !i.holdsNoWork(ctx, part):
-		s.refuse(&workbench.ConflictError{Source: part.current.Part, File: part.file, Base: part.base})
+		s.refuse(&filesync.ConflictError{Source: part.current.Part, File: part.file, Base: part.base})
 	}
 	return Update
 }
@@ -84,12 +85,12 @@ func (i *importer) compare(ctx context.Context, s *Step, part plannedPart) Actio
 func (i *importer) compareMissing(s *Step, part plannedPart) Action {
 	name := memberName(part.Source)
 	switch {
-	case !part.base.WasInSAP() || i.Force || part.base.InSAP == workbench.Hash(""):
+	case !part.base.WasInSAP() || i.Force || part.base.InSAP == source.Hash(""):
 	case part.base.Unedited:
 		s.remarks.add(name, deletedInSAP)
 		return Keep
 	default:
-		s.refuse(&workbench.ConflictError{Source: name, File: part.file, Deleted: true})
+		s.refuse(&filesync.ConflictError{Source: name, File: part.file, Deleted: true})
 	}
 	return Create
 }
@@ -104,9 +105,9 @@ func (m memberName) String() string {
 func (i *importer) holdsNoWork(ctx context.Context, p plannedPart) bool {
 	isNew := p.current.IsDraft() || !p.current.Type.HasDrafts()
 	if p.base.WasInSAP() {
-		return isNew && p.IsRepeatedIn(p.current.Text) || p.current.Include == object.Main && i.Bench.HoldsNoWork(ctx, *p.current)
+		return isNew && p.IsRepeatedIn(p.current.Text) || p.current.Include == object.Main && i.Changer.HoldsNoWork(ctx, *p.current)
 	}
-	return isNew && p.Completes(p.current.Text) || i.Bench.HoldsNoWork(ctx, *p.current)
+	return isNew && p.Completes(p.current.Text) || i.Changer.HoldsNoWork(ctx, *p.current)
 }
 
 // compareDescriptions names those that an import cannot change. In the dictionary they are part of the text.
@@ -117,7 +118,7 @@ func (i *importer) compareDescriptions(ctx context.Context, s *Step, metadata ad
 		case abapgit.IsInXML(part.Type) || part.current == nil || at > 0 && part.Type != "FUNC":
 			continue
 		case at > 0:
-			if about, err = i.Bench.Describe(ctx, part.ref()); err != nil {
+			if about, err = i.Sources.Describe(ctx, part.ref()); err != nil {
 				return err
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/filesync"
 )
 
 const deletedInSAP = "not created again, since it was deleted in SAP and its files did not change (force=true creates it)"
@@ -17,7 +17,7 @@ func (i *importer) planDeleted(ctx context.Context, s *Step) (bool, error) {
 	var edited *plannedPart
 	wasInSAP := false
 	for _, part := range s.parts {
-		base, err := i.Bench.BaseOf(ctx, part.file, part.File.Content)
+		base, err := i.Syncer.BaseOf(ctx, part.file, part.File.Content)
 		if err != nil {
 			return false, err
 		}
@@ -28,7 +28,7 @@ func (i *importer) planDeleted(ctx context.Context, s *Step) (bool, error) {
 	}
 	switch {
 	case wasInSAP && edited != nil:
-		s.refuse(&workbench.ConflictError{Source: s.Ref, File: edited.file, Deleted: true})
+		s.refuse(&filesync.ConflictError{Source: s.Ref, File: edited.file, Deleted: true})
 	case wasInSAP:
 		s.Action, s.remarks = leaveOut, nil
 		s.remarks.add(s, deletedInSAP)
@@ -47,7 +47,7 @@ func (i *importer) leaveOutDeletedPackages(ctx context.Context, packages, object
 		if err != nil {
 			return err
 		}
-		base, err := i.Bench.BaseOf(ctx, file, s.item.Side.Content)
+		base, err := i.Syncer.BaseOf(ctx, file, s.item.Side.Content)
 		if err != nil {
 			return err
 		}

@@ -10,8 +10,9 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/source"
 	"sap-mcp/internal/workspace"
 )
 
@@ -19,7 +20,7 @@ import (
 type Exported struct {
 	Packages int
 	Objects  map[string]int // by type
-	Files    map[workbench.FileAction]int
+	Files    map[filesync.FileAction]int
 	// Unread counts the objects and packages that SAP failed to serve. They are among the remarks.
 	Unread  int
 	Remarks Remarks
@@ -31,7 +32,7 @@ type plannedFile struct {
 	text   string
 	inSAP  string        // the hash of the source that it stands for, or its attributes
 	pool   *adt.TextPool // that it holds
-	action workbench.FileAction
+	action filesync.FileAction
 	seen   string // what it held when the action was chosen
 }
 
@@ -42,17 +43,17 @@ type exporter struct {
 	settings abapgit.Settings
 	folders  map[string]string // by package
 	kinds    typeKinds
-	sources  workbench.SourceReader
+	sources  source.SourceReader
 	unserved map[object.Object]abapgit.Unserved
 	hasPools bool // whether the release serves text pools
 	plan     []plannedFile
 }
 
 // Export writes the active version of a package and all below it. Unless told to overwrite,
-// it fails with a *workbench.LocalEditsError before it writes over any local edit.
+// it fails with a *filesync.LocalEditsError before it writes over any local edit.
 func (l Link) Export(ctx context.Context, overwrite bool) (Exported, error) {
 	e := &exporter{Link: l, meter: meter{report: l.Progress}, folders: map[string]string{}}
-	e.Objects, e.Files = map[string]int{}, map[workbench.FileAction]int{}
+	e.Objects, e.Files = map[string]int{}, map[filesync.FileAction]int{}
 	err := e.run(ctx, overwrite)
 	return e.Exported, err
 }
@@ -85,12 +86,12 @@ func (e *exporter) run(ctx context.Context, overwrite bool) error {
 	}
 	var edited []workspace.File
 	for _, file := range e.plan {
-		if file.action == workbench.FileReplaced || file.wasEditedMeanwhile() {
+		if file.action == filesync.FileReplaced || file.wasEditedMeanwhile() {
 			edited = append(edited, file.File)
 		}
 	}
 	if len(edited) > 0 && !overwrite {
-		return &workbench.LocalEditsError{Files: edited}
+		return &filesync.LocalEditsError{Files: edited}
 	}
 	e.total += len(e.plan)
 	if err := e.write(ctx); err != nil {
@@ -113,7 +114,7 @@ func (e *exporter) isOfAnotherPackage(entries []adt.Entry) bool {
 
 // wasEditedMeanwhile notices a save during the minutes that reading a large package takes.
 func (f plannedFile) wasEditedMeanwhile() bool {
-	if f.action == workbench.FileUnchanged {
+	if f.action == filesync.FileUnchanged {
 		return false
 	}
 	present, _ := f.Read() // a file that cannot be read is as empty as it was in the plan
@@ -125,7 +126,7 @@ func (e *exporter) askForPools(ctx context.Context, entries []adt.Entry) (err er
 	if at < 0 {
 		return nil
 	}
-	if e.hasPools, err = e.Bench.Serves(ctx, entries[at].Pool().Type); !e.hasPools {
+	if e.hasPools, err = e.SAP.Serves(ctx, entries[at].Pool().Type); !e.hasPools {
 		e.Remarks.add("all programs, classes and function groups", "exported without text pools, since %s", noTextPools)
 	}
 	return err
@@ -159,11 +160,11 @@ func (e *exporter) walk(ctx context.Context) (packages []abapgit.Package, entrie
 	return packages, slices.DeleteFunc(entries, func(entry adt.Entry) bool { return entry.Type.InGroup() }), nil
 }
 
-func (e *exporter) listPackages(ctx context.Context, packages []abapgit.Package) ([]workbench.PackageContents, error) {
-	list := func(ctx context.Context, p abapgit.Package) (workbench.PackageContents, error) {
-		return e.Bench.Package(ctx, p.Name)
+func (e *exporter) listPackages(ctx context.Context, packages []abapgit.Package) ([]source.PackageContents, error) {
+	list := func(ctx context.Context, p abapgit.Package) (source.PackageContents, error) {
+		return e.Sources.Package(ctx, p.Name)
 	}
-	return gather(ctx, e.Link, packages, list, func(workbench.PackageContents) {})
+	return gather(ctx, e.Link, packages, list, func(source.PackageContents) {})
 }
 
 func (e *exporter) planPackages(ctx context.Context, packages []abapgit.Package) (err error) {
@@ -219,7 +220,7 @@ func (e *exporter) filesIn(folder string) abapgit.Existing {
 // planFile decides what becomes of a file. drafts are the hashes of the object's inactive sources.
 func (e *exporter) planFile(ctx context.Context, folder string, output abapgit.Output, drafts []string) (file plannedFile, err error) {
 	if file.text = output.Text; output.Source != nil {
-		file.inSAP = workbench.Hash(output.Source.Text)
+		file.inSAP = source.Hash(output.Source.Text)
 	}
 	if file.File, err = e.Folder.At(path.Join(folder, output.String())); err != nil {
 		return file, err
@@ -229,22 +230,22 @@ func (e *exporter) planFile(ctx context.Context, folder string, output abapgit.O
 	_, notText := errors.AsType[*abapgit.NotTextError](err)
 	switch {
 	case isAbsent(err):
-		file.action = workbench.FileCreated
+		file.action = filesync.FileCreated
 	case notText || errors.Is(err, workspace.ErrTooLarge):
-		file.action = workbench.FileReplaced
+		file.action = filesync.FileReplaced
 	case err != nil:
 		return file, err
 	case output.IsHeldBy(present):
-		file.action, file.text = workbench.FileUnchanged, present
+		file.action, file.text = filesync.FileUnchanged, present
 	default:
-		base, err := e.Bench.BaseOf(ctx, file.File, present)
+		base, err := e.Syncer.BaseOf(ctx, file.File, present)
 		switch {
 		case base.Unedited && output.Source != nil && base.InSAP == file.inSAP: // SAP lays it out in its own way
-			file.action, file.text = workbench.FileUnchanged, present
+			file.action, file.text = filesync.FileUnchanged, present
 		case base.Unedited && !slices.Contains(drafts, base.InSAP): // an import that was not activated is not in the active version
-			file.action = workbench.FileUpdated
+			file.action = filesync.FileUpdated
 		default:
-			file.action = workbench.FileReplaced
+			file.action = filesync.FileReplaced
 		}
 		return file, err
 	}
@@ -266,17 +267,17 @@ func (e *exporter) write(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if file.action != workbench.FileUnchanged {
+		if file.action != filesync.FileUnchanged {
 			if err := file.Write(abapgit.Encode(file.Path, file.text)); err != nil {
 				return err
 			}
 		}
 		e.Files[file.action]++
-		if err := e.Bench.MarkSynced(ctx, file.File, file.text, file.inSAP, file.action.SyncKind()); err != nil {
+		if err := e.Syncer.MarkSynced(ctx, file.File, file.text, file.inSAP, file.action.SyncKind()); err != nil {
 			return err
 		}
 		if file.pool != nil {
-			if err := e.Bench.MarkSynced(ctx, poolIn(file.File), poolText(*file.pool), poolHash(*file.pool), file.action.SyncKind()); err != nil {
+			if err := e.Syncer.MarkSynced(ctx, poolIn(file.File), poolText(*file.pool), poolHash(*file.pool), file.action.SyncKind()); err != nil {
 				return err
 			}
 		}

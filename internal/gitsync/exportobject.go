@@ -9,8 +9,9 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/source"
 )
 
 // exportedObject is an object with its files. One without files was left out.
@@ -32,7 +33,7 @@ func (e *exporter) planObject(ctx context.Context, entry adt.Entry) (exportedObj
 	}
 	described, abouts, drafts, err := e.describe(ctx, &o)
 	if err != nil {
-		_, unsupported := errors.AsType[*workbench.UnsupportedError](err)
+		_, unsupported := errors.AsType[*adt.UnsupportedError](err)
 		o.unread = !unsupported
 		o.remarks.add(o.Object, "left out, since %v", err)
 		return o, ctx.Err()
@@ -71,7 +72,7 @@ func (f *plannedFile) setBases(d abapgit.Described, inSAP attributes) {
 	if !f.IsXML() || f.Extra != "" || abapgit.IsInXML(f.Type) {
 		return
 	}
-	if d.XMLIsOwn || f.Extension == "xml" && f.action == workbench.FileCreated {
+	if d.XMLIsOwn || f.Extension == "xml" && f.action == filesync.FileCreated {
 		inSAP = slices.Concat(inSAP, attributes{ownXML})
 	}
 	f.inSAP = inSAP.String()
@@ -80,9 +81,9 @@ func (f *plannedFile) setBases(d abapgit.Described, inSAP attributes) {
 // describe reads an object. It also returns the metadata for each of its sources, and the hashes of its drafts.
 func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.Described, abouts []adt.Metadata, drafts []string, err error) {
 	ref := object.RefTo(o.Object)
-	metadata, err := e.Bench.Describe(ctx, ref)
+	metadata, err := e.Sources.Describe(ctx, ref)
 	if err == nil {
-		err = e.Bench.RefuseDisguisedTable(ctx, metadata.Object, "the category and delivery class of")
+		err = e.Sources.RefuseDisguisedTable(ctx, metadata.Object, "the category and delivery class of")
 	}
 	if err != nil {
 		return d, nil, nil, err
@@ -93,16 +94,16 @@ func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.D
 	}
 	d = abapgit.Described{
 		Language: e.settings.Language, ProgramType: metadata.ProgramType, FixedPoint: metadata.FixedPoint, ProcessingTypes: map[string]string{},
-		KindOf: func(name string) (abapgit.TypeKind, error) { return e.kinds.of(ctx, e.Bench, name) },
+		KindOf: func(name string) (abapgit.TypeKind, error) { return e.kinds.of(ctx, e.Syncer, name) },
 	}
 	hasDraft := len(metadata.Drafts()) > 0
 	for _, source := range sources {
-		part, about := workbench.InFileTerms(source), metadata
+		part, about := filesync.InFileTerms(source), metadata
 		switch {
-		case workbench.IsGeneratedInclude(source.Object) || o.Type == object.FunctionGroup && source.Type == object.ProgramInclude:
+		case object.IsGenerated(source.Object) || o.Type == object.FunctionGroup && source.Type == object.ProgramInclude:
 			continue
 		case source.Type.InGroup():
-			if about, err = e.Bench.Describe(ctx, object.RefTo(source.Object)); err != nil {
+			if about, err = e.Sources.Describe(ctx, object.RefTo(source.Object)); err != nil {
 				return d, nil, nil, err
 			}
 			d.ProcessingTypes[source.Name], hasDraft = about.ProcessingType, hasDraft || len(about.Drafts()) > 0
@@ -111,7 +112,7 @@ func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.D
 		d.Sources, abouts = append(d.Sources, part), append(abouts, about)
 	}
 	if d.HasTexts = e.hasPools && o.Type.PoolParts() != nil; d.HasTexts {
-		pool, err := e.Bench.TextPool(ctx, o.Object, object.Active)
+		pool, err := e.Sources.TextPool(ctx, o.Object, object.Active)
 		if err != nil {
 			return d, nil, nil, fmt.Errorf("its text pool cannot be read: %w", err)
 		}
@@ -131,10 +132,10 @@ func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.D
 }
 
 func (e *exporter) draftHashes(ctx context.Context, ref object.Ref) (hashes []string, err error) {
-	sources, err := e.Bench.Sources(ctx, ref, object.Inactive)
-	for _, source := range sources {
-		if source.IsDraft() {
-			hashes = append(hashes, workbench.Hash(source.Text))
+	sources, err := e.Sources.Sources(ctx, ref, object.Inactive)
+	for _, src := range sources {
+		if src.IsDraft() {
+			hashes = append(hashes, source.Hash(src.Text))
 		}
 	}
 	return hashes, err
@@ -143,12 +144,12 @@ func (e *exporter) draftHashes(ctx context.Context, ref object.Ref) (hashes []st
 // typeKinds remembers what the names of types stand for, which DDL does not tell.
 type typeKinds struct{ known sync.Map }
 
-func (k *typeKinds) of(ctx context.Context, bench *workbench.Workbench, name string) (abapgit.TypeKind, error) {
+func (k *typeKinds) of(ctx context.Context, files *filesync.Syncer, name string) (abapgit.TypeKind, error) {
 	if known, found := k.known.Load(name); found {
 		kind, _ := known.(abapgit.TypeKind)
 		return kind, nil
 	}
-	kind, err := bench.TypeKind(ctx, name)
+	kind, err := files.TypeKind(ctx, name)
 	if err == nil {
 		k.known.Store(name, kind)
 	}

@@ -12,19 +12,29 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/change"
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/parallel"
+	"sap-mcp/internal/preview"
+	"sap-mcp/internal/source"
+	"sap-mcp/internal/transport"
 	"sap-mcp/internal/workspace"
 )
 
 // Link is a package and the folder that stands for it.
 type Link struct {
-	System   config.System
-	Bench    *workbench.Workbench
-	Folder   workspace.Folder
-	Package  string
-	Progress workbench.Progress
+	System    config.System
+	SAP       *adt.Client
+	Sources   *source.Reader
+	Syncer    *filesync.Syncer
+	Organizer *transport.Organizer
+	Changer   *change.Changer
+	Preview   *preview.Reader
+	Folder    workspace.Folder
+	Package   string
+	Progress  parallel.Progress
 }
 
 // Remark says something of one object or file. Those with the same text are shown together.
@@ -76,19 +86,19 @@ func (l Link) settings() (abapgit.Settings, error) {
 }
 
 // reader reads the sources of listed objects through the cache, in about this order.
-func (l Link) reader(ctx context.Context, entries []adt.Entry, version object.Version) workbench.SourceReader {
+func (l Link) reader(ctx context.Context, entries []adt.Entry, version object.Version) source.SourceReader {
 	objects := make([]object.Object, len(entries))
 	for at, entry := range entries {
 		objects[at] = entry.Object
 	}
-	return l.Bench.BulkReader(ctx, objects, version)
+	return l.Sources.BulkReader(ctx, objects, version)
 }
 
 func isAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) }
 
 // meter reports one rising count over all phases of the work.
 type meter struct {
-	report      workbench.Progress
+	report      parallel.Progress
 	done, total int
 }
 
@@ -100,7 +110,7 @@ func (m *meter) step(doing string, subject any) {
 // gather works on items in parallel and stops at the first error.
 func gather[In, Out any](ctx context.Context, l Link, items []In, work func(context.Context, In) (Out, error), done func(Out)) ([]Out, error) {
 	results := make([]Out, 0, len(items))
-	for result, err := range workbench.Each(ctx, l.Bench, items, work) {
+	for result, err := range parallel.ReadAhead(ctx, items, l.System.MaxParallel, work) {
 		if err != nil {
 			return nil, err
 		}

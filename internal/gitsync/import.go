@@ -9,11 +9,13 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/policy"
+	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
-	"sap-mcp/internal/workbench"
 )
 
 // Import says how a folder is brought into SAP.
@@ -54,7 +56,7 @@ type importer struct {
 	meter
 	inventory abapgit.Inventory
 	top       adt.Metadata // zero if the top package is new
-	sources   workbench.SourceReader
+	sources   source.SourceReader
 
 	failuresInARow atomic.Int32
 }
@@ -111,13 +113,13 @@ func (i *importer) prepare(ctx context.Context) error {
 	if i.Package == gate.TemporaryPackage && len(i.inventory.Packages) > 1 {
 		return fmt.Errorf("the repository has subpackages, so it needs a package of its own and not %s. One that does not exist is created", i.Package)
 	}
-	if i.top, err = i.Bench.Describe(ctx, object.Ref{Label: "DEVC", Name: i.Package}); err != nil && !workbench.IsMissing(err) {
+	if i.top, err = i.Sources.Describe(ctx, object.Ref{Label: "DEVC", Name: i.Package}); err != nil && !source.IsMissing(err) {
 		return err
 	}
 	if i.Transport == "" {
 		return nil
 	}
-	request, err := i.Bench.Request(ctx, i.Transport)
+	request, err := i.Organizer.Request(ctx, i.Transport)
 	if err == nil && !request.Modifiable() {
 		err = fmt.Errorf("request %s is released; ListTransports shows the open ones", request.Number)
 	}
@@ -130,11 +132,11 @@ func (i *importer) dictionaryText(ctx context.Context, label, name string) (stri
 	if err != nil {
 		return "", err
 	}
-	source, err := i.Bench.Source(ctx, ref, object.Main, object.Active)
-	if _, unsupported := errors.AsType[*workbench.UnsupportedError](err); unsupported || workbench.IsMissing(err) {
+	src, err := i.Sources.Source(ctx, ref, object.Main, object.Active)
+	if _, unsupported := errors.AsType[*adt.UnsupportedError](err); unsupported || source.IsMissing(err) {
 		return "", nil
 	}
-	return source.Text, err
+	return src.Text, err
 }
 
 // mostFailuresInARow tells a system that no longer answers from single objects that SAP refuses.
@@ -143,7 +145,7 @@ const mostFailuresInARow = 5
 // saved is what became of one step.
 type saved struct {
 	step     *Step
-	outcomes []workbench.Outcome
+	outcomes []change.Outcome
 }
 
 // write saves one type after the other. Packages go one by one, since each needs its parent.
@@ -154,7 +156,7 @@ func (i *importer) write(ctx context.Context) {
 		if batch = append(batch, step); step.Ref.Label != "DEVC" && at+1 < len(i.Steps) && i.Steps[at+1].Ref.Label == step.Ref.Label {
 			continue
 		}
-		for result, err := range workbench.Each(ctx, i.Bench, batch, i.save) {
+		for result, err := range parallel.ReadAhead(ctx, batch, i.System.MaxParallel, i.save) {
 			i.record("saving", result, err)
 		}
 		if batch = nil; step.Ref.Label == "DEVC" && len(i.Failures) > 0 {
@@ -186,8 +188,8 @@ func (i *importer) save(ctx context.Context, s *Step) (result saved, err error) 
 	}
 	ctx = context.WithoutCancel(ctx)
 	if s.Ref.Label == "DEVC" && s.Action == Create {
-		var outcome workbench.Outcome
-		outcome, err = i.Bench.Create(ctx, i.packageCreation(*s))
+		var outcome change.Outcome
+		outcome, err = i.Changer.Create(ctx, i.packageCreation(*s))
 		result.outcomes = append(result.outcomes, outcome)
 	} else {
 		result.outcomes, err = i.saveObject(ctx, s)
@@ -203,7 +205,7 @@ func (i *importer) save(ctx context.Context, s *Step) (result saved, err error) 
 	return result, err
 }
 
-func (i *importer) saveObject(ctx context.Context, s *Step) (outcomes []workbench.Outcome, err error) {
+func (i *importer) saveObject(ctx context.Context, s *Step) (outcomes []change.Outcome, err error) {
 	parts := s.parts
 	if s.Ref.Label == "FUGR" && parts[0].action != Keep && slices.ContainsFunc(parts[1:], func(p plannedPart) bool { return p.Type == "INCL" && p.action == Create }) {
 		// SAP adds a line to the main program for each new include.
@@ -217,18 +219,18 @@ func (i *importer) saveObject(ctx context.Context, s *Step) (outcomes []workbenc
 		case Keep: // the file may be a copy, whose base is not on record for its path yet
 			inSAP = part.base.InSAP
 		case Create, Update:
-			outcome, err := i.Bench.Write(ctx, i.writeOf(s, part, at > 0 && s.Action == Create || at == len(s.parts)))
+			outcome, err := i.Changer.Write(ctx, i.writeOf(s, part, at > 0 && s.Action == Create || at == len(s.parts)))
 			if outcomes = append(outcomes, outcome); err != nil {
 				return outcomes, err
 			}
-			inSAP, kind = outcome.Text, part.base.KindOfImport(workbench.Hash(outcome.Before))
+			inSAP, kind = outcome.Text, part.base.KindOfImport(source.Hash(outcome.Before))
 			if outcome.Created {
 				s.newAttributes = append(s.newAttributes, attributesOfNew(part.Name, part.Description)...)
 			}
 		default:
 			inSAP = part.current.Text
 		}
-		if err := i.Bench.MarkSynced(ctx, part.file, part.File.Content, workbench.Hash(inSAP), kind); err != nil {
+		if err := i.Syncer.MarkSynced(ctx, part.file, part.File.Content, source.Hash(inSAP), kind); err != nil {
 			return outcomes, err
 		}
 	}
@@ -236,12 +238,12 @@ func (i *importer) saveObject(ctx context.Context, s *Step) (outcomes []workbenc
 }
 
 // writeOf replaces only the text that the plan saw, unless that is one which this import has just caused.
-func (i *importer) writeOf(s *Step, part plannedPart, isOwn bool) workbench.Write {
-	write := workbench.Write{
+func (i *importer) writeOf(s *Step, part plannedPart, isOwn bool) change.Write {
+	write := change.Write{
 		Intent: i.Intent, Ref: part.ref(), Include: object.Include(part.Include), Source: part.Text, Description: part.Description, Force: isOwn, Unchecked: true,
 	}
 	if part.current != nil {
-		write.Source, write.Hash = part.Over(part.current.Text), workbench.Hash(part.current.Text)
+		write.Source, write.Hash = part.Over(part.current.Text), source.Hash(part.current.Text)
 	} else if s.Action == Create {
 		write.Package = s.item.Package
 	}

@@ -27,7 +27,7 @@ func (i *importer) planLosses(ctx context.Context) {
 			texts[object.Object{Type: object.Structure, Name: main.Name}] = main.Text
 		}
 	}
-	if refusal := i.Bench.VetTexts(ctx, texts); refusal != nil {
+	if refusal := i.Changer.VetTexts(ctx, texts); refusal != nil {
 		i.Refusals = append(i.Refusals, refusal)
 	}
 }

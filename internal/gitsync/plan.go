@@ -9,8 +9,10 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/change"
+	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/source"
 	"sap-mcp/internal/workspace"
 )
 
@@ -61,7 +63,7 @@ type plannedPart struct {
 	abapgit.Part
 	file    workspace.File
 	current *adt.Source // nil if there is none
-	base    workbench.Base
+	base    filesync.Base
 	action  Action
 }
 
@@ -117,10 +119,10 @@ func (i *importer) planPackage(ctx context.Context, p abapgit.Package) (s Step, 
 		s.refusal = fmt.Errorf("folder %s: %w", p.Folder, err)
 		return s, nil
 	}
-	contents, err := i.Bench.Package(ctx, p.Name)
-	if missing, ok := errors.AsType[*workbench.NotFoundError](err); ok {
+	contents, err := i.Sources.Package(ctx, p.Name)
+	if missing, ok := errors.AsType[*source.NotFoundError](err); ok {
 		s.newAttributes = attributesOfNew(p.Name, p.Description)
-		s.Action, s.refusal = Create, i.Bench.ForeseeCreation(ctx, i.packageCreation(s), "", missing)
+		s.Action, s.refusal = Create, i.Changer.ForeseeCreation(ctx, i.packageCreation(s), "", missing)
 		return s, nil
 	} else if err != nil {
 		return s, err
@@ -153,8 +155,8 @@ func sameType(a, b string) bool {
 }
 
 // packageCreation gives a subpackage the transport settings of the top package.
-func (i *importer) packageCreation(s Step) workbench.Creation {
-	return workbench.Creation{
+func (i *importer) packageCreation(s Step) change.Creation {
+	return change.Creation{
 		Intent: i.Intent, Ref: s.Ref, Package: s.item.Package, Description: s.item.Description,
 		SoftwareComponent: i.top.SoftwareComponent, TransportLayer: i.top.TransportLayer,
 	}
@@ -170,14 +172,14 @@ func (i *importer) planObject(ctx context.Context, item abapgit.Item) (Step, err
 	if s.refusal = i.placeParts(&s); s.refusal != nil {
 		return s, nil //nolint:nilerr // a refusal is part of the plan
 	}
-	metadata, err := i.Bench.Describe(ctx, s.Ref)
-	if missing, ok := errors.AsType[*workbench.NotFoundError](err); ok {
+	metadata, err := i.Sources.Describe(ctx, s.Ref)
+	if missing, ok := errors.AsType[*source.NotFoundError](err); ok {
 		s.Action = Create
 		err = i.planCreation(ctx, &s, missing)
 	} else if err == nil {
 		err = i.planChange(ctx, &s, metadata)
 	}
-	if unsupported, ok := errors.AsType[*workbench.UnsupportedError](cmp.Or(err, s.refusal)); ok {
+	if unsupported, ok := errors.AsType[*adt.UnsupportedError](cmp.Or(err, s.refusal)); ok {
 		s.Action, s.refusal, s.remarks = leaveOut, nil, nil
 		s.remarks.add(s, "left out, since %v", unsupported)
 		return s, nil
@@ -207,14 +209,14 @@ func (i *importer) placeParts(s *Step) error {
 			s.sideDisagrees = true
 			s.remarks.add(part.File.Path, "%s", note)
 		}
-		if !workbench.IsGeneratedInclude(object.Object{Type: object.GroupInclude, Name: part.Name, Group: part.Parent}) || part.Parent == "" {
+		if !object.IsGenerated(object.Object{Type: object.GroupInclude, Name: part.Name, Group: part.Parent}) || part.Parent == "" {
 			s.parts = append(s.parts, plannedPart{Part: part, file: file, action: Create})
 		}
 	}
 	return nil
 }
 
-func (i *importer) planCreation(ctx context.Context, s *Step, missing *workbench.NotFoundError) error {
+func (i *importer) planCreation(ctx context.Context, s *Step, missing *source.NotFoundError) error {
 	if deleted, err := i.planDeleted(ctx, s); deleted || err != nil {
 		return err
 	}
@@ -237,11 +239,11 @@ func (i *importer) planCreation(ctx context.Context, s *Step, missing *workbench
 
 func isOO(label string) bool { return label == "CLAS" || label == "INTF" }
 
-func (i *importer) foreseeCreation(ctx context.Context, s *Step, part plannedPart, missing *workbench.NotFoundError) error {
-	creation := workbench.Creation{
+func (i *importer) foreseeCreation(ctx context.Context, s *Step, part plannedPart, missing *source.NotFoundError) error {
+	creation := change.Creation{
 		Intent: i.Intent, Ref: part.ref(), Package: s.item.Package, Description: part.Description, SoftwareComponent: i.top.SoftwareComponent,
 	}
-	if err := i.Bench.ForeseeCreation(ctx, creation, part.Text, missing); err != nil {
+	if err := i.Changer.ForeseeCreation(ctx, creation, part.Text, missing); err != nil {
 		return fmt.Errorf("%s: %w", part.File.Path, err)
 	}
 	return nil
@@ -253,11 +255,11 @@ func (i *importer) planNewMembers(ctx context.Context, s *Step) error {
 		if part.Type != "FUNC" || part.action != Create || s.refusal != nil {
 			continue
 		}
-		namesakes, err := i.Bench.Named(ctx, part.Name)
+		namesakes, err := i.SAP.Named(ctx, part.Name, "")
 		if err != nil {
 			return err
 		}
-		s.refusal = i.foreseeCreation(ctx, s, part, &workbench.NotFoundError{System: i.System.Name, Ref: part.ref(), Namesakes: namesakes})
+		s.refusal = i.foreseeCreation(ctx, s, part, &source.NotFoundError{System: i.System.Name, Ref: part.ref(), Namesakes: namesakes})
 	}
 	return nil
 }
@@ -270,7 +272,7 @@ func (i *importer) planChange(ctx context.Context, s *Step, metadata adt.Metadat
 	case metadata.Package != s.item.Package:
 		s.remarks.add(s, "not moved to the package of its folder")
 	}
-	if err := i.Bench.RefuseDisguisedTable(ctx, metadata.Object, "changing"); err != nil {
+	if err := i.Sources.RefuseDisguisedTable(ctx, metadata.Object, "changing"); err != nil {
 		return err
 	}
 	sources, err := i.sources(ctx, metadata.Object)
@@ -292,7 +294,7 @@ func (i *importer) planChange(ctx context.Context, s *Step, metadata adt.Metadat
 	if !s.Action.Changes() || s.refusal != nil {
 		return nil //nolint:nilerr // a refusal is part of the plan
 	}
-	author, refusal := i.Bench.ForeseeChange(ctx, s.Ref, i.Intent)
+	author, refusal := i.Changer.ForeseeChange(ctx, s.Ref, i.Intent)
 	switch s.refusal = refusal; {
 	case refusal != nil:
 	case author != "" && s.Action == Activate:

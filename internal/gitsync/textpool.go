@@ -9,9 +9,12 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/change"
+	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
+	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
-	"sap-mcp/internal/workbench"
 	"sap-mcp/internal/workspace"
 )
 
@@ -19,7 +22,7 @@ import (
 type plannedPool struct {
 	texts  adt.TextPool
 	file   workspace.File
-	base   workbench.Base
+	base   filesync.Base
 	action Action
 	inSAP  adt.TextPool // the active texts
 }
@@ -32,7 +35,7 @@ func poolIn(file workspace.File) workspace.File {
 	return file
 }
 
-func poolHash(pool adt.TextPool) string { return workbench.Hash(poolText(pool)) }
+func poolHash(pool adt.TextPool) string { return source.Hash(poolText(pool)) }
 
 // poolText has a line for each text.
 func poolText(pool adt.TextPool) string {
@@ -111,7 +114,7 @@ func (i *importer) obstacleToPool(ctx context.Context, owner object.Object, meta
 	if i.isForeign(metadata) {
 		return "its original language is " + metadata.MasterLanguage, nil
 	}
-	if served, err := i.Bench.Serves(ctx, owner.Pool().Type); !served {
+	if served, err := i.SAP.Serves(ctx, owner.Pool().Type); !served {
 		return noTextPools, err
 	}
 	return "", nil
@@ -120,7 +123,7 @@ func (i *importer) obstacleToPool(ctx context.Context, owner object.Object, meta
 const noTextPools = "this release does not serve text elements"
 
 func (i *importer) comparePool(ctx context.Context, s *Step, owner object.Object, pool *plannedPool) (action Action, err error) {
-	if pool.inSAP, err = i.Bench.TextPool(ctx, owner, object.Active); err != nil {
+	if pool.inSAP, err = i.Sources.TextPool(ctx, owner, object.Active); err != nil {
 		return "", err
 	}
 	for _, text := range pool.inSAP {
@@ -131,7 +134,7 @@ func (i *importer) comparePool(ctx context.Context, s *Step, owner object.Object
 	if len(pool.inSAP.Changes(pool.over(pool.inSAP))) == 0 {
 		return Equal, nil
 	}
-	pool.base, err = i.Bench.BaseOf(ctx, poolIn(pool.file), poolText(pool.texts))
+	pool.base, err = i.Syncer.BaseOf(ctx, poolIn(pool.file), poolText(pool.texts))
 	part := object.Part{Object: owner, Include: object.Texts}
 	hasTexts := slices.ContainsFunc(pool.inSAP, func(text adt.PoolText) bool { return !text.IsAbsent() })
 	switch {
@@ -142,9 +145,9 @@ func (i *importer) comparePool(ctx context.Context, s *Step, owner object.Object
 		s.remarks.add(part, keptInSAP)
 		return Keep, nil
 	case hasTexts || pool.base.WasInSAP(): // a text that SAP lacks may have been deleted there
-		s.refuse(&workbench.ConflictError{Source: part, File: pool.file, Base: pool.base})
+		s.refuse(&filesync.ConflictError{Source: part, File: pool.file, Base: pool.base})
 	}
-	newest, err := i.Bench.TextPool(ctx, owner, object.Inactive)
+	newest, err := i.Sources.TextPool(ctx, owner, object.Inactive)
 	drafts := slices.DeleteFunc(pool.inSAP.Changes(newest), func(text adt.PoolText) bool { return text.Stored() == pool.texts.Find(text) })
 	if err == nil && len(drafts) > 0 {
 		s.refuse(fmt.Errorf("%s has inactive changes to %s, which have to be activated or discarded first", owner, drafts.Names()))
@@ -161,13 +164,13 @@ func (i *importer) writePools(ctx context.Context) {
 		}
 	}
 	i.total += len(steps)
-	for result, err := range workbench.Each(ctx, i.Bench, steps, i.writePool) {
+	for result, err := range parallel.ReadAhead(ctx, steps, i.System.MaxParallel, i.writePool) {
 		i.record("setting the texts of", result, err)
 	}
 }
 
 func (i *importer) writePool(ctx context.Context, s *Step) (saved, error) {
-	outcome, err := i.Bench.WriteTextPool(ctx, s.Ref, i.Intent, func(present adt.TextPool) (adt.TextPool, error) {
+	outcome, err := i.Changer.WriteTextPool(ctx, s.Ref, i.Intent, func(present adt.TextPool) (adt.TextPool, error) {
 		for _, text := range s.pool.texts {
 			if now := present.Find(text).Stored(); now != text && now != s.pool.inSAP.Find(text).Stored() {
 				return nil, fmt.Errorf("%s has changed in SAP during the import", text.Name())
@@ -178,12 +181,12 @@ func (i *importer) writePool(ctx context.Context, s *Step) (saved, error) {
 	if err == nil {
 		err = i.markAttributes(ctx, s)
 	}
-	return saved{s, []workbench.Outcome{outcome}}, err
+	return saved{s, []change.Outcome{outcome}}, err
 }
 
 func (i *importer) markPool(ctx context.Context, p plannedPool) error {
 	if p.action == Keep {
-		return i.Bench.MarkSynced(ctx, poolIn(p.file), poolText(p.texts), p.base.InSAP, store.SyncMatched)
+		return i.Syncer.MarkSynced(ctx, poolIn(p.file), poolText(p.texts), p.base.InSAP, store.SyncMatched)
 	}
-	return i.Bench.MarkSynced(ctx, poolIn(p.file), poolText(p.texts), poolHash(p.over(p.inSAP)), p.base.KindOfImport(poolHash(p.inSAP)))
+	return i.Syncer.MarkSynced(ctx, poolIn(p.file), poolText(p.texts), poolHash(p.over(p.inSAP)), p.base.KindOfImport(poolHash(p.inSAP)))
 }

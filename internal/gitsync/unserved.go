@@ -10,8 +10,8 @@ import (
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
 )
 
 const (
@@ -77,7 +77,7 @@ func (e *exporter) rowsFor(ctx context.Context, head string, names []string) ([]
 	if err != nil {
 		return nil, err
 	}
-	rows, err := e.Bench.Query(ctx, query, mostUnservedRows)
+	rows, err := e.Preview.Query(ctx, query, mostUnservedRows)
 	if err == nil && (rows.More || rows.Total > len(rows.Values) || len(rows.Values) > 0 && len(rows.Columns) != 3) {
 		return nil, errors.New("SAP's list is incomplete")
 	}
@@ -112,14 +112,14 @@ func (e *exporter) planSettings(objects []exportedObject) (err error) {
 			patterns = slices.DeleteFunc(patterns, func(pattern string) bool { return pattern == o.pullable })
 		}
 	}
-	file := plannedFile{action: workbench.FileUpdated}
+	file := plannedFile{action: filesync.FileUpdated}
 	if file.File, err = e.Folder.At(abapgit.SettingsFile); err != nil {
 		return err
 	}
 	file.seen, err = file.Read()
 	switch file.text = file.seen; {
 	case isAbsent(err):
-		file.text, file.action = e.settings.FileText(), workbench.FileCreated
+		file.text, file.action = e.settings.FileText(), filesync.FileCreated
 	case err != nil || slices.Equal(patterns, e.settings.Ignore):
 		return err
 	}

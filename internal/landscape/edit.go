@@ -152,7 +152,7 @@ func (l *Landscape) vacate(ctx context.Context, name string) (notes []string) {
 	if status := live.Debugger.Status(); status.Phase != debug.Idle || len(status.Breakpoints) > 0 {
 		report("The debugger", live.Debugger.End(ctx))
 	}
-	for _, lock := range live.Bench.Locks() {
+	for _, lock := range live.Changer.Locks() {
 		report("The lock on "+lock.Object.String(), live.Unlock(ctx, lock.Object))
 	}
 	return notes

@@ -35,7 +35,7 @@ func (l *Landscape) Live() []Live {
 // request itself is never abandoned.
 func (c *Connection) Unlock(ctx context.Context, object object.Object) error {
 	done := make(chan error, 1)
-	panics.Go(func() { done <- panics.Catch(func() error { return c.Bench.Unlock(ctx, object) }) })
+	panics.Go(func() { done <- panics.Catch(func() error { return c.Changer.Unlock(ctx, object) }) })
 	select {
 	case err := <-done:
 		return err

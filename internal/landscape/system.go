@@ -7,10 +7,8 @@ import (
 	"time"
 
 	"sap-mcp/internal/config"
-	"sap-mcp/internal/debug"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/store"
-	"sap-mcp/internal/workbench"
 )
 
 const logoffTimeout = 10 * time.Second
@@ -31,13 +29,6 @@ type System struct {
 	live           *Connection
 }
 
-// Connection is what a system needs to work with SAP.
-type Connection struct {
-	HTTP     *icf.Client
-	Bench    *workbench.Workbench
-	Debugger *debug.Debugger
-}
-
 // Connect returns the system's connection. It sends no request to SAP, unless
 // only a logon can tell the user's name.
 func (s *System) Connect(ctx context.Context) (*Connection, error) {
@@ -53,7 +44,7 @@ func (s *System) Connect(ctx context.Context) (*Connection, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.live == nil {
-		s.live = &Connection{HTTP: conn, Bench: workbench.New(settings, conn, s.journal, s.cache), Debugger: debug.New(settings, conn, s.options.StateDir)}
+		s.live = newConnection(settings, conn, s.journal, s.cache, s.options.StateDir)
 	}
 	return s.live, nil
 }
@@ -78,6 +69,6 @@ func (s *System) close(ctx context.Context) error {
 	debugging := live.Debugger.Close(ctx)
 	ctx, cancel := context.WithTimeout(ctx, logoffTimeout)
 	defer cancel()
-	_ = live.Bench.Close(ctx) // logging off frees what this could not
+	_ = live.gate.Close(ctx) // logging off frees what this could not
 	return errors.Join(debugging, live.HTTP.Close(ctx))
 }

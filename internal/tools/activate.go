@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"sap-mcp/internal/change"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
 )
 
 func activationTools() []Tool {
@@ -53,7 +53,7 @@ func activate(ctx context.Context, c *call, in activateArgs) (string, error) {
 	if len(refs) == 0 {
 		return "", errors.New("name what to activate: object_type and name, or objects")
 	}
-	return c.reportActivation(c.Bench.Activate(ctx, refs, c.forcedIntent("", in.Force)))
+	return c.reportActivation(c.Changer.Activate(ctx, refs, c.forcedIntent("", in.Force)))
 }
 
 type activatePackageArgs struct {
@@ -67,7 +67,7 @@ func activatePackage(ctx context.Context, c *call, in activatePackageArgs) (stri
 	if err != nil {
 		return "", err
 	}
-	done, err := c.Bench.ActivatePackage(ctx, name, valueOr(in.IncludeSubpackages, true), c.forcedIntent("", in.Force))
+	done, err := c.Changer.ActivatePackage(ctx, name, valueOr(in.IncludeSubpackages, true), c.forcedIntent("", in.Force))
 	if err == nil && len(done.Objects) == 0 {
 		c.noteAll(done.Notes)
 		return fmt.Sprintf("Nothing was activated: package %s has no draft that is this user's alone.", name), nil
@@ -75,7 +75,7 @@ func activatePackage(ctx context.Context, c *call, in activatePackageArgs) (stri
 	return c.reportActivation(done, err)
 }
 
-func (c *call) reportActivation(done workbench.Activated, err error) (string, error) {
+func (c *call) reportActivation(done change.Activated, err error) (string, error) {
 	const listed = 30
 	c.noteAll(done.Notes)
 	if len(done.Unlocked) > 0 {
@@ -85,7 +85,7 @@ func (c *call) reportActivation(done workbench.Activated, err error) (string, er
 		c.note("the activation stopped at the failure and left %s untried; call again once it is mended.", count(done.Untried, "object"))
 	}
 	var r report
-	if _, refused := errors.AsType[*workbench.ActivationError](err); refused || err == nil {
+	if _, refused := errors.AsType[*change.ActivationError](err); refused || err == nil {
 		active := slices.DeleteFunc(slices.Clone(done.Objects), func(o object.Object) bool { return slices.Contains(done.Inactive, o) })
 		r.field("not activated", names(done.Inactive, listed))
 		r.field(when(err == nil, "activated")+when(err != nil, "active"), names(active, listed))
@@ -98,7 +98,7 @@ func (c *call) reportActivation(done workbench.Activated, err error) (string, er
 }
 
 func getInactiveObjects(ctx context.Context, c *call, _ noArgs) (string, error) {
-	drafts, err := c.Bench.InactiveObjects(ctx)
+	drafts, err := c.Changer.InactiveObjects(ctx)
 	if err != nil {
 		return "", err
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/quality"
 )
 
 type runATCCheckArgs struct {
@@ -22,20 +22,20 @@ type runATCCheckArgs struct {
 }
 
 // subject also returns its name.
-func (in runATCCheckArgs) subject(ctx context.Context, c *call) (string, workbench.ATCSubject, error) {
+func (in runATCCheckArgs) subject(ctx context.Context, c *call) (string, quality.ATCSubject, error) {
 	number := canonical(in.Transport)
 	switch {
 	case number != "" && in.Name == "":
-		subject, err := c.Bench.ATCSubjectOfRequest(ctx, number)
+		subject, err := c.Checker.ATCSubjectOfRequest(ctx, number)
 		return number, subject, err
 	case number != "" || in.Name == "" || in.ObjectType == "":
-		return "", workbench.ATCSubject{}, errors.New("give either object_type and name, or transport")
+		return "", quality.ATCSubject{}, errors.New("give either object_type and name, or transport")
 	}
 	ref, err := objectArgs{in.ObjectType, in.Name, in.Parent}.ref(c)
 	if err != nil {
-		return "", workbench.ATCSubject{}, err
+		return "", quality.ATCSubject{}, err
 	}
-	subject, err := c.Bench.ATCSubject(ctx, ref)
+	subject, err := c.Checker.ATCSubject(ctx, ref)
 	if err == nil && ref.HasParent() && subject.Expected[0].Name != ref.Name {
 		return fmt.Sprintf("%s with all of %s", ref, names(subject.Expected, 5)), subject, nil
 	}
@@ -44,7 +44,7 @@ func (in runATCCheckArgs) subject(ctx context.Context, c *call) (string, workben
 
 func runATCCheck(ctx context.Context, c *call, in runATCCheckArgs) (string, error) {
 	if strings.Contains(in.Variant, "*") {
-		variants, err := c.Bench.CheckVariants(ctx, canonical(in.Variant))
+		variants, err := c.Checker.CheckVariants(ctx, canonical(in.Variant))
 		if err != nil {
 			return "", err
 		}
@@ -54,7 +54,7 @@ func runATCCheck(ctx context.Context, c *call, in runATCCheckArgs) (string, erro
 	if err != nil {
 		return "", err
 	}
-	variant, err := c.Bench.CheckVariant(ctx, in.Variant)
+	variant, err := c.Checker.CheckVariant(ctx, in.Variant)
 	if err != nil {
 		return "", err
 	}
@@ -67,7 +67,7 @@ func runATCCheck(ctx context.Context, c *call, in runATCCheckArgs) (string, erro
 	if len(subject.Drafted) > 0 {
 		c.note("only the active version is checked and counts lines, and there is a draft of %s; Activate makes it active.", names(subject.Drafted, 5))
 	}
-	result, err := c.Bench.RunATC(ctx, subject, variant)
+	result, err := c.Checker.RunATC(ctx, subject, variant)
 	if err != nil {
 		return "", err
 	}
@@ -80,7 +80,7 @@ func runATCCheck(ctx context.Context, c *call, in runATCCheckArgs) (string, erro
 }
 
 // describeATC puts what is missing before the findings, where a cut cannot take it away.
-func describeATC(title string, subject workbench.ATCSubject, result workbench.ATCResult, limit int) string {
+func describeATC(title string, subject quality.ATCSubject, result quality.ATCResult, limit int) string {
 	perPriority := map[int]int{}
 	for _, finding := range result.Findings {
 		perPriority[finding.Priority]++

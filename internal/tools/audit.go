@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"sap-mcp/internal/abapsql"
+	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/store"
-	"sap-mcp/internal/workbench"
 )
 
 // auditedArguments say what a call works on, beside object_type and name. Only
@@ -80,8 +80,8 @@ func auditOutcome(ctx context.Context, err error) string {
 		return "ok"
 	case errors.As(err, new(*policy.RefusalError)), errors.As(err, new(*policy.StandardObjectError)),
 		errors.As(err, new(*gate.ForbiddenError)), errors.As(err, new(switchedOffError)), errors.As(err, new(*repeatedChangeError)),
-		errors.As(err, new(*workbench.UndoRefusedError)),
-		errors.As(err, new(*workbench.StaleError)), errors.As(err, new(*workbench.NoHashError)), errors.As(err, new(*workbench.FragmentError)):
+		errors.As(err, new(*change.UndoRefusedError)),
+		errors.As(err, new(*change.StaleError)), errors.As(err, new(*change.NoHashError)), errors.As(err, new(*change.FragmentError)):
 		return "refused"
 	case errors.Is(ctx.Err(), context.Canceled):
 		return "cancelled"

@@ -14,7 +14,7 @@ import (
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/landscape"
 	"sap-mcp/internal/panics"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/parallel"
 )
 
 // call is one call of a tool: what it works on, and what it adds to its result.
@@ -27,7 +27,7 @@ type call struct {
 	tool     string
 	started  time.Time
 	auditID  string
-	progress workbench.Progress
+	progress parallel.Progress
 	blocks   []string // follow the result, each as a text block of its own
 	notes    []string
 	releases []func()
@@ -56,7 +56,7 @@ func (c *call) deadline() time.Time {
 }
 
 // execute runs a tool to its end and writes its line in the audit log.
-func (h *host) execute(ctx context.Context, tool Tool, raw rawArguments, progress workbench.Progress) reply {
+func (h *host) execute(ctx context.Context, tool Tool, raw rawArguments, progress parallel.Progress) reply {
 	c := &call{host: h, tool: tool.Name, started: time.Now(), progress: progress}
 	defer func() { // last, so that a shutdown waits for the audit line
 		for _, release := range c.releases {

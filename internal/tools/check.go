@@ -36,7 +36,7 @@ func syntaxCheck(ctx context.Context, c *call, in syntaxCheckArgs) (string, erro
 	if in.Source != "" {
 		unsaved = &in.Source
 	}
-	checked, err := c.Bench.Check(ctx, ref, include, unsaved)
+	checked, err := c.Checker.Check(ctx, ref, include, unsaved)
 	if err != nil {
 		return "", err
 	}
@@ -72,5 +72,5 @@ type prettyPrintArgs struct {
 }
 
 func prettyPrint(ctx context.Context, c *call, in prettyPrintArgs) (string, error) {
-	return c.Bench.PrettyPrint(ctx, in.Source)
+	return c.Sources.PrettyPrint(ctx, in.Source)
 }

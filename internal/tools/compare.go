@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"sap-mcp/internal/compare"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
 )
 
 func compareTools() []Tool {
@@ -38,7 +38,7 @@ func compareSource(ctx context.Context, c *call, in compareSourceArgs) (string, 
 	if in.Include == "" || ref.Label != "CLAS" {
 		include = ""
 	}
-	from := workbench.Side{Bench: c.Bench, Ref: ref}
+	from := compare.Side{Comparer: c.Comparer, Ref: ref}
 	if from.Version, err = object.ParseVersion(in.Version, object.Active); err != nil {
 		return "", err
 	}
@@ -58,7 +58,7 @@ func compareSource(ctx context.Context, c *call, in compareSourceArgs) (string, 
 			to.Version = object.ActiveRevision
 		}
 	}
-	comparison, err := workbench.Compare(ctx, from, to, include)
+	comparison, err := compare.Compare(ctx, from, to, include)
 	if err != nil {
 		return "", err
 	}
@@ -75,14 +75,14 @@ func compareSource(ctx context.Context, c *call, in compareSourceArgs) (string, 
 	}
 }
 
-func (in compareSourceArgs) otherSide(ctx context.Context, c *call, from workbench.Side) (to workbench.Side, err error) {
+func (in compareSourceArgs) otherSide(ctx context.Context, c *call, from compare.Side) (to compare.Side, err error) {
 	to = from
 	if in.OtherSystem != "" {
 		_, other, err := c.connect(ctx, in.OtherSystem)
 		if err != nil {
 			return to, fmt.Errorf("other_system: %w", err)
 		}
-		to.Bench = other.Bench
+		to.Comparer = other.Comparer
 	}
 	if in.OtherType != "" || in.OtherName != "" {
 		if to.Ref, err = object.NewRef(cmp.Or(in.OtherType, in.ObjectType), cmp.Or(in.OtherName, in.Name), ""); err != nil {

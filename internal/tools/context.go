@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/find"
 )
 
 type getContextArgs struct {
@@ -19,7 +19,7 @@ func getContext(ctx context.Context, c *call, in getContextArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	found, err := c.Bench.Context(ctx, ref, cmp.Or(in.MaxObjects, 20))
+	found, err := c.Finder.Context(ctx, ref, cmp.Or(in.MaxObjects, 20))
 	if err != nil {
 		return "", err
 	}
@@ -40,7 +40,7 @@ func getContext(ctx context.Context, c *call, in getContextArgs) (string, error)
 	return r.String(), nil
 }
 
-func (r *report) addSignature(s workbench.Signature) {
+func (r *report) addSignature(s find.Signature) {
 	r.add("\n%s%s%s", s.Object, when(s.Draft, " (draft)"), prefixed(" via ", s.Via))
 	r.lines = append(r.lines, s.Lines...)
 	r.field(`" not shown`, join("; ", prefixed("methods ", words(s.OtherMethods, 12)), when(s.Omitted > 0, count(s.Omitted, "other component"))))

@@ -10,7 +10,7 @@ import (
 
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/icf"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/preview"
 )
 
 const (
@@ -72,7 +72,7 @@ func selectRows(ctx context.Context, c *call, query abapsql.Query, maxRows int) 
 	}
 	limit := cmp.Or(maxRows, query.UpTo, defaultRows)
 	limit = min(limit, cmp.Or(query.UpTo, limit))
-	rows, err := c.Bench.QueryAsGiven(ctx, query, limit)
+	rows, err := c.Preview.QueryAsGiven(ctx, query, limit)
 	if err != nil {
 		return "", withQueryAdvice(err)
 	}
@@ -117,7 +117,7 @@ func tabulate(columns []string, rows [][]string, limit int) (table string, shown
 	return text.String(), shown
 }
 
-func rowsSummary(rows workbench.Rows, shown int) string {
+func rowsSummary(rows preview.Rows, shown int) string {
 	if shown == len(rows.Values) && !rows.More {
 		return count(shown, "row")
 	}

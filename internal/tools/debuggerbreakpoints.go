@@ -11,7 +11,6 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
 )
 
 // maxCondition is the length of a line of ABAP.
@@ -41,7 +40,7 @@ func setBreakpoint(ctx context.Context, c *call, in setBreakpointArgs) (string, 
 	return fmt.Sprintf("Breakpoint %d is set at %s%s\n%s", set.ID, set, prefixed(": ", strings.TrimSpace(site.Code)), listBreakpoints(c.Debugger.Status())), nil
 }
 
-func (in setBreakpointArgs) site(ctx context.Context, c *call) (workbench.Site, error) {
+func (in setBreakpointArgs) site(ctx context.Context, c *call) (debug.Site, error) {
 	if in.Exception != "" {
 		return in.onException(ctx, c)
 	}
@@ -52,35 +51,35 @@ func (in setBreakpointArgs) site(ctx context.Context, c *call) (workbench.Site, 
 	return site, err
 }
 
-func (in setBreakpointArgs) atLine(ctx context.Context, c *call) (workbench.Site, error) {
+func (in setBreakpointArgs) atLine(ctx context.Context, c *call) (debug.Site, error) {
 	condition := strings.TrimSpace(in.Condition)
 	switch {
 	case in.ObjectType == "" || in.Name == "":
-		return workbench.Site{}, errors.New("give object_type and name, or else exception")
+		return debug.Site{}, errors.New("give object_type and name, or else exception")
 	case len([]rune(condition)) > maxCondition || strings.ContainsFunc(condition, unicode.IsControl):
-		return workbench.Site{}, fmt.Errorf("a condition is one line of at most %d characters", maxCondition)
+		return debug.Site{}, fmt.Errorf("a condition is one line of at most %d characters", maxCondition)
 	}
 	ref, include, err := partArgs{objectArgs{in.ObjectType, in.Name, in.Parent}, in.Include}.part(c)
 	if err != nil {
-		return workbench.Site{}, err
+		return debug.Site{}, err
 	}
-	site, err := c.Bench.FindSite(ctx, workbench.Spot{Ref: ref, Include: include, Method: in.Method, Line: in.Line, Statement: strings.TrimSpace(in.Statement)})
+	site, err := c.Sites.FindSite(ctx, debug.Spot{Ref: ref, Include: include, Method: in.Method, Line: in.Line, Statement: strings.TrimSpace(in.Statement)})
 	site.Condition = condition
 	return site, err
 }
 
-func (in setBreakpointArgs) onException(ctx context.Context, c *call) (workbench.Site, error) {
+func (in setBreakpointArgs) onException(ctx context.Context, c *call) (debug.Site, error) {
 	if in.Name != "" || in.Method != "" || in.Line != 0 || in.Statement != "" || in.Condition != "" {
-		return workbench.Site{}, errors.New("exception stands alone: SAP takes no place or condition for it")
+		return debug.Site{}, errors.New("exception stands alone: SAP takes no place or condition for it")
 	}
 	ref, err := object.NewRef("CLAS", in.Exception, "")
 	if err == nil {
-		_, err = c.Bench.Describe(ctx, ref) // SAP accepts any name
+		_, err = c.Sources.Describe(ctx, ref) // SAP accepts any name
 	}
 	if err == nil {
 		c.note("this stops at the CATCH, so not for an exception that dumps. For that one, set a breakpoint at the line that its dump names.")
 	}
-	return workbench.Site{Breakpoint: adt.Breakpoint{Exception: ref.Name}}, err
+	return debug.Site{Breakpoint: adt.Breakpoint{Exception: ref.Name}}, err
 }
 
 type deleteBreakpointArgs struct {

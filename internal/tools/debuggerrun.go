@@ -15,7 +15,7 @@ func runs[In any](plan func(context.Context, *call, In) (debug.Run, error)) func
 		if err != nil {
 			return "", err
 		}
-		c.noteAll(c.Bench.SweepSnippets(ctx, c.intent("")))
+		c.noteAll(c.Preparer.SweepSnippets(ctx, c.intent("")))
 		return c.runInBackground(ctx, run)
 	}
 }

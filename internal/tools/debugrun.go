@@ -10,7 +10,7 @@ import (
 
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/parallel"
 )
 
 const (
@@ -90,7 +90,7 @@ func (in debugRunArgs) plan(ctx context.Context, c *call) (debug.Run, error) {
 // stopLog tells the stops of a DebugRun. It does not repeat a stack that has stayed the same.
 type stopLog struct {
 	report
-	progress    workbench.Progress
+	progress    parallel.Progress
 	stops, most int
 	callers     []string
 }

@@ -9,8 +9,8 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
+	"sap-mcp/internal/diagnose"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
 )
 
 func diagnosticTools() []Tool { return slices.Concat(dumpTools(), traceTools()) }
@@ -27,7 +27,7 @@ func (c *call) explainDump(ctx context.Context, runErr error, started time.Time)
 	if !dumped {
 		return runErr
 	}
-	found, err := c.Bench.DumpOfRun(ctx, page, started)
+	found, err := c.Diagnostics.DumpOfRun(ctx, page, started)
 	var r report
 	if found.Dump != nil {
 		r.add("The run ended in short dump %s; GetDump shows its source and variables.", found.Dump.Key.Short())
@@ -50,7 +50,7 @@ func (c *call) explainDump(ctx context.Context, runErr error, started time.Time)
 // traced makes a run measure its execution of target and append the profile to
 // its result. The trace request is withdrawn on every way out.
 func (c *call) traced(run debug.Run, target adt.TraceTarget) debug.Run {
-	var trace *workbench.RunTrace
+	var trace *diagnose.RunTrace
 	inner := run
 	run.Prepare = func(ctx context.Context) (err error) {
 		if inner.Prepare != nil {
@@ -58,7 +58,7 @@ func (c *call) traced(run debug.Run, target adt.TraceTarget) debug.Run {
 				return err
 			}
 		}
-		if trace, err = c.Bench.TraceRun(ctx, target); err != nil {
+		if trace, err = c.Diagnostics.TraceRun(ctx, target); err != nil {
 			return fmt.Errorf("nothing was run, because it cannot be traced: %w", err)
 		}
 		return nil
@@ -90,7 +90,7 @@ func (c *call) traced(run debug.Run, target adt.TraceTarget) debug.Run {
 }
 
 // profileOfRun cannot fail, so that the run's own result is never lost.
-func profileOfRun(ctx context.Context, trace *workbench.RunTrace) string {
+func profileOfRun(ctx context.Context, trace *diagnose.RunTrace) string {
 	const hits, tables = 10, 5
 	profile, err := trace.Profile(ctx)
 	if err != nil {

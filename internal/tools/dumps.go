@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/diagnose"
 )
 
 func dumpTools() []Tool {
@@ -38,12 +38,12 @@ type listDumpsArgs struct {
 }
 
 func listDumps(ctx context.Context, c *call, in listDumpsArgs) (string, error) {
-	since, err := workbench.ParseSince(in.Since, time.Now())
+	since, err := diagnose.ParseSince(in.Since, time.Now())
 	if err != nil {
 		return "", err
 	}
-	filter := workbench.DumpFilter{User: canonical(in.User), Error: canonical(in.Error), Program: canonical(in.Program), Since: since}
-	list, err := c.Bench.Dumps(ctx, filter, cmp.Or(in.MaxResults, 20))
+	filter := diagnose.DumpFilter{User: canonical(in.User), Error: canonical(in.Error), Program: canonical(in.Program), Since: since}
+	list, err := c.Diagnostics.Dumps(ctx, filter, cmp.Or(in.MaxResults, 20))
 	if err != nil {
 		return "", err
 	}
@@ -51,7 +51,7 @@ func listDumps(ctx context.Context, c *call, in listDumpsArgs) (string, error) {
 	r.addDumpRows(list.Dumps, c.system.Client)
 	if len(list.Dumps) == 0 {
 		r.add("No dump%s%s. ADT may reach back only %d days, ST22 further.", prefixed(" since ", utc(since)+when(!since.IsZero(), " UTC")),
-			when(list.Searched > 0, fmt.Sprintf(" matches, of %d listed", list.Searched)), workbench.DumpFeedDays)
+			when(list.Searched > 0, fmt.Sprintf(" matches, of %d listed", list.Searched)), diagnose.DumpFeedDays)
 	}
 	if len(list.Dumps) == 0 && filter.Error != "" && list.Searched > 0 {
 		r.add("error is a whole runtime error, not an exception class. The latest: %s", strings.Join(list.Errors[:min(len(list.Errors), 10)], ", "))
@@ -77,7 +77,7 @@ func (r *report) addDumpRows(dumps []adt.DumpEntry, ownClient string) {
 
 // programName writes a main program as the object that GetSource knows.
 func programName(program string) string {
-	return when(program != "", workbench.ObjectOfProgram(program).String())
+	return when(program != "", diagnose.ObjectOfProgram(program).String())
 }
 
 type getDumpArgs struct {
@@ -86,12 +86,12 @@ type getDumpArgs struct {
 	Offset int    `arg:"offset?" doc:"lines to skip, for the next page"`
 }
 
-var dumpViews = map[string]func(*report, workbench.Dump) error{
-	"summary":   func(r *report, dump workbench.Dump) error { r.addDumpSummary(dump); return nil },
+var dumpViews = map[string]func(*report, diagnose.Dump) error{
+	"summary":   func(r *report, dump diagnose.Dump) error { r.addDumpSummary(dump); return nil },
 	"source":    (*report).addDumpSource,
 	"variables": (*report).addDumpVariables,
 	"full":      (*report).addDumpText,
-	"meta":      func(r *report, dump workbench.Dump) error { r.addDumpMeta(dump); return nil },
+	"meta":      func(r *report, dump diagnose.Dump) error { r.addDumpMeta(dump); return nil },
 }
 
 func getDump(ctx context.Context, c *call, in getDumpArgs) (string, error) {
@@ -99,7 +99,7 @@ func getDump(ctx context.Context, c *call, in getDumpArgs) (string, error) {
 	if !known {
 		return "", fmt.Errorf("unknown view %.40q; use summary, source, variables, full or meta", in.View)
 	}
-	dump, err := c.Bench.Dump(ctx, in.ID)
+	dump, err := c.Diagnostics.Dump(ctx, in.ID)
 	if err != nil {
 		return "", err
 	}

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/diagnose"
 )
 
-func (r *report) addDumpSummary(dump workbench.Dump) {
+func (r *report) addDumpSummary(dump diagnose.Dump) {
 	r.row(dump.Error, dump.Exception, programName(dump.Program), dump.User, utc(dump.Time)+" UTC")
 	r.field("Short text", dump.ShortText)
 	r.field("What happened", dump.WhatHappened)
@@ -30,7 +30,7 @@ const classRunHandler = "CL_OO_ADT_RES_CLASSRUN"
 func (r *report) addDumpStack(stack []adt.DumpFrame) {
 	const most = 30
 	shown, rest := stack, "view=full has them"
-	handler := slices.IndexFunc(stack, func(f adt.DumpFrame) bool { return workbench.ObjectOfProgram(f.Program).Name == classRunHandler })
+	handler := slices.IndexFunc(stack, func(f adt.DumpFrame) bool { return diagnose.ObjectOfProgram(f.Program).Name == classRunHandler })
 	switch {
 	case handler > 0 && handler <= most:
 		shown, rest = stack[:handler], "they are ADT's own"
@@ -55,14 +55,14 @@ func framePosition(frame adt.DumpFrame) string {
 	return join(" ", position(frame.At), fmt.Sprintf("(%s:%d)", frame.Include, frame.IncludeLine))
 }
 
-func (r *report) addDumpWarnings(dump workbench.Dump) {
+func (r *report) addDumpWarnings(dump diagnose.Dump) {
 	if dump.SourceChanged {
 		r.add("%s has changed since the dump: line %d holds another statement now.", dump.EndedAt.Part, dump.EndedAt.Line)
 	}
 	r.addDraftWarning(dump.Drafts)
 }
 
-func (r *report) addDumpSource(dump workbench.Dump) error {
+func (r *report) addDumpSource(dump diagnose.Dump) error {
 	if len(dump.Source) == 0 {
 		return fmt.Errorf("the dump has no source extract%s", prefixed("; it ended at ", position(dump.EndedAt)))
 	}
@@ -77,7 +77,7 @@ func (r *report) addDumpSource(dump workbench.Dump) error {
 
 var errOnlySummary = errors.New("SAP serves only a summary of this dump, as release 7.50 does: use view=summary or view=source, or ST22")
 
-func (r *report) addDumpVariables(dump workbench.Dump) error {
+func (r *report) addDumpVariables(dump diagnose.Dump) error {
 	switch {
 	case dump.Refusal != nil:
 		return dump.Refusal
@@ -95,7 +95,7 @@ func (r *report) addDumpVariables(dump workbench.Dump) error {
 	return nil
 }
 
-func (r *report) addDumpText(dump workbench.Dump) error {
+func (r *report) addDumpText(dump diagnose.Dump) error {
 	if len(dump.Chapters) == 0 {
 		return errOnlySummary
 	}
@@ -110,13 +110,13 @@ func (r *report) addDumpText(dump workbench.Dump) error {
 	return nil
 }
 
-func (r *report) addDumpMeta(dump workbench.Dump) {
+func (r *report) addDumpMeta(dump diagnose.Dump) {
 	r.addDumpHead(dump)
 	r.addChapter(dump.Chapters.Named(adt.UserChapter))
 	r.addChapter(dump.Chapters.Named(adt.ConnectionChapter))
 }
 
-func (r *report) addDumpHead(dump workbench.Dump) {
+func (r *report) addDumpHead(dump diagnose.Dump) {
 	r.field("Id", dump.Key.Short())
 	r.field("Error", dump.Error)
 	r.field("Exception", dump.Exception)

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 
 	"sap-mcp/internal/abap"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/workspace"
 )
 
@@ -53,11 +53,11 @@ func importFromFile(ctx context.Context, c *call, in importArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	outcome, err := c.Bench.Import(ctx, workbench.Import{
+	outcome, err := c.Files.Import(ctx, filesync.Import{
 		Intent: c.forcedIntent(in.Transport, in.Force), File: file, Package: in.Package, Force: in.Force,
 		Activate: in.activates(), TakeAlong: in.takesAlong(),
 	})
-	switch conflict, isConflict := errors.AsType[*workbench.ConflictError](err); {
+	switch conflict, isConflict := errors.AsType[*filesync.ConflictError](err); {
 	case isConflict && conflict.Deleted:
 		err = fmt.Errorf("%w. force=true with package creates it again", err)
 	case isConflict:
@@ -88,8 +88,8 @@ func exportToFile(ctx context.Context, c *call, in exportArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	export, err := c.Bench.Export(ctx, ref, folder, in.Overwrite)
-	if edits, ok := errors.AsType[*workbench.LocalEditsError](err); ok {
+	export, err := c.Files.Export(ctx, ref, folder, in.Overwrite)
+	if edits, ok := errors.AsType[*filesync.LocalEditsError](err); ok {
 		return "", fmt.Errorf("nothing was exported, because that would overwrite local edits in %s. "+
 			"Import them with ImportFromFile, export to another directory, or pass overwrite=true to discard them", names(edits.Files, 20))
 	}

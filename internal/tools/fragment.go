@@ -7,7 +7,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/source"
 )
 
 // fragment is a range of lines of a source, counted from 1 and inclusive.
@@ -48,7 +48,7 @@ func (f *fragment) keepRange(from, to int) error {
 
 // keepAround narrows the fragment to the first occurrence of a text in it.
 func (f *fragment) keepAround(text string, contextLines int) error {
-	at, found := abap.FindText(strings.Join(f.lines[f.from-1:f.to], "\n"), text, workbench.Dialect(f.source.Type))
+	at, found := abap.FindText(strings.Join(f.lines[f.from-1:f.to], "\n"), text, source.Dialect(f.source.Type))
 	if !found {
 		return fmt.Errorf("%q does not occur outside comments in lines %d-%d of %s; GrepObjects searches comments and all includes too",
 			text, f.from, f.to, f.source.Part)

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/gitsync"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
-	"sap-mcp/internal/workbench"
 )
 
 func gitTools() []Tool {
@@ -38,7 +38,10 @@ type linkArgs struct {
 
 // link opens the workspace for the length of the call.
 func (in linkArgs) link(c *call) (link gitsync.Link, err error) {
-	link = gitsync.Link{System: c.system, Bench: c.Bench, Progress: c.progress}
+	link = gitsync.Link{
+		System: c.system, SAP: c.SAP, Sources: c.Sources, Syncer: c.Files, Organizer: c.Organizer,
+		Changer: c.Changer, Preview: c.Preview, Progress: c.progress,
+	}
 	if link.Package, err = object.ParseName(in.Package); err != nil {
 		return link, fmt.Errorf("package: %w", err)
 	}
@@ -62,7 +65,7 @@ func gitExport(ctx context.Context, c *call, in gitExportArgs) (string, error) {
 		return "", err
 	}
 	export, err := link.Export(ctx, in.Overwrite)
-	if edits, ok := errors.AsType[*workbench.LocalEditsError](err); ok {
+	if edits, ok := errors.AsType[*filesync.LocalEditsError](err); ok {
 		return "", fmt.Errorf("nothing was exported, because that would overwrite local edits in %s. "+
 			"Import them with GitImport, export to another directory, or pass overwrite=true to discard them", names(edits.Files, 20))
 	} else if err != nil {
@@ -97,7 +100,7 @@ func gitImport(ctx context.Context, c *call, in gitImportArgs) (string, error) {
 	case errors.Is(err, gitsync.ErrRefused):
 		r.add("Nothing was imported, because of %s:", count(len(result.Refusals), "problem"))
 		r.addErrors(result.Refusals)
-		if errors.As(errors.Join(result.Refusals...), new(*workbench.ConflictError)) {
+		if errors.As(errors.Join(result.Refusals...), new(*filesync.ConflictError)) {
 			r.add("To merge, GitExport to another directory, bring the edits into that copy and import it; force=true overwrites SAP's text and creates what was deleted.")
 		}
 		if !in.DryRun {

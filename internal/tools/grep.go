@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"sap-mcp/internal/find"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/source"
 )
 
 func grepTools() []Tool {
@@ -44,20 +45,20 @@ type grepArgs struct {
 	Cursor        string `arg:"cursor?" doc:"from a cut result"`
 }
 
-func (in grepArgs) grep(c *call) (workbench.Grep, error) {
+func (in grepArgs) grep(c *call) (find.Grep, error) {
 	parsed, err := syntax.Parse(in.Pattern, syntax.Perl)
 	if err != nil {
-		return workbench.Grep{}, fmt.Errorf(`pattern: %w. Put \ before ( ) [ ] * + ? . | to match them as text; look-arounds and back references do not exist in RE2`, err)
+		return find.Grep{}, fmt.Errorf(`pattern: %w. Put \ before ( ) [ ] * + ? . | to match them as text; look-arounds and back references do not exist in RE2`, err)
 	}
 	if size := expandedSize(parsed); size > maxPatternSize {
-		return workbench.Grep{}, fmt.Errorf("pattern: with its repeats written out it has %d elements, past the limit of %d", size, maxPatternSize)
+		return find.Grep{}, fmt.Errorf("pattern: with its repeats written out it has %d elements, past the limit of %d", size, maxPatternSize)
 	}
 	pattern, err := regexp.Compile(when(!in.CaseSensitive, "(?i)") + in.Pattern)
 	if err != nil {
-		return workbench.Grep{}, fmt.Errorf("pattern: %w", err)
+		return find.Grep{}, fmt.Errorf("pattern: %w", err)
 	}
-	cursor, err := workbench.ParseCursor(in.Cursor)
-	return workbench.Grep{
+	cursor, err := source.ParseCursor(in.Cursor)
+	return find.Grep{
 		Pattern: pattern, ContextLines: in.ContextLines, MaxMatches: cmp.Or(in.MaxResults, 100),
 		MaxChars: c.MaxOutput - min(c.MaxOutput/2, 5000), // the rest is for the closing lines
 		Deadline: c.deadline(), Cursor: cursor, Progress: c.progress,
@@ -113,7 +114,7 @@ func grepRefs(ctx context.Context, c *call, refs []object.Ref, in grepArgs) (str
 	if err != nil {
 		return "", err
 	}
-	result, err := c.Bench.GrepObjects(ctx, refs, grep)
+	result, err := c.Finder.GrepObjects(ctx, refs, grep)
 	if err != nil {
 		return "", err
 	}
@@ -147,12 +148,12 @@ func grepPackages(ctx context.Context, c *call, in grepPackagesArgs) (string, er
 	if err != nil {
 		return "", err
 	}
-	tree, err := c.Bench.Tree(ctx, packages, valueOr(in.IncludeSubpackages, true))
+	tree, err := c.Sources.Tree(ctx, packages, valueOr(in.IncludeSubpackages, true))
 	if err != nil {
 		return "", err
 	}
 	grep.Deadline = c.deadline() // listing may have used up the time
-	result, err := c.Bench.GrepTree(ctx, tree, labels, grep)
+	result, err := c.Finder.GrepTree(ctx, tree, labels, grep)
 	if err != nil {
 		return "", err
 	}
@@ -169,7 +170,7 @@ func grepPackage(ctx context.Context, c *call, in grepPackageArgs) (string, erro
 }
 
 // grepReport fails if not one object could be read: that is no search without matches.
-func grepReport(result workbench.GrepResult, in grepArgs, problems []string) (string, error) {
+func grepReport(result find.GrepResult, in grepArgs, problems []string) (string, error) {
 	var r report
 	for _, hits := range result.Hits {
 		r.add("%s%s", hits.Part, when(hits.Draft, " (draft)"))
@@ -200,7 +201,7 @@ func grepReport(result workbench.GrepResult, in grepArgs, problems []string) (st
 }
 
 // addFailures gives the causes of the first failures and the names of the rest.
-func (r *report) addFailures(failures []workbench.Failure) {
+func (r *report) addFailures(failures []source.Failure) {
 	const explained = 5
 	for _, failure := range failures[:min(explained, len(failures))] {
 		r.add("Could not read %s: %v", failure.Object, failure.Cause)

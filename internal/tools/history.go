@@ -8,10 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
-	"sap-mcp/internal/workbench"
 )
 
 func historyTools() []Tool {
@@ -54,7 +55,7 @@ func listChanges(ctx context.Context, c *call, in listChangesArgs) (string, erro
 	if words := strings.Fields(name); len(words) > 1 { // as a row has it: "CLAS ZCL_X"
 		name = words[1]
 	}
-	changes, err := c.Bench.Changes(ctx, name, limit+1)
+	changes, err := c.Changer.Changes(ctx, name, limit+1)
 	if err != nil {
 		return "", err
 	}
@@ -95,9 +96,9 @@ type undoChangeArgs struct {
 }
 
 func undoChange(ctx context.Context, c *call, in undoChangeArgs) (string, error) {
-	undo := workbench.Undo{Intent: c.intent(in.Transport), Force: in.Force}
+	undo := change.Undo{Intent: c.intent(in.Transport), Force: in.Force}
 	undo.Undoes = int64(in.ID)
-	outcome, err := c.Bench.Undo(ctx, undo)
+	outcome, err := c.Changer.Undo(ctx, undo)
 	switch {
 	case err != nil && outcome.Incomplete:
 		c.noteAll(outcome.Notes)
@@ -116,7 +117,7 @@ func getRevisions(ctx context.Context, c *call, in partArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	part, revisions, err := c.Bench.Revisions(ctx, ref, include)
+	part, revisions, err := c.Sources.Revisions(ctx, ref, include)
 	if err != nil {
 		return "", err
 	}
@@ -129,7 +130,7 @@ func getRevisions(ctx context.Context, c *call, in partArgs) (string, error) {
 	}
 	c.note("times are UTC.%s", when(ref.Label == "CLAS" && in.Include == "", " These are the versions of main; each include has its own."))
 	if part.Type.IsForm() {
-		c.note("%v.", workbench.ErrFormVersions)
+		c.note("%v.", source.ErrFormVersions)
 	}
 	return r.String(), nil
 }

@@ -7,12 +7,13 @@ import (
 	"fmt"
 	"strings"
 
+	"sap-mcp/internal/compare"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/source"
 )
 
-// otherBench connects to the system to compare with.
-func (c *call) otherBench(ctx context.Context, name string) (*workbench.Workbench, string, error) {
+// otherComparer connects to the system to compare with.
+func (c *call) otherComparer(ctx context.Context, name string) (*compare.Comparer, string, error) {
 	system, other, err := c.connect(ctx, name)
 	switch {
 	case err != nil:
@@ -20,7 +21,7 @@ func (c *call) otherBench(ctx context.Context, name string) (*workbench.Workbenc
 	case system.Name == c.system.Name:
 		return nil, "", fmt.Errorf("other_system is %s too; ListSystems shows the others", system.Name)
 	default:
-		return other.Bench, system.Name, nil
+		return other.Comparer, system.Name, nil
 	}
 }
 
@@ -34,15 +35,15 @@ type comparePackagesArgs struct {
 func comparePackages(ctx context.Context, c *call, in comparePackagesArgs) (string, error) {
 	const charsPerRow = 200
 	name, nameErr := object.ParseName(in.Name)
-	cursor, cursorErr := workbench.ParseCursor(in.Cursor)
+	cursor, cursorErr := source.ParseCursor(in.Cursor)
 	if err := cmp.Or(nameErr, cursorErr); err != nil {
 		return "", err
 	}
-	other, otherName, err := c.otherBench(ctx, in.OtherSystem)
+	other, otherName, err := c.otherComparer(ctx, in.OtherSystem)
 	if err != nil {
 		return "", err
 	}
-	result, err := c.Bench.ComparePackages(ctx, workbench.PackageComparison{
+	result, err := c.Comparer.ComparePackages(ctx, compare.PackageComparison{
 		Package: name, Recursive: valueOr(in.IncludeSubpackages, true), Other: other, Cursor: cursor,
 		MaxDifferences: c.MaxOutput / charsPerRow, Deadline: c.deadline, Progress: c.progress,
 	})
@@ -50,7 +51,7 @@ func comparePackages(ctx context.Context, c *call, in comparePackagesArgs) (stri
 		return "", err
 	}
 	var r report
-	words, tally := systemVerdicts(c.system.Name, otherName), map[workbench.Verdict]int{}
+	words, tally := systemVerdicts(c.system.Name, otherName), map[compare.Verdict]int{}
 	for _, d := range result.Differences {
 		tally[d.Verdict]++
 		r.addDifference(d, words)
@@ -63,42 +64,42 @@ func comparePackages(ctx context.Context, c *call, in comparePackagesArgs) (stri
 	if result.Left > 0 {
 		r.add("Cut with %s left; go on with the same arguments and cursor=%q", count(result.Left, "object"), result.Next)
 	}
-	r.add("%d equal, %d different, %d %s, %d %s, %d failed", result.Equal, tally[workbench.Different],
-		tally[workbench.OnlyHere], words[workbench.OnlyHere], tally[workbench.OnlyThere], words[workbench.OnlyThere], len(result.Failed))
+	r.add("%d equal, %d different, %d %s, %d %s, %d failed", result.Equal, tally[compare.Different],
+		tally[compare.OnlyHere], words[compare.OnlyHere], tally[compare.OnlyThere], words[compare.OnlyThere], len(result.Failed))
 	if len(result.Failed) > 0 && result.Equal+len(result.Differences) == 0 {
 		return "", errors.New(r.String())
 	}
-	if tally[workbench.Different] > 0 {
+	if tally[compare.Different] > 0 {
 		c.note("+ counts lines only on %s, - lines only on %s. CompareSource with other_system shows them.", c.system.Name, otherName)
 	}
 	return r.String(), nil
 }
 
-type verdictWords map[workbench.Verdict]string
+type verdictWords map[compare.Verdict]string
 
 func systemVerdicts(here, there string) verdictWords {
 	return verdictWords{
-		workbench.Equal: "equal", workbench.Different: "different", workbench.OnlyHere: "only on " + here,
-		workbench.OnlyThere: "only on " + there, workbench.Nowhere: "on neither system",
+		compare.Equal: "equal", compare.Different: "different", compare.OnlyHere: "only on " + here,
+		compare.OnlyThere: "only on " + there, compare.Nowhere: "on neither system",
 	}
 }
 
 var versionVerdicts = verdictWords{
-	workbench.Equal: "same source", workbench.Different: "changed",
-	workbench.OnlyHere: "new, or without an earlier version", workbench.Nowhere: "deleted",
+	compare.Equal: "same source", compare.Different: "changed",
+	compare.OnlyHere: "new, or without an earlier version", compare.Nowhere: "deleted",
 }
 
-func (r *report) addDifference(d workbench.Difference, words verdictWords) {
+func (r *report) addDifference(d compare.Difference, words verdictWords) {
 	parts := make([]partTally, len(d.Parts))
 	for i, part := range d.Parts {
 		parts[i] = partTally{part, d.Name}
 	}
-	r.row(d.String(), words[d.Verdict], when(d.Verdict == workbench.Different, names(parts, 5)), d.Remark)
+	r.row(d.String(), words[d.Verdict], when(d.Verdict == compare.Different, names(parts, 5)), d.Remark)
 }
 
 // partTally prints as "testclasses +3 -1".
 type partTally struct {
-	workbench.PartDiff
+	compare.PartDiff
 	owner string
 }
 
@@ -118,15 +119,15 @@ type diffTransportArgs struct {
 
 func diffTransport(ctx context.Context, c *call, in diffTransportArgs) (_ string, err error) {
 	number := canonical(in.Transport)
-	var other *workbench.Workbench
+	var other *compare.Comparer
 	words, against := versionVerdicts, "the versions before it"
 	if in.OtherSystem != "" {
-		if other, against, err = c.otherBench(ctx, in.OtherSystem); err != nil {
+		if other, against, err = c.otherComparer(ctx, in.OtherSystem); err != nil {
 			return "", err
 		}
 		words = systemVerdicts(c.system.Name, against)
 	}
-	result, err := c.Bench.DiffRequest(ctx, number, other, c.progress)
+	result, err := c.Comparer.DiffRequest(ctx, number, other, c.progress)
 	if err != nil {
 		return "", err
 	}

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
 )
 
 func lifecycleTools() []Tool {
@@ -51,7 +51,7 @@ func createPackage(ctx context.Context, c *call, in createPackageArgs) (string, 
 	if err != nil {
 		return "", err
 	}
-	return c.reportOutcome(c.Bench.Create(ctx, workbench.Creation{
+	return c.reportOutcome(c.Changer.Create(ctx, change.Creation{
 		Intent: c.intent(in.Transport), Ref: ref, Package: in.Parent, Description: in.Description,
 		SoftwareComponent: canonical(in.SoftwareComponent), TransportLayer: canonical(in.TransportLayer),
 	}))
@@ -70,7 +70,7 @@ func createObject(ctx context.Context, c *call, in createObjectArgs) (string, er
 		return "", err
 	}
 	kind := canonical(in.ObjectType)
-	return c.reportOutcome(c.Bench.Create(ctx, workbench.Creation{
+	return c.reportOutcome(c.Changer.Create(ctx, change.Creation{
 		Intent: c.intent(in.Transport), Ref: ref, Package: in.Package, Description: in.Description,
 		Structure: kind == "STRUCTURE" || kind == string(object.Structure),
 	}))
@@ -94,7 +94,7 @@ func cloneObject(ctx context.Context, c *call, in cloneObjectArgs) (string, erro
 	if err != nil {
 		return "", fmt.Errorf("new_name: %w", err)
 	}
-	clone := workbench.Clone{
+	clone := change.Clone{
 		Intent: c.intent(in.Transport), Ref: ref, NewName: target.Name, NewParent: target.Parent, Package: in.Package, ModuleNames: map[string]string{},
 	}
 	for _, entry := range in.ModuleNames {
@@ -106,7 +106,7 @@ func cloneObject(ctx context.Context, c *call, in cloneObjectArgs) (string, erro
 		}
 		clone.ModuleNames[from] = to
 	}
-	return c.reportOutcome(c.Bench.Clone(ctx, clone))
+	return c.reportOutcome(c.Changer.Clone(ctx, clone))
 }
 
 // lossArg is for the tools whose force has no other meaning.
@@ -132,5 +132,5 @@ func deleteObject(ctx context.Context, c *call, in deleteObjectArgs) (string, er
 	if err != nil {
 		return "", err
 	}
-	return c.reportOutcome(c.Bench.Delete(ctx, ref, c.forcedIntent(in.Transport, in.Force)))
+	return c.reportOutcome(c.Changer.Delete(ctx, ref, c.forcedIntent(in.Transport, in.Force)))
 }

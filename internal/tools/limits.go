@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/source"
 )
 
 // Each argument has a limit: that of its max tag, else of its name, else of its type.
@@ -24,7 +24,7 @@ const maxArguments = 100
 
 // longTexts are the arguments that hold more than a name, with their limits in bytes.
 var longTexts = map[string]int{
-	"source": workbench.MaxSource, "old_string": workbench.MaxSource, "new_string": workbench.MaxSource,
+	"source": source.MaxSource, "old_string": source.MaxSource, "new_string": source.MaxSource,
 	"query": 1 << 20, "where": 1 << 20, "order_by": 1 << 20, "texts": 1 << 20, "code": 1 << 20,
 	"value": 64 << 10, "pattern": 16 << 10, "path": 4 << 10, "directory": 4 << 10,
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/source"
 )
 
 func padded(text string, size int) string { return text + strings.Repeat(" ", size-len(text)) }
@@ -127,8 +127,8 @@ func TestFileOfTooManyTokensIsRefused(t *testing.T) {
 
 func TestSourcesTooLargeForADiffAreStillCompared(t *testing.T) {
 	t.Parallel()
-	large := strings.Repeat("x", workbench.MaxSource+1)
-	if same, other := workbench.Diff("a", "b", large, large+"\n", 3), workbench.Diff("a", "b", large, large+"y", 3); same != "" ||
+	large := strings.Repeat("x", source.MaxSource+1)
+	if same, other := source.Diff("a", "b", large, large+"\n", 3), source.Diff("a", "b", large, large+"y", 3); same != "" ||
 		!strings.Contains(other, "They differ, but are past the limit of 16 MiB") {
 		t.Errorf("got %.200q and %.200q", same, other)
 	}

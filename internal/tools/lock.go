@@ -27,7 +27,7 @@ func lockObject(ctx context.Context, c *call, in objectArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	held, outcome, err := c.Bench.Lock(ctx, ref, c.intent(""))
+	held, outcome, err := c.Changer.Lock(ctx, ref, c.intent(""))
 	c.noteAll(outcome.Notes)
 	if err != nil {
 		return "", err
@@ -45,14 +45,14 @@ func unlockObject(ctx context.Context, c *call, in unlockObjectArgs) (string, er
 	if err != nil {
 		return "", err
 	}
-	lock, held, err := c.Bench.HeldLock(ref, in.LockHandle)
+	lock, held, err := c.Changer.HeldLock(ref, in.LockHandle)
 	if err != nil {
 		return "", err
 	}
 	if !held {
 		return fmt.Sprintf("This server holds no lock on %s, so nothing was sent. Another session's lock can be freed only there or in SM12.", ref), nil
 	}
-	if err := c.Bench.Unlock(ctx, lock.Object); err != nil {
+	if err := c.Changer.Unlock(ctx, lock.Object); err != nil {
 		return "", err
 	}
 	return lock.Object.String() + " is unlocked.", nil

@@ -88,10 +88,10 @@ func TestWithoutAUsernameEverythingGoesByTheNameThatSAPTells(t *testing.T) {
 		h.call("CreateTransport", args{"description": "Of Anna", "package": "ZSALES"}).wantText()
 		h.call("ListTransports", nil).wantText("Of Anna")
 
-		// On top of someone else's draft, an edit would not be activated.
+		// A colleague's draft would be shown under the colleague's name.
 		h.add(object("PROG", "ZLIST", listSource))
 		h.draftBy("ANNA", "PROG ZLIST", "REPORT zlist.\nSKIP.")
-		h.call("EditSource", about("PROG ZLIST", replacing("SKIP.", "ULINE."))).wantText("saved, activated")
+		h.call("EditSource", about("PROG ZLIST", replacing("SKIP.", "ULINE."))).wantText("made in another editor")
 
 		h.stopInPricingLoop()
 		h.call("DebuggerDetach", nil).wantText()

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/find"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
 )
 
 func navigationTools() []Tool {
@@ -36,7 +36,7 @@ func findDefinition(ctx context.Context, c *call, in findDefinitionArgs) (string
 	if err != nil {
 		return "", err
 	}
-	definition, err := c.Bench.Definition(ctx, workbench.Symbol{Ref: ref, Include: include, Name: strings.TrimSpace(in.Symbol), Line: in.Line})
+	definition, err := c.Finder.Definition(ctx, find.Symbol{Ref: ref, Include: include, Name: strings.TrimSpace(in.Symbol), Line: in.Line})
 	if err != nil {
 		return "", err
 	}
@@ -83,7 +83,7 @@ func findReferences(ctx context.Context, c *call, in findReferencesArgs) (string
 	if symbol == "" && in.Line != 0 {
 		c.note("line was ignored; it applies with symbol only.")
 	}
-	references, err := c.Bench.References(ctx, workbench.Symbol{Ref: ref, Include: include, Name: symbol, Line: in.Line}, limit)
+	references, err := c.Finder.References(ctx, find.Symbol{Ref: ref, Include: include, Name: symbol, Line: in.Line}, limit)
 	if err != nil {
 		return "", err
 	}

@@ -4,9 +4,10 @@ import (
 	"errors"
 	"fmt"
 
+	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/source"
 )
 
 // intent tells the gate who asks for a change.
@@ -16,13 +17,13 @@ func (c *call) intent(transport string) gate.Intent {
 
 // reportOutcome says which steps of a change happened and, after a failure,
 // what is now in SAP. Details follow the findings.
-func (c *call) reportOutcome(o workbench.Outcome, err error, details ...string) (string, error) {
+func (c *call) reportOutcome(o change.Outcome, err error, details ...string) (string, error) {
 	c.noteAll(o.Notes)
 	if _, needsRequest := errors.AsType[*gate.NoRequestError](err); needsRequest {
 		c.note("%s", join(" ", "CreateTransport makes a new request.", c.adviceIfHidden("CreateTransport")))
 	}
 	if o.HasText() && o.Part.Include != object.Texts {
-		c.blocks = append(c.blocks, "hash: "+workbench.Hash(o.Text))
+		c.blocks = append(c.blocks, "hash: "+source.Hash(o.Text))
 	}
 	var findings report
 	findings.addMessages(o.Messages)
@@ -43,7 +44,7 @@ func (c *call) noteAll(notes []string) {
 	}
 }
 
-func steps(o workbench.Outcome) string {
+func steps(o change.Outcome) string {
 	changed := o.Created || o.Saved || o.Deleted || o.EmptyInclude
 	return join(", ",
 		when(o.Created, "created"+when(o.Package != o.Part.Name, " in "+o.Package)),
@@ -62,7 +63,7 @@ func isUnknown(err error) bool {
 	return unknown
 }
 
-func failedStep(o workbench.Outcome, err error) string {
+func failedStep(o change.Outcome, err error) string {
 	switch {
 	case isUnknown(err) && !o.Deleted:
 		return "outcome unknown"
@@ -75,7 +76,7 @@ func failedStep(o workbench.Outcome, err error) string {
 	}
 }
 
-func leftInSAP(o workbench.Outcome, err error) string {
+func leftInSAP(o change.Outcome, err error) string {
 	switch {
 	case o.Deleted:
 		return "Nothing is left in SAP; the call can be repeated."
@@ -97,8 +98,8 @@ func leftInSAP(o workbench.Outcome, err error) string {
 }
 
 func howToActivate(err error) string {
-	switch refusal, refused := errors.AsType[*workbench.ActivationError](err); {
-	case errors.As(err, new(*workbench.UndoRefusedError)): // it names force
+	switch refusal, refused := errors.AsType[*change.ActivationError](err); {
+	case errors.As(err, new(*change.UndoRefusedError)): // it names force
 		return ""
 	case !refused:
 		return " Repeat the call, or call Activate."
@@ -110,9 +111,9 @@ func howToActivate(err error) string {
 }
 
 // shortDiff shows an edit that was saved.
-func shortDiff(o workbench.Outcome) string {
+func shortDiff(o change.Outcome) string {
 	if !o.Saved {
 		return ""
 	}
-	return workbench.ShortDiff(o.Before, o.Text)
+	return change.ShortDiff(o.Before, o.Text)
 }

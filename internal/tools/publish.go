@@ -26,5 +26,5 @@ func publishServiceBinding(ctx context.Context, c *call, in publishArgs) (string
 	if err != nil {
 		return "", err
 	}
-	return c.reportOutcome(c.Bench.Publish(ctx, name, !in.Unpublish, c.intent("")))
+	return c.reportOutcome(c.Changer.Publish(ctx, name, !in.Unpublish, c.intent("")))
 }

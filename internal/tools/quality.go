@@ -36,7 +36,7 @@ func getAPIReleaseState(ctx context.Context, c *call, in objectArgs) (string, er
 	if err != nil {
 		return "", err
 	}
-	contracts, err := c.Bench.Contracts(ctx, ref)
+	contracts, err := c.Checker.Contracts(ctx, ref)
 	if err != nil {
 		return "", err
 	}

@@ -7,7 +7,6 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
 )
 
 func runTools() []Tool {
@@ -42,7 +41,7 @@ func (c *call) explainRun(ctx context.Context, err error, feature string, starte
 	case dumped:
 		return c.explainDump(ctx, err, started)
 	case adt.IsNotFound(err):
-		return fmt.Errorf("%w. SAP says: %w", &workbench.UnsupportedError{System: c.system.Name, Feature: feature}, err)
+		return fmt.Errorf("%w. SAP says: %w", &adt.UnsupportedError{System: c.system.Name, Feature: feature}, err)
 	case adt.MayHaveHappened(err):
 		return fmt.Errorf("%w. The code may have run or may still be running, so it was not started again; check its effects before you do", err)
 	default:

@@ -11,7 +11,7 @@ import (
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
-	reports "sap-mcp/internal/report"
+	reports "sap-mcp/internal/run/report"
 )
 
 // profileRoom is how much of a result is kept for the profile that follows the output.
@@ -35,7 +35,7 @@ func planClassRun(ctx context.Context, c *call, in runClassArgs) (debug.Run, err
 		return debug.Run{}, fmt.Errorf("%s would repeat whichever report was run last, perhaps by someone else; use RunReport", ref)
 	}
 	// SAP would tell of an unknown class with status 200 and in the logon language.
-	class, err := c.Bench.Describe(ctx, ref)
+	class, err := c.Sources.Describe(ctx, ref)
 	if err != nil {
 		return debug.Run{}, err
 	}

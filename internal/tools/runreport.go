@@ -12,8 +12,8 @@ import (
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
-	reports "sap-mcp/internal/report"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/run"
+	reports "sap-mcp/internal/run/report"
 )
 
 func reportTools() []Tool {
@@ -40,7 +40,7 @@ func planReportRun(ctx context.Context, c *call, in runReportArgs) (debug.Run, e
 		return debug.Run{}, err
 	}
 	// The class checks this too, but a slip of the pen should install nothing.
-	program, err := c.Bench.Describe(ctx, ref)
+	program, err := c.Sources.Describe(ctx, ref)
 	if err != nil {
 		return debug.Run{}, err
 	}
@@ -65,11 +65,11 @@ type reportRun struct {
 	program     object.Object
 	submission  *reports.Run
 	room        int // for the output
-	reservation *workbench.Reservation
+	reservation *run.Reservation
 }
 
 func (r *reportRun) prepare(ctx context.Context) (err error) {
-	r.reservation, err = r.submission.Prepare(ctx, r.c.Bench, gate.Intent{Tool: r.c.tool})
+	r.reservation, err = r.submission.Prepare(ctx, r.c.Preparer, gate.Intent{Tool: r.c.tool})
 	if err == nil && len(r.reservation.Installed) > 0 {
 		r.c.note("installed the report runner in $TMP: %s.", names(r.reservation.Installed, 2))
 	}

@@ -20,7 +20,7 @@ func TestValueReachesTheReportAsMeantOrIsRefused(t *testing.T) {
 			Gets, Says string
 		}
 	}
-	text, err := os.ReadFile("../report/testdata/values.json")
+	text, err := os.ReadFile("../run/report/testdata/values.json")
 	must(t, err)
 	must(t, json.Unmarshal(text, &values))
 

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"slices"
 
-	reports "sap-mcp/internal/report"
+	reports "sap-mcp/internal/run/report"
 )
 
 type runReportArgs struct {

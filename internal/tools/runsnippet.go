@@ -10,7 +10,7 @@ import (
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/run"
 )
 
 type executeABAPArgs struct {
@@ -22,7 +22,7 @@ func planSnippet(_ context.Context, c *call, in executeABAPArgs) (debug.Run, err
 	if err := cmp.Or(policy.Debug(c.system), policy.Write(c.system)); err != nil {
 		return debug.Run{}, err
 	}
-	snippet, err := c.Bench.NewSnippet(in.Code, c.intent(""))
+	snippet, err := c.Preparer.NewSnippet(in.Code, c.intent(""))
 	if err != nil {
 		return debug.Run{}, err
 	}
@@ -56,7 +56,7 @@ func planSnippet(_ context.Context, c *call, in executeABAPArgs) (debug.Run, err
 }
 
 // inSnippet makes findings count the lines of the code, since nobody sees its class.
-func inSnippet(snippet *workbench.Snippet, messages []adt.Message) (moved []adt.Message) {
+func inSnippet(snippet *run.Snippet, messages []adt.Message) (moved []adt.Message) {
 	from, to := snippet.Lines()
 	for _, m := range messages {
 		if at := m.Location; at.Name == snippet.Class.Name {

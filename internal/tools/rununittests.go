@@ -7,7 +7,7 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/policy"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/quality"
 )
 
 type runUnitTestsArgs struct {
@@ -25,11 +25,11 @@ func planTestRun(ctx context.Context, c *call, in runUnitTestsArgs) (debug.Run, 
 	if err != nil {
 		return debug.Run{}, err
 	}
-	risk, err := workbench.ParseRisk(in.Risk)
+	risk, err := quality.ParseRisk(in.Risk)
 	if err != nil {
 		return debug.Run{}, err
 	}
-	subject, err := c.Bench.TestSubject(ctx, ref)
+	subject, err := c.Checker.TestSubject(ctx, ref)
 	if err != nil {
 		return debug.Run{}, err
 	}
@@ -46,7 +46,7 @@ func planTestRun(ctx context.Context, c *call, in runUnitTestsArgs) (debug.Run, 
 			}
 			result := testResult{TestReport: found, subject: subject, upTo: risk}
 			if in.Coverage && result.executed() > 0 {
-				result.coverage = describeCoverage(c.Bench.Coverage(ctx, subject, found))
+				result.coverage = describeCoverage(c.Checker.Coverage(ctx, subject, found))
 			}
 			return result.text()
 		},

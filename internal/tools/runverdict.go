@@ -9,7 +9,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/quality"
 )
 
 // Bounds on what a result spells out.
@@ -21,7 +21,7 @@ const (
 // testResult is a finished run of unit tests.
 type testResult struct {
 	adt.TestReport
-	subject  workbench.TestSubject
+	subject  quality.TestSubject
 	upTo     adt.Risk
 	coverage string
 }
@@ -66,7 +66,7 @@ func (t testResult) leftOut() string {
 	var r report
 	for _, class := range t.subject.LeftOut(t.TestReport) {
 		// ABAP takes a class that declares no risk level for critical.
-		if risk, err := workbench.ParseRisk(cmp.Or(class.Risk, adt.Critical.String())); err == nil && risk > t.upTo {
+		if risk, err := quality.ParseRisk(cmp.Or(class.Risk, adt.Critical.String())); err == nil && risk > t.upTo {
 			r.add("not run %s: it needs risk=%s%s", class.Name, risk, when(class.Risk == "", ", since it declares no RISK LEVEL"))
 		} else {
 			r.add("not run %s", class.Name)

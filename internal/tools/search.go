@@ -28,7 +28,7 @@ type searchObjectArgs struct {
 func searchObject(ctx context.Context, c *call, in searchObjectArgs) (string, error) {
 	query, inPackage := strings.TrimSpace(in.Query), strings.ToUpper(strings.TrimSpace(in.Package))
 	objectType := strings.ToUpper(strings.TrimSpace(in.ObjectType))
-	found, err := c.Bench.Search(ctx, query, objectType, inPackage, cmp.Or(in.MaxResults, 50))
+	found, err := c.Finder.Search(ctx, query, objectType, inPackage, cmp.Or(in.MaxResults, 50))
 	if err != nil {
 		return "", err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/source"
 )
 
 func sourceTools() []Tool {
@@ -52,37 +52,37 @@ func getSource(ctx context.Context, c *call, in getSourceArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	source, err := c.Bench.Source(ctx, ref, include, version)
+	src, err := c.Sources.Source(ctx, ref, include, version)
 	if err != nil {
 		return "", err
 	}
-	if source.IsDraft() {
+	if src.IsDraft() {
 		c.note("this is a draft that is not activated; version=active reads what runs.")
 	}
-	if source.Form.Published {
+	if src.Form.Published {
 		c.note("it is published.")
 	}
-	if source.Form.Omitted != "" {
-		c.note("it also has %s, which the text does not show and a write keeps.", source.Form.Omitted)
+	if src.Form.Omitted != "" {
+		c.note("it also has %s, which the text does not show and a write keeps.", src.Form.Omitted)
 	}
 	in.Method = c.methodOf(ref, in.Method)
 	wantsAll := in.Method == "" && in.Around == "" && in.FromLine == 0 && in.ToLine == 0
-	if wantsAll && fits(source.Text, c.room()) {
-		if source.Text == "" {
-			c.note("%s is empty.", source.Part)
+	if wantsAll && fits(src.Text, c.room()) {
+		if src.Text == "" {
+			c.note("%s is empty.", src.Part)
 		}
 		if !version.IsRevision() { // a write needs the hash of the present text
-			c.blocks = append(c.blocks, "hash: "+workbench.Hash(source.Text))
+			c.blocks = append(c.blocks, "hash: "+source.Hash(src.Text))
 		}
-		return source.Text, nil
+		return src.Text, nil
 	}
-	excerpt := newFragment(source)
+	excerpt := newFragment(src)
 	if err := in.narrow(excerpt); err != nil {
 		return "", err
 	}
 	text, isMethod := excerpt.render(c.room())
 	if isMethod && !version.IsRevision() {
-		c.blocks = append(c.blocks, "hash: "+workbench.Hash(excerpt.method))
+		c.blocks = append(c.blocks, "hash: "+source.Hash(excerpt.method))
 	}
 	return text, nil
 }

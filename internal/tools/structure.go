@@ -44,7 +44,7 @@ func getObjectStructure(ctx context.Context, c *call, in partArgs) (string, erro
 	case ref.Label == "FUGR":
 		return getFunctionGroup(ctx, c, nameArgs{ref.Name})
 	case include == object.Main && (ref.Label == "CLAS" || ref.Label == "INTF"):
-		outline, err := c.Bench.Outline(ctx, ref)
+		outline, err := c.Finder.Outline(ctx, ref)
 		if outline.OfDraft {
 			c.note(draftLines)
 		}
@@ -55,7 +55,7 @@ func getObjectStructure(ctx context.Context, c *call, in partArgs) (string, erro
 		}
 		return r.String(), err
 	default:
-		source, err := c.Bench.Source(ctx, ref, include, object.Inactive)
+		source, err := c.Sources.Source(ctx, ref, include, object.Inactive)
 		if source.IsDraft() {
 			c.note(draftLines)
 		}
@@ -117,7 +117,7 @@ func getClassInfo(ctx context.Context, c *call, in nameArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	info, err := c.Bench.ClassInfo(ctx, name)
+	info, err := c.Finder.ClassInfo(ctx, name)
 	if err != nil {
 		return "", err
 	}
@@ -143,7 +143,7 @@ func getPackage(ctx context.Context, c *call, in getPackageArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	contents, err := c.Bench.Package(ctx, name)
+	contents, err := c.Sources.Package(ctx, name)
 	if err != nil {
 		return "", err
 	}
@@ -169,7 +169,7 @@ func getFunctionGroup(ctx context.Context, c *call, in nameArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	group, err := c.Bench.FunctionGroup(ctx, name)
+	group, err := c.Sources.FunctionGroup(ctx, name)
 	var r report
 	r.addHeading(group.Metadata)
 	for _, member := range group.Members {

@@ -65,7 +65,7 @@ func getConnectionInfo(_ context.Context, c *call, _ noArgs) (string, error) {
 		r.field("require_transport", fmt.Sprint(system.RequireTransport))
 	}
 	r.field("deny_tables", when(system.AllowData, patterns(append(policy.SecretTables(system), system.DenyTables...))))
-	for _, lock := range c.Bench.Locks() {
+	for _, lock := range c.Changer.Locks() {
 		r.add("lock: %s since %s%s", lock.Object, lock.Since.Format(time.TimeOnly), when(lock.Stuck, ", to be freed as soon as SAP answers"))
 	}
 	r.field("mode", c.mode.String())
@@ -80,7 +80,7 @@ func patterns(list []string) string {
 }
 
 func getSystemInfo(ctx context.Context, c *call, _ noArgs) (string, error) {
-	info, err := c.Bench.SystemInfo(ctx)
+	info, err := c.SAP.SystemInfo(ctx)
 	if err != nil {
 		return "", err
 	}

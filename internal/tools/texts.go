@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/texts"
 )
 
 func textTools() []Tool {
@@ -36,11 +36,11 @@ type getTextsArgs struct {
 
 func getTexts(ctx context.Context, c *call, in getTextsArgs) (string, error) {
 	ref, refErr := in.ref(c)
-	language, languageErr := workbench.ParseLanguage(in.Language)
+	language, languageErr := texts.ParseLanguage(in.Language)
 	if err := cmp.Or(refErr, languageErr); err != nil {
 		return "", err
 	}
-	texts, err := c.Bench.Texts(ctx, ref, language)
+	texts, err := c.Texts.Texts(ctx, ref, language)
 	if err != nil {
 		return "", err
 	}
@@ -66,12 +66,12 @@ type setTextsArgs struct {
 
 func setTexts(ctx context.Context, c *call, in setTextsArgs) (string, error) {
 	ref, refErr := in.ref(c)
-	language, languageErr := workbench.ParseLanguage(in.Language)
-	texts, textsErr := workbench.ParseTexts(in.Texts)
+	language, languageErr := texts.ParseLanguage(in.Language)
+	lines, textsErr := texts.ParseTexts(in.Texts)
 	if err := cmp.Or(refErr, languageErr, textsErr); err != nil {
 		return "", err
 	}
-	return c.reportOutcome(c.Bench.SetTexts(ctx, workbench.SetTexts{Intent: c.intent(in.Transport), Ref: ref, Language: language, Texts: texts}))
+	return c.reportOutcome(c.Texts.SetTexts(ctx, texts.SetTexts{Intent: c.intent(in.Transport), Ref: ref, Language: language, Texts: lines}))
 }
 
 type compareLanguagesArgs struct {
@@ -81,14 +81,14 @@ type compareLanguagesArgs struct {
 
 func compareLanguages(ctx context.Context, c *call, in compareLanguagesArgs) (string, error) {
 	ref, refErr := in.ref(c)
-	language, languageErr := workbench.ParseLanguage(in.Language)
+	language, languageErr := texts.ParseLanguage(in.Language)
 	if err := cmp.Or(refErr, languageErr); err != nil {
 		return "", err
 	}
 	if language == "" {
 		return "", errors.New("argument language is required")
 	}
-	result, err := c.Bench.CompareLanguages(ctx, ref, language)
+	result, err := c.Texts.CompareLanguages(ctx, ref, language)
 	if err != nil {
 		return "", err
 	}

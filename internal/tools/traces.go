@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
-	"sap-mcp/internal/workbench"
+	"sap-mcp/internal/diagnose"
 )
 
 func traceTools() []Tool {
@@ -55,7 +55,7 @@ type startTraceArgs struct {
 }
 
 func startTrace(ctx context.Context, c *call, in startTraceArgs) (string, error) {
-	request, isNew, err := c.Bench.StartTrace(ctx, in.Kind, in.Name, cmp.Or(in.Executions, 1))
+	request, isNew, err := c.Diagnostics.StartTrace(ctx, in.Kind, in.Name, cmp.Or(in.Executions, 1))
 	if err != nil {
 		return "", err
 	}
@@ -82,7 +82,7 @@ func listTraces(ctx context.Context, c *call, in listTracesArgs) (string, error)
 	if strings.Contains(user, "*") {
 		return "", errors.New("user is one whole user name")
 	}
-	traces, waiting, err := c.Bench.Traces(ctx, user)
+	traces, waiting, err := c.Diagnostics.Traces(ctx, user)
 	if err != nil {
 		return "", err
 	}
@@ -129,11 +129,11 @@ func getTrace(ctx context.Context, c *call, in getTraceArgs) (string, error) {
 		return "", err
 	}
 	view := cmp.Or(canonical(in.View), "TIME")
-	views := workbench.ProfileViews{Time: view == "TIME", Database: view == "DB"}
+	views := diagnose.ProfileViews{Time: view == "TIME", Database: view == "DB"}
 	if !views.Time && !views.Database {
 		return "", fmt.Errorf("unknown view %.40q; use time or db", in.View)
 	}
-	profile, err := c.Bench.Profile(ctx, id, views)
+	profile, err := c.Diagnostics.Profile(ctx, id, views)
 	if err != nil {
 		return "", err
 	}
@@ -167,7 +167,7 @@ func (r *report) addHits(hits []adt.Hit, limit int) {
 	}
 }
 
-func (r *report) addTables(tables []workbench.TableAccesses, limit int) {
+func (r *report) addTables(tables []diagnose.TableAccesses, limit int) {
 	if len(tables) == 0 {
 		r.add("The trace holds no database accesses.")
 		return
@@ -204,7 +204,7 @@ func deleteTrace(ctx context.Context, c *call, in traceIDArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	trace, err := c.Bench.DeleteTrace(ctx, id)
+	trace, err := c.Diagnostics.DeleteTrace(ctx, id)
 	return fmt.Sprintf("Deleted trace %s%s.", id, prefixed(" of ", trace.Object)), err
 }
 
@@ -213,6 +213,6 @@ func deleteTraceRequest(ctx context.Context, c *call, in traceIDArgs) (string, e
 	if err != nil {
 		return "", err
 	}
-	request, err := c.Bench.DeleteTraceRequest(ctx, id)
+	request, err := c.Diagnostics.DeleteTraceRequest(ctx, id)
 	return fmt.Sprintf("Deleted trace request %s for %s.", id, tracedObject(request.Target)), err
 }

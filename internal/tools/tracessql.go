@@ -8,7 +8,7 @@ import (
 )
 
 func getSQLTraceState(ctx context.Context, c *call, _ struct{}) (string, error) {
-	states, err := c.Bench.SQLTraceStates(ctx)
+	states, err := c.Diagnostics.SQLTraceStates(ctx)
 	if err != nil {
 		return "", err
 	}

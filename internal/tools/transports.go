@@ -69,7 +69,7 @@ func listTransports(ctx context.Context, c *call, in listTransportsArgs) (string
 	default:
 		return "", fmt.Errorf("unknown status %q; use modifiable, released or all", in.Status)
 	}
-	list, err := c.Bench.Requests(ctx, filter)
+	list, err := c.Organizer.Requests(ctx, filter)
 	if err != nil {
 		return "", err
 	}
@@ -103,7 +103,7 @@ type transportNumberArgs struct {
 }
 
 func getTransport(ctx context.Context, c *call, in transportNumberArgs) (string, error) {
-	request, err := c.Bench.Request(ctx, canonical(in.Transport))
+	request, err := c.Organizer.Request(ctx, canonical(in.Transport))
 	if err != nil {
 		return "", err
 	}
@@ -151,11 +151,11 @@ func createTransport(ctx context.Context, c *call, in createTransportArgs) (stri
 	if request.Type == "" {
 		return "", fmt.Errorf("unknown type %q; use workbench, customizing or copies", in.Type)
 	}
-	number, err := c.Bench.CreateRequest(ctx, request)
+	number, err := c.Organizer.CreateRequest(ctx, request)
 	if err != nil {
 		return "", err
 	}
-	created, err := c.Bench.Request(ctx, number)
+	created, err := c.Organizer.Request(ctx, number)
 	if err != nil {
 		return fmt.Sprintf("SAP reports request %s as created, but reading it back failed: %v", number, err), nil
 	}
@@ -168,7 +168,7 @@ func createTransport(ctx context.Context, c *call, in createTransportArgs) (stri
 }
 
 func releaseTransport(ctx context.Context, c *call, in transportNumberArgs) (string, error) {
-	done, err := c.Bench.ReleaseRequest(ctx, canonical(in.Transport))
+	done, err := c.Organizer.ReleaseRequest(ctx, canonical(in.Transport))
 	var r report
 	if len(done.Released) > 0 {
 		r.add("Released %s.", strings.Join(done.Released, ", "))
@@ -188,7 +188,7 @@ func releaseTransport(ctx context.Context, c *call, in transportNumberArgs) (str
 }
 
 func deleteTransport(ctx context.Context, c *call, in transportNumberArgs) (string, error) {
-	entries, err := c.Bench.DeleteRequest(ctx, canonical(in.Transport))
+	entries, err := c.Organizer.DeleteRequest(ctx, canonical(in.Transport))
 	if err != nil {
 		return "", err
 	}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"sap-mcp/internal/change"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/workbench"
 )
 
 func writeTools() []Tool {
@@ -75,7 +75,7 @@ func writeSource(ctx context.Context, c *call, in writeSourceArgs) (string, erro
 	if err != nil {
 		return "", err
 	}
-	outcome, err := c.Bench.Write(ctx, workbench.Write{
+	outcome, err := c.Changer.Write(ctx, change.Write{
 		Intent: c.forcedIntent(in.Transport, in.Force), Ref: ref, Include: include, Method: c.methodOf(ref, in.Method), Source: in.Source,
 		Hash: in.Hash, Force: in.Force, Package: in.Package, Description: in.Description,
 		Activate: in.activates(), TakeAlong: in.takesAlong(),
@@ -104,7 +104,7 @@ func editSource(ctx context.Context, c *call, in editSourceArgs) (string, error)
 	if err != nil {
 		return "", err
 	}
-	outcome, err := c.Bench.Replace(ctx, workbench.Replacement{
+	outcome, err := c.Changer.Replace(ctx, change.Replacement{
 		Intent: c.forcedIntent(in.Transport, in.Force), Ref: ref, Include: include, Method: c.methodOf(ref, in.Method),
 		Old: in.OldString, New: *in.NewString, All: in.ReplaceAll, Hash: in.Hash,
 		Activate: in.activates(), TakeAlong: in.takesAlong(),
@@ -125,12 +125,12 @@ func updateSource(ctx context.Context, c *call, in updateSourceArgs) (string, er
 	if err != nil {
 		return "", err
 	}
-	if _, held, err := c.Bench.HeldLock(ref, in.LockHandle); err != nil {
+	if _, held, err := c.Changer.HeldLock(ref, in.LockHandle); err != nil {
 		return "", err
 	} else if !held && in.LockHandle != "" {
 		return "", fmt.Errorf("nothing was saved: this server no longer holds a lock on %s. Leave lock_handle out, or call LockObject again", ref)
 	}
-	return c.reportOutcome(c.Bench.Write(ctx, workbench.Write{
+	return c.reportOutcome(c.Changer.Write(ctx, change.Write{
 		Intent: c.forcedIntent(in.Transport, in.Force), Ref: ref, Include: include, Source: in.Source, Hash: in.Hash, Force: in.Force, OnlyExisting: true,
 	}))
 }

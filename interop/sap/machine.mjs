@@ -25,7 +25,7 @@ const anyText = field('C', 90, { flag1: '10' });
 /** A screen is its fields by name, or the exception that reading it raises. */
 const programs = {
   ZPG_DEMO: { subc: '1', variants: ['CUS&MONTH END', 'OPEN'], screen: { S_BUKRS: anyText, P_OPEN: checkbox, P_TEXT: anyText, P_AMOUNT: amount } },
-  // The screen of internal/report/testdata/values.json.
+  // The screen of internal/run/report/testdata/values.json.
   ZTYPED: {
     subc: '1',
     variants: [],

@@ -1,0 +1,186 @@
+package change
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"sap-mcp/internal/abap"
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
+	"sap-mcp/internal/policy"
+	"sap-mcp/internal/source"
+)
+
+// ActivationError is an activation that SAP did not carry out in full. Its
+// findings come with the result.
+type ActivationError struct {
+	Explained bool
+	// NeedsMainProgram marks an include that no active program uses.
+	NeedsMainProgram bool
+}
+
+func (e *ActivationError) Error() string {
+	switch {
+	case e.NeedsMainProgram:
+		return "an include is activated within a main program, and no active one uses it. Name it as parent, or activate both together"
+	case e.Explained:
+		return "SAP refused the activation"
+	default:
+		return "SAP did not activate and gave no reason; SyntaxCheck may show one"
+	}
+}
+
+// Activated is the result of activating several objects.
+type Activated struct {
+	Objects []object.Object // those that were sent
+	gate.Activation
+	Notes []string
+}
+
+// Activate activates objects, after all have passed the gate.
+func (c *Changer) Activate(ctx context.Context, refs []object.Ref, intent gate.Intent) (Activated, error) {
+	candidates, err := parallel.Collect(refs, func(ref object.Ref) (candidate gate.Candidate, err error) {
+		if err := source.RequireSource(ref); err != nil {
+			return candidate, fmt.Errorf("%s is never inactive; ActivatePackage activates what it holds", ref)
+		}
+		if candidate.Pass, err = c.admit(ctx, ref, intent); err == nil {
+			candidate.MainProgram, err = c.contextAmong(ctx, candidate.Object, ref.Parent, refs)
+		}
+		return candidate, err
+	})
+	if err != nil {
+		return Activated{}, err
+	}
+
+	var result Activated
+	candidates = slices.DeleteFunc(candidates, func(candidate gate.Candidate) bool {
+		if slices.Contains(result.Objects, candidate.Object) {
+			return true
+		}
+		result.Objects = append(result.Objects, candidate.Object)
+		if author, err := c.otherAuthor(ctx, candidate.Pass); err != nil {
+			result.Notes = append(result.Notes, err.Error())
+		} else if author != "" {
+			result.Notes = append(result.Notes, fmt.Sprintf("the draft of %s holds changes by %s.", candidate.Object, author))
+		}
+		return false
+	})
+	leave, err := c.queues.enter(ctx, result.Objects...)
+	if err != nil {
+		return Activated{}, err
+	}
+	defer leave()
+	result.Activation, err = c.ActivateAdmitted(ctx, candidates)
+	return result, err
+}
+
+// contextAmong is mainProgram, but falls back on a program that is activated
+// along with the include: SAP's index knows active programs only.
+func (c *Changer) contextAmong(ctx context.Context, obj object.Object, chosen string, others []object.Ref) (object.Object, error) {
+	program, err := c.sources.MainProgram(ctx, obj, chosen)
+	if obj.Type != object.ProgramInclude || chosen != "" || program.Name != "" {
+		return program, err
+	}
+	for _, other := range others {
+		if other.Label != "PROG" {
+			continue
+		}
+		if source, readErr := c.sources.Source(ctx, other, object.Main, object.Inactive); readErr == nil && len(abap.FindSymbol(source.Text, obj.Name, abap.ABAP)) > 0 {
+			return source.Object, nil
+		}
+	}
+	return program, err
+}
+
+func (c *Changer) ActivateAdmitted(ctx context.Context, candidates []gate.Candidate) (gate.Activation, error) {
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(candidate gate.Candidate) bool { return !candidate.Type.HasDrafts() })
+	if len(candidates) == 0 {
+		return gate.Activation{}, nil
+	}
+	if err := c.vetActivation(ctx, candidates); err != nil {
+		return gate.Activation{}, err
+	}
+	activation, err := c.activateInOrder(ctx, candidates)
+	if err != nil {
+		return activation, err
+	}
+	failure := &ActivationError{Explained: adt.HasErrors(activation.Messages)}
+	for _, candidate := range candidates {
+		if !slices.Contains(activation.Inactive, candidate.Object) {
+			_ = c.rememberAuthor(ctx, candidate.Object, "") // the next save forgets the name otherwise
+		} else if candidate.Type == object.ProgramInclude && candidate.MainProgram.Name == "" {
+			failure.NeedsMainProgram = true
+		}
+	}
+	if activation.Failed() {
+		return activation, failure
+	}
+	return activation, nil
+}
+
+// activateInto ends a change with its activation.
+func (c *Changer) activateInto(ctx context.Context, outcome *Outcome, candidates ...gate.Candidate) error {
+	activation, err := c.ActivateAdmitted(ctx, candidates)
+	outcome.addMessages(activation.Messages)
+	for _, object := range activation.Unlocked {
+		outcome.Note("the lock on %s was freed, since SAP activates nothing that is locked.", object)
+	}
+	outcome.Activated, outcome.Draft = err == nil, err != nil
+	if err == nil {
+		rereadActivated(ctx, candidates[0].Pass, outcome)
+	}
+	return err
+}
+
+// InactiveObjects lists the logon user's drafts, one row for each object.
+func (c *Changer) InactiveObjects(ctx context.Context) ([]adt.Draft, error) {
+	drafts, err := c.sap.Drafts(ctx)
+	seen := map[object.Object]bool{}
+	return slices.DeleteFunc(drafts, func(d adt.Draft) bool {
+		again := seen[d.Object]
+		seen[d.Object] = true
+		return again
+	}), err
+}
+
+// ActivatePackage activates the logon user's drafts in a package.
+func (c *Changer) ActivatePackage(ctx context.Context, name string, recursive bool, intent gate.Intent) (Activated, error) {
+	if err := policy.Write(c.system); err != nil {
+		return Activated{}, err
+	}
+	var tree source.PackageTree
+	var drafts []adt.Draft
+	err := parallel.Together(
+		func() (err error) { tree, err = c.sources.Tree(ctx, []string{name}, recursive); return err },
+		func() (err error) { drafts, err = c.InactiveObjects(ctx); return err },
+	)
+	if err != nil {
+		return Activated{}, err
+	}
+	var refs []object.Ref
+	notes := tree.Problems
+	for _, draft := range drafts {
+		if !slices.ContainsFunc(tree.Objects, func(e adt.Entry) bool { return draft.BelongsTo(e.Object) }) {
+			continue
+		}
+		switch author, err := c.authorAmong(ctx, drafts, draft.Object); {
+		case err != nil:
+			return Activated{}, err
+		case author != "":
+			notes = append(notes, fmt.Sprintf("%s was left out: its draft also holds changes by %s. Once %[2]s agrees, call Activate.", draft.Object, author))
+		case draft.Deleted || !draft.Type.HasSource():
+			notes = append(notes, fmt.Sprintf("%s is inactive too, but has to be activated in Eclipse or SAP GUI.", draft.Object))
+		default:
+			refs = append(refs, object.RefTo(draft.Object))
+		}
+	}
+	var result Activated
+	if len(refs) > 0 {
+		result, err = c.Activate(ctx, refs, intent)
+	}
+	result.Notes = append(result.Notes, notes...)
+	return result, err
+}

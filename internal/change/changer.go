@@ -1,0 +1,29 @@
+// Package change edits, creates, deletes and activates objects, and takes changes back.
+// Each write passes the gate.
+package change
+
+import (
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/config"
+	"sap-mcp/internal/gate"
+	"sap-mcp/internal/preview"
+	"sap-mcp/internal/source"
+	"sap-mcp/internal/store"
+)
+
+// Changer changes one system.
+type Changer struct {
+	system  config.System
+	sap     *adt.Client
+	gate    *gate.Gate
+	journal *store.Journal
+	preview *preview.Reader
+	sources *source.Reader
+
+	queues queues
+}
+
+// New returns the Changer of a system.
+func New(system config.System, sap *adt.Client, g *gate.Gate, journal *store.Journal, rows *preview.Reader, sources *source.Reader) *Changer {
+	return &Changer{system: system, sap: sap, gate: g, journal: journal, preview: rows, sources: sources}
+}

@@ -1,0 +1,103 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/dictionary"
+	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/source"
+)
+
+// asStored checks the new text of a form, and spells it and a table's as a read will. Other sources stay as they are.
+func asStored(current adt.Source, text string) (string, error) {
+	if current.Type.Label() == "TABL" {
+		return source.InDialectOf(current.Text, text), nil
+	}
+	if !current.Type.IsForm() {
+		return text, nil
+	}
+	stored, err := dictionary.Canonical(current.Type.Label(), text, current.Text)
+	return stored, withExample(current.Type, err)
+}
+
+func withExample(t object.Type, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w. The text of a %s reads like this:\n%s", err, t.Label(), dictionary.Example(t.Label()))
+}
+
+// takeText takes from an object's text what its creation needs. That of a form is checked too.
+func takeText(object *adt.NewObject, text string) (err error) {
+	if !object.Type.IsForm() || text == "" {
+		object.Extends, err = adt.Extended(object.Type, text)
+		return err
+	}
+	definition, err := dictionary.Parse(object.Type.Label(), text)
+	if err != nil {
+		return withExample(object.Type, err)
+	}
+	object.Description = cmp.Or(definition.Title(), object.Description)
+	object.Binding, _ = definition.(dictionary.ServiceBinding)
+	return nil
+}
+
+// copyOfForm is the text for a copy. Only a binding names itself: in a service that is called after it.
+func copyOfForm(original object.Object, newName, text string) (string, error) {
+	if original.Type != object.ServiceBinding {
+		return text, nil
+	}
+	binding, err := dictionary.ParseServiceBinding(text)
+	for i, service := range binding.Services {
+		if service.Name == original.Name {
+			binding.Services[i].Name = newName
+		}
+	}
+	return binding.Format(), err
+}
+
+// rereadActivated follows what an activation computes, such as the output length of a domain.
+func rereadActivated(ctx context.Context, pass *gate.Pass, outcome *Outcome) {
+	if pass.Type != object.Domain || !outcome.HasText() {
+		return
+	}
+	if domain, err := dictionary.ParseDomain(outcome.Text); err != nil || domain.OutputLength > 0 {
+		return
+	}
+	text, err := pass.Activated(ctx, outcome.Text)
+	if err != nil {
+		outcome.Note("the activated text could not be read, so GetSource has to give the hash: %v", err)
+		return
+	}
+	outcome.Text = text
+}
+
+// staleOutputLength notices a domain whose type has grown while its output length has not.
+func staleOutputLength(before adt.Source, text string) (length int, stale bool) {
+	if before.Type != object.Domain {
+		return 0, false
+	}
+	old, oldErr := dictionary.ParseDomain(before.Text)
+	now, err := dictionary.ParseDomain(text)
+	grew := oldErr == nil && err == nil && now.Type.Length > old.Type.Length
+	return now.OutputLength, grew && now.OutputLength > 0 && now.OutputLength == old.OutputLength
+}
+
+// vetRemoval refuses to delete a form that is in use, and says what the journal cannot keep of it.
+func vetRemoval(remnants []gate.Remnant, outcome *Outcome) error {
+	if len(remnants) == 0 {
+		return nil
+	}
+	newest := remnants[len(remnants)-1]
+	if newest.Form.Published {
+		return fmt.Errorf("%s is published. Unpublish it first with PublishServiceBinding", newest.Object)
+	}
+	if newest.Form.Omitted != "" {
+		outcome.Note("the journal keeps its text, but not %s.", newest.Form.Omitted)
+	}
+	return nil
+}

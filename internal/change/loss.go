@@ -1,0 +1,234 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sap-mcp/internal/abapsql"
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
+)
+
+// The journal cannot bring rows back. They go in two ways only, by a deletion and by an
+// activation, and vetDeletion and vetActivation stand before each of those.
+
+// mostListed limits the names in a refusal, and the tables whose rows are counted for it.
+const mostListed = 8
+
+// shapesRows reports whether objects of a type can decide what a database table stores.
+func shapesRows(t object.Type) bool {
+	return t.Label() == "TABL" || t == object.DataElement || t == object.Domain
+}
+
+// vetActivation refuses to activate drafts that can destroy rows.
+func (c *Changer) vetActivation(ctx context.Context, candidates []gate.Candidate) error {
+	var objects []object.Object
+	for _, candidate := range candidates {
+		if shapesRows(candidate.Type) && !candidate.Intent().AcceptsLoss {
+			objects = append(objects, candidate.Object)
+		}
+	}
+	drafts, err := parallel.Collect(objects, func(o object.Object) (adt.Source, error) { return c.sap.Source(ctx, o.Main(), object.Inactive) })
+	if err != nil {
+		return err
+	}
+	texts := map[object.Object]string{}
+	for i, draft := range drafts {
+		texts[objects[i]] = draft.Text
+	}
+	return c.VetTexts(ctx, texts)
+}
+
+// vetLosses stops a save that would take away more than its text.
+func (e *Editor) vetLosses(ctx context.Context, current adt.Source, text string) error {
+	if err := keepGeneratedIncludes(current, text); err != nil && e.Pass.Intent().Undoes == 0 {
+		return err
+	}
+	if !e.Activate || e.outcome.Created {
+		return nil
+	}
+	return e.w.vetSave(ctx, e.Pass, text)
+}
+
+// vetSave refuses a text beforehand that vetActivation would refuse as a draft.
+func (c *Changer) vetSave(ctx context.Context, pass *gate.Pass, text string) error {
+	if pass.Intent().AcceptsLoss {
+		return nil
+	}
+	return c.VetTexts(ctx, map[object.Object]string{pass.Object: text})
+}
+
+// VetTexts refuses new texts whose joint activation can destroy rows. Objects that shape no table cost no request.
+func (c *Changer) VetTexts(ctx context.Context, texts map[object.Object]string) error {
+	losses, err := c.rowLosses(ctx, texts)
+	if err != nil || len(losses) == 0 {
+		return err
+	}
+	return &UndoRefusedError{Reason: "the change can destroy data: " + strings.Join(losses, "; "), WithForce: "goes ahead, and no undo brings data back"}
+}
+
+// warnOfForce adds to a refusal that recommends force what else force would permit.
+func (c *Changer) warnOfForce(ctx context.Context, outcome *Outcome, refusal error, text string) {
+	if !errors.As(refusal, new(*NoHashError)) && !errors.As(refusal, new(*StaleError)) {
+		return
+	}
+	if loss := c.VetTexts(ctx, map[object.Object]string{outcome.Part.Object: text}); loss != nil {
+		outcome.Note("besides, %v.", loss)
+	}
+}
+
+// vetDeletion refuses to delete what holds rows or is in use.
+func (c *Changer) vetDeletion(ctx context.Context, pass *gate.Pass) error {
+	if pass.Intent().AcceptsLoss || pass.Type == object.Package { // SAP deletes only an empty package
+		return nil
+	}
+	var reasons []string
+	var users []object.Object
+	var usersErr error
+	err := parallel.Together(
+		func() (err error) {
+			reasons, err = c.rowLosses(ctx, map[object.Object]string{pass.Object: ""})
+			return err
+		},
+		func() error { users, usersErr = c.outsideUsers(ctx, pass.Object); return nil },
+	)
+	if err != nil {
+		return err
+	}
+	withForce := "deletes it"
+	if len(reasons) > 0 {
+		withForce += ", and no undo brings data back"
+	}
+	if usersErr != nil {
+		reasons = append(reasons, fmt.Sprintf("it is unknown whether anything uses it (%v)", usersErr))
+	} else if len(users) > 0 {
+		reasons = append(reasons, fmt.Sprintf("it is used by %s (%s)", counted(len(users), "object"), firstFew(users)))
+	}
+	if len(reasons) == 0 {
+		return nil
+	}
+	return &UndoRefusedError{Reason: strings.Join(reasons, "; "), WithForce: withForce}
+}
+
+// outsideUsers lists the objects that use what a deletion takes away, and stay themselves.
+func (c *Changer) outsideUsers(ctx context.Context, obj object.Object) ([]object.Object, error) {
+	doomed := []object.Object{obj}
+	if obj.Type == object.FunctionGroup { // callers name its modules
+		members, err := c.sources.GroupMembers(ctx, obj)
+		if err != nil {
+			return nil, err
+		}
+		doomed = nil
+		for _, member := range members {
+			if member.Type.InGroup() && !object.IsGenerated(member.Object) {
+				doomed = append(doomed, member.Object)
+			}
+		}
+	}
+	lists, err := parallel.Collect(doomed, func(o object.Object) ([]object.Object, error) { return c.usersOf(ctx, o) })
+	return distinct(slices.DeleteFunc(slices.Concat(lists...), func(user object.Object) bool {
+		return user.Owner() == obj || object.IsGenerated(user)
+	})), err
+}
+
+// usersOf lists the other objects in an object's where-used list.
+func (c *Changer) usersOf(ctx context.Context, obj object.Object) ([]object.Object, error) {
+	usages, err := c.sap.Usages(ctx, obj)
+	if adt.IsNotFound(err) { // not wrapped, or the object would count as missing
+		return nil, fmt.Errorf("SAP has no where-used list for %s", obj)
+	}
+	var users []object.Object
+	for _, usage := range usages.Direct {
+		if user := usage.Location.Object; keyOfType(user) != keyOfType(obj) {
+			users = append(users, user)
+		}
+	}
+	return distinct(users), err
+}
+
+func distinct(objects []object.Object) []object.Object {
+	slices.SortFunc(objects, func(a, b object.Object) int { return strings.Compare(a.String(), b.String()) })
+	return slices.Compact(objects)
+}
+
+// rowLosses says what new texts would do to each table that may have rows. An empty text is a deletion.
+func (c *Changer) rowLosses(ctx context.Context, texts map[object.Object]string) ([]string, error) {
+	harms, err := c.harmedTables(ctx, texts)
+	if err != nil {
+		return nil, &UndoRefusedError{fmt.Sprintf("it is unknown whether the change destroys data (%v)", err), "goes ahead"}
+	}
+	var losses []string
+	for i, harm := range harms {
+		if len(losses) == mostListed {
+			return append(losses, "it also harms "+counted(len(harms)-i, "more table")), nil
+		}
+		if rows := c.rowsOf(ctx, harm); rows != "" {
+			losses = append(losses, fmt.Sprintf("TABL %s %s, and %s", harm.table, rows, firstFew(harm.what)))
+		}
+	}
+	return losses, nil
+}
+
+// rowsOf words how many rows a table has. It is empty only if there are none for certain.
+func (c *Changer) rowsOf(ctx context.Context, harm tableHarm) string {
+	switch n, err := c.countRows(ctx, harm.table); {
+	case err != nil:
+		return fmt.Sprintf("may have rows (they cannot be counted: %v)", err)
+	case harm.byClient: // data preview sees the logon client alone
+		return fmt.Sprintf("has %s in this client (other clients cannot be counted)", counted(n, "row"))
+	case n > 0:
+		return "has " + counted(n, "row")
+	default:
+		return ""
+	}
+}
+
+func (c *Changer) countRows(ctx context.Context, table string) (n int, err error) {
+	query, err := abapsql.Parse("SELECT COUNT(*) AS n FROM " + table)
+	if err != nil {
+		return 0, err
+	}
+	rows, err := c.preview.Query(ctx, query, 1)
+	if err != nil {
+		return 0, err
+	}
+	if len(rows.Values) != 1 {
+		return 0, errors.New("SAP sent no count")
+	}
+	return strconv.Atoi(strings.TrimSpace(rows.Values[0][0]))
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func firstFew[T any](items []T) string {
+	var words []string
+	for _, item := range items[:min(len(items), mostListed)] {
+		words = append(words, fmt.Sprint(item))
+	}
+	if len(items) > mostListed {
+		words = append(words, "…")
+	}
+	return strings.Join(words, ", ")
+}
+
+// bothRefusals names all that one force would override.
+func bothRefusals(first, second error) error {
+	a, isFirst := errors.AsType[*UndoRefusedError](first)
+	b, isSecond := errors.AsType[*UndoRefusedError](second)
+	if isFirst && isSecond {
+		return &UndoRefusedError{Reason: a.Reason + "; " + b.Reason, WithForce: b.WithForce}
+	}
+	return cmp.Or(first, second)
+}

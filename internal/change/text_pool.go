@@ -1,0 +1,118 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
+)
+
+func (c *Changer) PoolVersions(ctx context.Context, owner object.Object) (pool gate.PoolVersions, err error) {
+	err = parallel.Together(
+		func() (err error) { pool.Active, err = c.sources.TextPool(ctx, owner, object.Active); return err },
+		func() (err error) { pool.Newest, err = c.sources.TextPool(ctx, owner, object.Inactive); return err },
+	)
+	return pool, err
+}
+
+// PoolRewrite makes a whole new text pool of the present one. It runs more than once.
+type PoolRewrite func(present adt.TextPool) (adt.TextPool, error)
+
+// WriteTextPool changes and activates the text elements of a program, class or
+// function group. The object must be active, since SAP activates it with them.
+func (c *Changer) WriteTextPool(ctx context.Context, ref object.Ref, intent gate.Intent, rewrite PoolRewrite) (Outcome, error) {
+	return c.InTurn(ctx, ref, intent, func(pass *gate.Pass, outcome *Outcome) error {
+		outcome.Part.Include = object.Texts
+		return c.WritePool(ctx, pass, rewrite, outcome)
+	})
+}
+
+func (c *Changer) WritePool(ctx context.Context, pass *gate.Pass, rewrite PoolRewrite, outcome *Outcome) error {
+	lock, err := pass.LockPool(ctx)
+	if err != nil {
+		return c.sources.ExplainNoPool(ctx, pass.Object, err)
+	}
+	var present gate.PoolVersions
+	var draftErr error
+	err = parallel.Together(
+		func() (err error) { present, err = c.PoolVersions(ctx, pass.Object); return err },
+		func() error { draftErr = c.requireNoDraft(ctx, pass); return nil },
+	)
+	if err != nil {
+		return err
+	}
+	wanted, err := planPool(pass.Type, present, rewrite)
+	if err != nil {
+		return err
+	}
+	parts := slices.DeleteFunc(pass.Type.PoolParts(), func(part object.Include) bool {
+		texts := wanted.Part(part)
+		return len(present.Active.Part(part).Changes(texts))+len(present.Newest.Part(part).Changes(texts)) == 0
+	})
+	if outcome.Unchanged = len(parts) == 0 && !outcome.Saved; len(parts) == 0 {
+		return nil
+	}
+	if draftErr != nil {
+		return draftErr
+	}
+	for _, part := range parts {
+		if err := lock.Save(ctx, part, present, wanted); err != nil {
+			return c.ExplainLostLock(ctx, err)
+		}
+		outcome.Saved, outcome.Draft = true, true
+		ctx = context.WithoutCancel(ctx) //nolint:fatcontext // a pool that is begun is finished
+	}
+	return c.activatePool(ctx, pass, wanted, outcome)
+}
+
+// planPool refuses a change that would activate or discard inactive texts which it does not name.
+func planPool(owner object.Type, present gate.PoolVersions, rewrite PoolRewrite) (adt.TextPool, error) {
+	wanted, err := rewrite(present.Newest)
+	if err != nil {
+		return nil, err
+	}
+	withoutDraft, err := rewrite(present.Active)
+	if err != nil {
+		return nil, err
+	}
+	if others := withoutDraft.Changes(wanted); len(others) > 0 {
+		return nil, fmt.Errorf("it has inactive changes to %s, which would be activated too. Activate them in Eclipse or SAP GUI, or set these texts as well", others.Names())
+	}
+	for _, text := range present.Newest.Changes(wanted) {
+		if err := text.Check(owner); err != nil {
+			return nil, err
+		}
+	}
+	return wanted, nil
+}
+
+func (c *Changer) requireNoDraft(ctx context.Context, pass *gate.Pass) error {
+	drafts, err := c.draftsOf(ctx, pass.Object)
+	if len(drafts) > 0 {
+		return errors.New("its source has a draft, which SAP would activate with the texts. Activate the source first")
+	}
+	return err
+}
+
+func (c *Changer) activatePool(ctx context.Context, pass *gate.Pass, wanted adt.TextPool, outcome *Outcome) error {
+	activation, err := pass.ActivatePool(ctx)
+	outcome.addMessages(activation.Messages)
+	for _, object := range activation.Unlocked {
+		outcome.Note("the lock on %s was freed, since SAP activates nothing that is locked.", object)
+	}
+	active, readErr := c.sources.TextPool(ctx, pass.Object, object.Active)
+	if readErr != nil {
+		return cmp.Or[error](err, &gate.UnknownOutcomeError{What: "the activation", Cause: readErr})
+	}
+	if missing := active.Changes(wanted); len(missing) > 0 {
+		return cmp.Or(err, fmt.Errorf("the active texts still differ in %s", missing.Names()))
+	}
+	outcome.Activated, outcome.Draft = true, false
+	return nil
+}

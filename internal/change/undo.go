@@ -1,0 +1,232 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/policy"
+	"sap-mcp/internal/source"
+	"sap-mcp/internal/store"
+)
+
+// Undo asks to take back the journal entry Intent.Undoes.
+type Undo struct {
+	gate.Intent
+	// Force overwrites what was changed since. The journal keeps that too.
+	Force bool
+}
+
+// UndoRefusedError is an undo that would cost something, and that Force carries out.
+type UndoRefusedError struct{ Reason, WithForce string }
+
+func (e *UndoRefusedError) Error() string { return e.Reason + "; force=true " + e.WithForce }
+
+func changedSince(part object.Part, id int64) error {
+	return &UndoRefusedError{
+		Reason:    fmt.Sprintf("%s has changed since change %d", part, id),
+		WithForce: "discards that work too, and the journal keeps it. Otherwise, undo the later changes first",
+	}
+}
+
+// Changes lists this system's journal, newest first. The name is a pattern with *.
+func (c *Changer) Changes(ctx context.Context, name string, limit int) ([]store.Change, error) {
+	return c.journal.List(ctx, store.Filter{Origin: c.system.Origin(), Name: name, Max: limit})
+}
+
+// Undo takes a change back, which is a change of its own. Where SAP is as
+// before the change already, the outcome is Unchanged.
+func (c *Changer) Undo(ctx context.Context, in Undo) (Outcome, error) {
+	if err := policy.Write(c.system); err != nil {
+		return Outcome{}, err
+	}
+	change, err := c.journal.Get(ctx, in.Undoes)
+	switch {
+	case errors.Is(err, store.ErrNoChange):
+		return Outcome{}, fmt.Errorf("%w; ListChanges gives the ids", err)
+	case err != nil:
+		return Outcome{}, err
+	case change.Origin != c.system.Origin():
+		return Outcome{}, fmt.Errorf("change %d was made on %s (%s), not on %s", change.ID, change.System, change.Origin, c.system.Name)
+	case change.Outcome == store.Failed:
+		return Outcome{}, fmt.Errorf("SAP did not take change %d, so there is nothing to undo", change.ID)
+	}
+	in.AcceptsLoss = in.Force
+	u := &undoer{Undo: in, w: c, change: change, object: gate.ObjectOf(change.Object), traces: tracesOf(change.Parts)}
+	switch change.Action {
+	case store.Created:
+		return u.undoCreation(ctx)
+	case store.Deleted:
+		return u.undoDeletion(ctx)
+	case store.Saved:
+		return c.InTurn(ctx, object.RefTo(u.object), in.Intent, func(pass *gate.Pass, outcome *Outcome) error { return u.undoSave(ctx, pass, outcome) })
+	case store.Published, store.Unpublished:
+		return c.Publish(ctx, u.object.Name, change.Action == store.Unpublished, in.Intent)
+	default:
+		return Outcome{}, fmt.Errorf("change %d %s %s, and UndoChange takes back only what was created, saved or deleted", change.ID, change.Action, u.object)
+	}
+}
+
+// undoer takes one change back.
+type undoer struct {
+	Undo
+	w      *Changer
+	change store.Change
+	object object.Object
+	traces traces
+}
+
+func (u *undoer) undoCreation(ctx context.Context) (Outcome, error) {
+	outcome, err := u.w.InTurn(ctx, object.RefTo(u.object), u.Intent, func(pass *gate.Pass, outcome *Outcome) error {
+		err := u.w.remove(ctx, pass, outcome, func(remnants []gate.Remnant) error { return u.requireAsCreated(pass, remnants) })
+		outcome.Deleted = err == nil
+		return u.w.ExplainLostLock(ctx, err)
+	})
+	if source.IsMissing(err) {
+		return Outcome{Part: u.object.Main(), Unchanged: true}, nil
+	}
+	return outcome, err
+}
+
+func (u *undoer) requireAsCreated(pass *gate.Pass, remnants []gate.Remnant) error {
+	if u.Force || pass.Type == object.Package { // SAP deletes only an empty one
+		return nil
+	}
+	for _, remnant := range remnants { // no write adds what a form's text does not show
+		if omitted := remnant.Form.Omitted; omitted != "" {
+			return &UndoRefusedError{fmt.Sprintf("%s has got %s since change %d", u.object, omitted, u.change.ID), "deletes it, and the journal keeps only its text"}
+		}
+	}
+	if part, found := u.traces.firstStranger(tracesOfRemnants(remnants)); found {
+		return changedSince(part, u.change.ID)
+	}
+	if pass.Package != u.change.Package {
+		return &UndoRefusedError{fmt.Sprintf("%s is now in package %s, not in %s", u.object, pass.Package, u.change.Package), "deletes it"}
+	}
+	return nil
+}
+
+func (u *undoer) undoSave(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
+	present, err := u.w.presentTraces(ctx, pass.Metadata)
+	if err != nil {
+		return err
+	}
+	if len(u.traces) == 1 {
+		outcome.Part = u.traces[0].Part
+	}
+	wanted := slices.Clone(u.traces)
+	for i, then := range wanted {
+		now := present.of(then.Part)
+		switch {
+		case then.newest() == nil && then.Include == object.Main:
+			return fmt.Errorf("change %d also created %s, which has to be deleted by itself", u.change.ID, then.Part)
+		case !u.Force && !then.knows(now.newest()):
+			return bothRefusals(changedSince(then.Part, u.change.ID), u.lossOf(ctx, pass))
+		case then.draft == nil || then.Include.IsPoolPart():
+		case now.active == nil || !then.wrote(now.active): // the change never went live, so what is active is not its doing
+			wanted[i].active = nil
+		case then.active == nil:
+			outcome.Note("the journal has no earlier active version of %s, so the changed text stays active.", then.Part)
+		}
+	}
+	return u.restore(ctx, pass, wanted, present, outcome)
+}
+
+// lossOf is the refusal that the earlier active text would meet for the sake of rows.
+func (u *undoer) lossOf(ctx context.Context, pass *gate.Pass) error {
+	if earlier := u.traces.of(pass.Main()).active; earlier != nil {
+		return u.w.vetSave(ctx, pass, *earlier)
+	}
+	return nil
+}
+
+func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
+	outcome, err := u.w.InTurn(ctx, object.RefTo(u.object), u.Intent, func(pass *gate.Pass, outcome *Outcome) error {
+		present, err := u.w.presentTraces(ctx, pass.Metadata)
+		if err == nil && !u.Force {
+			if err = u.requireOwnAttempt(ctx, present); err != nil {
+				err = bothRefusals(err, u.lossOf(ctx, pass))
+			}
+		}
+		if err != nil {
+			return err
+		}
+		return u.restore(ctx, pass, u.traces, present, outcome)
+	})
+	if !source.IsMissing(err) {
+		return outcome, err
+	}
+	object, err := u.deletedObject()
+	if err != nil {
+		return Outcome{}, err
+	}
+	return u.w.create(ctx, object, u.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
+		if !pass.Type.HasSource() {
+			return nil
+		}
+		outcome.Note("%s are not in the journal, so none are back.", beyondSources(pass.Type))
+		if _, err := pass.Skeleton(ctx); err != nil {
+			return err
+		}
+		recordTopSkeleton(ctx, pass)
+		present, err := u.w.presentTraces(ctx, pass.Metadata)
+		if err != nil {
+			return err
+		}
+		return u.restore(ctx, pass, u.traces, present, outcome)
+	})
+}
+
+// beyondSources names what an object of this type can have that neither the journal nor a copy gets.
+func beyondSources(t object.Type) string {
+	own := map[object.Type]string{
+		object.Program:       "screens, GUI statuses, variants, attributes such as the program type, ",
+		object.FunctionGroup: "screens, GUI statuses, attributes such as RFC, ", object.FunctionModule: "attributes such as RFC, ",
+		object.Table: "rows, indexes, technical settings, ", object.TableType: "secondary keys, ", object.MessageClass: "long texts, ", object.Domain: "appends, ",
+	}
+	return own[t] + "documentation and translations"
+}
+
+// requireOwnAttempt accepts an object in the place of a deleted one only if it
+// holds nothing but the deleted texts, or what an unfinished undo has left.
+func (u *undoer) requireOwnAttempt(ctx context.Context, present traces) error {
+	changes, err := u.w.Changes(ctx, u.object.Name, 0)
+	if err != nil {
+		return err
+	}
+	records, attempted := u.change.Parts, false
+	for _, later := range slices.Backward(changes) {
+		if later.Undoes != u.change.ID || later.Outcome == store.Failed {
+			continue
+		}
+		attempt, err := u.w.journal.Get(ctx, later.ID)
+		if err != nil {
+			return err
+		}
+		records, attempted = slices.Concat(records, attempt.Parts), true
+	}
+	filled := slices.DeleteFunc(slices.Clone(present), func(now trace) bool { return attempted && now.isShellFor(u.traces.of(now.Part).newest()) })
+	if _, found := tracesOf(records).firstStranger(filled); found {
+		return &UndoRefusedError{u.object.String() + " exists again, with other contents", "gives it the deleted sources, and the journal keeps its present ones"}
+	}
+	return nil
+}
+
+func (u *undoer) deletedObject() (adt.NewObject, error) {
+	obj := adt.NewObject{Object: u.object, Package: u.change.Package, Description: cmp.Or(u.change.Description, u.object.Name)}
+	if obj.Type != object.Package {
+		err := takeText(&obj, *cmp.Or(u.traces.of(u.object.Main()).newest(), new("")))
+		return obj, err
+	}
+	settings := u.traces.of(object.Part{Object: u.object, Include: packageSettings}).newest()
+	if settings == nil {
+		return obj, fmt.Errorf("the journal lacks the software component and transport layer of package %s; CreatePackage creates it", obj.Name)
+	}
+	obj.SoftwareComponent, obj.TransportLayer = parsePackageSettings(*settings)
+	return obj, nil
+}

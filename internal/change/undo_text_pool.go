@@ -1,0 +1,95 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
+)
+
+// poolRemnants reads the text elements of an object, where it has any and the release serves them.
+func (c *Changer) poolRemnants(ctx context.Context, obj object.Object) ([]gate.Remnant, error) {
+	pool, err := c.PoolVersions(ctx, obj)
+	if _, unsupported := errors.AsType[*adt.UnsupportedError](err); unsupported || adt.IsNotFound(err) {
+		return nil, nil
+	}
+	var remnants []gate.Remnant
+	for _, include := range obj.Type.PoolParts() {
+		part, active, newest := object.Part{Object: obj, Include: include}, pool.Active.Format(include), pool.Newest.Format(include)
+		if newest != active || active != (adt.TextPool{}).Format(include) {
+			remnants = append(remnants, gate.Remnant{Source: adt.Source{Part: part, Text: active}})
+		}
+		if newest != active {
+			remnants = append(remnants, gate.Remnant{Source: adt.Source{Part: part, Text: newest, Form: adt.FormState{Draft: true}}})
+		}
+	}
+	return remnants, err
+}
+
+// restorePool gives the wanted parts of the text pool their active texts, then their drafts.
+func (r *restorer) restorePool(ctx context.Context, wanted traces) error {
+	wanted = slices.DeleteFunc(slices.Clone(wanted), func(t trace) bool { return !t.Include.IsPoolPart() })
+	if len(wanted) == 0 {
+		return nil
+	}
+	if r.outcome.Created && r.outcome.Draft {
+		r.outcome.Note("its text elements are not back, since only an active object takes them. The admin page shows them in change %d.", r.change.ID)
+		return nil
+	}
+	activated := r.outcome.Activated
+	err := r.w.WritePool(ctx, r.pass, func(present adt.TextPool) (adt.TextPool, error) {
+		for _, then := range wanted {
+			if now := r.present.of(then.Part); !r.Force && !now.same(now.active, new(present.Format(then.Include))) && !now.knows(new(present.Format(then.Include))) {
+				return nil, changedSince(then.Part, r.change.ID)
+			}
+		}
+		return withParts(present, wanted, func(t trace) *string { return t.active })
+	}, r.outcome)
+	r.pass.Close(ctx)
+	if err != nil {
+		r.outcome.Incomplete = activated
+		return err
+	}
+	return r.restorePoolDrafts(ctx, slices.DeleteFunc(wanted, func(t trace) bool { return t.draft == nil }))
+}
+
+func (r *restorer) restorePoolDrafts(ctx context.Context, wanted traces) error {
+	if len(wanted) == 0 {
+		return nil
+	}
+	defer r.pass.Close(ctx)
+	lock, err := r.pass.LockPool(ctx)
+	if err != nil {
+		return err
+	}
+	present, readErr := r.w.PoolVersions(ctx, r.pass.Object)
+	pool, err := withParts(present.Newest, wanted, trace.newest)
+	if err := cmp.Or(readErr, err); err != nil {
+		return err
+	}
+	for _, then := range wanted {
+		if err := lock.Save(ctx, then.Include, present, pool); err != nil {
+			return err
+		}
+		r.outcome.Saved = true
+		r.outcome.Note("%s had inactive texts before change %d, and has them again.", then.Part, r.change.ID)
+	}
+	return nil
+}
+
+// withParts replaces parts of a pool by one version of their traces.
+func withParts(pool adt.TextPool, parts traces, version func(trace) *string) (adt.TextPool, error) {
+	for _, part := range parts {
+		texts, err := adt.ParsePoolPart(part.Include, *cmp.Or(version(part), new("")))
+		if err != nil {
+			return nil, err
+		}
+		replaced := pool.Part(part.Include)
+		pool = append(slices.DeleteFunc(slices.Clone(pool), func(t adt.PoolText) bool { return slices.Contains(replaced, t) }), texts...)
+	}
+	return pool, nil
+}

@@ -1,0 +1,121 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/source"
+	"sap-mcp/internal/store"
+)
+
+// trace is what is known of one source: its versions before a change, or now.
+type trace struct {
+	object.Part
+	description   string
+	active, draft *string   // nil if there is none, or none is known
+	written       []*string // the texts that the change gave it
+}
+
+func (t trace) newest() *string { return cmp.Or(t.draft, t.active) }
+
+// same compares two texts of the source. An include that is absent equals a blank one.
+func (t trace) same(a, b *string) bool {
+	return t.blank(a) && t.blank(b) || b != nil && sameText(a, *b)
+}
+
+func (t trace) blank(text *string) bool {
+	if text != nil && t.Include.IsPoolPart() {
+		return *text == adt.TextPool{}.Format(t.Include)
+	}
+	return text == nil || source.IsBlank(adt.Source{Part: t.Part, Text: *text})
+}
+
+func (t trace) wrote(text *string) bool {
+	return slices.ContainsFunc(t.written, func(written *string) bool { return t.same(written, text) })
+}
+
+// knows reports whether a text is that before the change, or one of its making.
+func (t trace) knows(text *string) bool { return t.same(t.newest(), text) || t.wrote(text) }
+
+// isShellFor reports whether a present source was never active, and is what SAP starts it with on the way to wanted.
+func (t trace) isShellFor(wanted *string) bool {
+	return (t.active == nil || !t.Type.HasDrafts()) && t.newest() != nil && isShell(t.Part, *t.newest(), *cmp.Or(wanted, new("")))
+}
+
+type traces []trace
+
+// tracesOf sums up the records of a change. A save has one record of what it
+// found, and a deletion one for each version.
+func tracesOf(records []store.Part) traces {
+	var all traces
+	for _, record := range records {
+		part := gate.PartOf(record)
+		i := slices.IndexFunc(all, func(t trace) bool { return t.Part == part })
+		if i < 0 {
+			i, all = len(all), append(all, trace{Part: part, description: record.Description, active: record.Active})
+		}
+		t := &all[i]
+		switch {
+		case len(t.written) > 0: // it found what the change itself had written
+		case record.WasDraft:
+			t.draft = record.Before
+		default:
+			t.active = record.Before
+		}
+		if record.After != nil {
+			t.written = append(t.written, record.After)
+		}
+	}
+	return all
+}
+
+func tracesOfRemnants(remnants []gate.Remnant) traces {
+	records := make([]store.Part, len(remnants))
+	for i, remnant := range remnants {
+		records[i] = remnant.Record()
+	}
+	return tracesOf(records)
+}
+
+func (c *Changer) presentTraces(ctx context.Context, object adt.Metadata) (traces, error) {
+	remnants, err := c.remnantsOf(ctx, object)
+	return tracesOfRemnants(remnants), err
+}
+
+// of returns the trace of a part, which is without versions for an unknown one.
+func (all traces) of(part object.Part) trace {
+	if i := slices.IndexFunc(all, func(t trace) bool { return t.Part == part }); i >= 0 {
+		return all[i]
+	}
+	return trace{Part: part}
+}
+
+// firstStranger finds a present source with a text that the traces do not know.
+func (all traces) firstStranger(present traces) (part object.Part, found bool) {
+	for _, now := range present {
+		if !object.IsGenerated(now.Object) && !all.of(now.Part).knows(now.newest()) {
+			return now.Part, true
+		}
+	}
+	return object.Part{}, false
+}
+
+// packageSettings is the part under which the journal keeps what it takes to create a package again.
+const packageSettings object.Include = "settings"
+
+const componentLabel, layerLabel = "software component: ", "\ntransport layer: "
+
+func packageRemnant(p adt.Metadata) gate.Remnant {
+	text := componentLabel + p.SoftwareComponent + layerLabel + p.TransportLayer
+	return gate.Remnant{Source: adt.Source{Part: object.Part{Object: p.Object, Include: packageSettings}, Text: text}, Description: p.Description}
+}
+
+func parsePackageSettings(text string) (component, layer string) {
+	component, layer, _ = strings.Cut(strings.TrimPrefix(text, componentLabel), layerLabel)
+	return component, layer
+}

@@ -1,0 +1,102 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
+	"sap-mcp/internal/source"
+)
+
+// Side is one side of a comparison.
+type Side struct {
+	Comparer *Comparer
+	Ref      object.Ref
+	Version  object.Version
+}
+
+func (s Side) String() string {
+	return fmt.Sprintf("%s %s (%s)", s.Comparer.system.Name, s.Ref, s.Version)
+}
+
+func (s Side) read(ctx context.Context, include object.Include) ([]adt.Source, error) {
+	if include == "" {
+		return s.Comparer.sources.Sources(ctx, s.Ref, s.Version)
+	}
+	if s.Ref.Label != "CLAS" {
+		include = object.Main
+	}
+	src, err := s.Comparer.sources.Source(ctx, s.Ref, include, s.Version)
+	if _, absent := errors.AsType[*source.NoIncludeError](err); absent {
+		return nil, nil
+	}
+	return []adt.Source{src}, err
+}
+
+// Comparison is how two objects differ, line ends and trailing blanks aside.
+type Comparison struct {
+	Parts int      // compared
+	Diffs []string // unified, one for each part that differs
+	Draft bool     // some part of either side is one
+}
+
+// Compare compares one include of two objects, or with none all their parts.
+func Compare(ctx context.Context, from, to Side, include object.Include) (Comparison, error) {
+	read, err := parallel.Collect([]Side{from, to}, func(side Side) ([]adt.Source, error) { return side.read(ctx, include) })
+	if err != nil {
+		return Comparison{}, err
+	}
+	var comparison Comparison
+	for _, pair := range pairUp(read[0], read[1], from.Ref.Name, to.Ref.Name) {
+		comparison.Parts++
+		comparison.Draft = comparison.Draft || pair[0].IsDraft() || pair[1].IsDraft()
+		if diff := source.Diff(from.labelOf(pair[0]), to.labelOf(pair[1]), pair[0].Text, pair[1].Text, udiff.DefaultContextLines); diff != "" {
+			comparison.Diffs = append(comparison.Diffs, diff)
+		}
+	}
+	return comparison, nil
+}
+
+func (s Side) labelOf(source adt.Source) string {
+	if source.Name == "" {
+		return s.Comparer.system.Name + " (no such part)"
+	}
+	return fmt.Sprintf("%s %s (%s)", s.Comparer.system.Name, source.Part, s.Version)
+}
+
+// pairUp matches the parts of two objects. A part that one of them lacks is
+// paired with an empty source. Two lone sources match whatever their roles.
+func pairUp(from, to []adt.Source, fromName, toName string) [][2]adt.Source {
+	if len(from) == 1 && len(to) == 1 {
+		return [][2]adt.Source{{from[0], to[0]}}
+	}
+	var pairs [][2]adt.Source
+	to = slices.Clone(to)
+	for _, source := range from {
+		pair := [2]adt.Source{source}
+		if i := slices.IndexFunc(to, func(other adt.Source) bool { return role(other, toName) == role(source, fromName) }); i >= 0 {
+			pair[1] = to[i]
+			to = slices.Delete(to, i, i+1)
+		}
+		pairs = append(pairs, pair)
+	}
+	for _, source := range to {
+		pairs = append(pairs, [2]adt.Source{1: source})
+	}
+	return pairs
+}
+
+// role names a part without the name of its owner, so that LZFG_ATOP meets LZFG_BTOP.
+func role(source adt.Source, owner string) string {
+	if source.Name == owner {
+		return string(source.Include)
+	}
+	return strings.TrimPrefix(source.Name, object.IncludePrefix(owner))
+}

@@ -1,0 +1,184 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
+	"sap-mcp/internal/source"
+)
+
+// Verdict says how an object stands against its counterpart.
+type Verdict int
+
+// The verdicts. Here is the system of the call, or the newer side.
+const (
+	Equal Verdict = iota
+	Different
+	OnlyHere
+	OnlyThere
+	Nowhere
+)
+
+// PartDiff is how one source differs: the diff leads from there to here.
+type PartDiff struct {
+	object.Part
+	Diff string
+}
+
+// Difference is the comparison of one object.
+type Difference struct {
+	object.Object
+	Verdict Verdict
+	Parts   []PartDiff
+	Remark  string
+}
+
+// PackageComparison asks how a package differs on another system.
+type PackageComparison struct {
+	Package   string
+	Recursive bool
+	Other     *Comparer
+	Cursor    source.Cursor
+	// MaxDifferences and Deadline end a page. Deadline is asked once the packages are listed.
+	MaxDifferences int
+	Deadline       func() time.Time
+	Progress       parallel.Progress
+}
+
+// PackageDifferences accounts for every object of either side.
+type PackageDifferences struct {
+	Differences []Difference
+	Equal       int
+	Failed      []source.Failure
+	// Uncompared objects are on both sides, and have no source.
+	Uncompared []object.Object
+	Problems   []string
+	// Left counts the objects from Next on.
+	Left int
+	Next source.Cursor
+}
+
+// ComparePackages compares the active sources of a package with those on another system.
+func (c *Comparer) ComparePackages(ctx context.Context, in PackageComparison) (PackageDifferences, error) {
+	var result PackageDifferences
+	here, there, err := c.listBoth(ctx, in, &result)
+	if err != nil {
+		return result, err
+	}
+	all := here.union(there)
+	objects := slices.DeleteFunc(slices.Clone(all), func(o object.Object) bool { return !o.Type.HasSource() })
+	if in.Cursor == (source.Cursor{}) {
+		result.addSourceless(source.Cursor{}.Remaining(all), here, there)
+	}
+	objects = in.Cursor.Remaining(objects)
+
+	deadline, done := in.Deadline(), 0
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	for difference, err := range parallel.ReadAhead(ctx, objects, 2*c.system.MaxParallel, c.comparerWith(ctx, in.Other, objects)) {
+		object := objects[done]
+		switch {
+		case ctx.Err() != nil || source.StopsEverything(err):
+			return PackageDifferences{}, cmp.Or(ctx.Err(), err)
+		case err != nil:
+			result.Failed = append(result.Failed, source.Failure{Object: object, Cause: err})
+		case difference.Verdict == Nowhere:
+			result.Failed = append(result.Failed, source.Failure{Object: object, Cause: fmt.Errorf("it is listed, but neither %s nor %s serves it", c.system.Name, in.Other.system.Name)})
+		default:
+			if difference.Verdict <= Different {
+				difference.Remark = cmp.Or(here.elsewhere(object, c), there.elsewhere(object, in.Other))
+			}
+			result.add(difference)
+		}
+		done++
+		in.Progress(done, len(objects), object.String())
+		if done < len(objects) && (len(result.Differences) >= in.MaxDifferences || time.Now().After(deadline)) {
+			result.Left, result.Next = len(objects)-done, source.Cursor{Object: objects[done].String()}
+			break
+		}
+	}
+	return result, nil
+}
+
+func (d *PackageDifferences) add(difference Difference) {
+	if difference.Verdict == Equal {
+		d.Equal++
+	}
+	if difference.Verdict != Equal || difference.Remark != "" {
+		d.Differences = append(d.Differences, difference)
+	}
+}
+
+// addSourceless judges subpackages and other objects without source by the listings alone.
+func (d *PackageDifferences) addSourceless(objects []object.Object, here, there inventory) {
+	for _, obj := range objects {
+		switch {
+		case obj.Type.HasSource():
+		case !there.has(obj):
+			d.add(Difference{Object: obj, Verdict: OnlyHere})
+		case !here.has(obj):
+			d.add(Difference{Object: obj, Verdict: OnlyThere})
+		case obj.Type != object.Package:
+			d.Uncompared = append(d.Uncompared, obj)
+		}
+	}
+}
+
+// inventory holds the objects of a package tree by label and name, since releases differ in the types.
+type inventory map[string]object.Object
+
+func (i inventory) has(object object.Object) bool { return i[object.String()].Name != "" }
+
+// elsewhere remarks on an object that a system has, but not in these packages.
+func (i inventory) elsewhere(object object.Object, system *Comparer) string {
+	if i.has(object) {
+		return ""
+	}
+	return "in another package on " + system.system.Name
+}
+
+func (i inventory) union(other inventory) []object.Object {
+	both := maps.Clone(other)
+	maps.Copy(both, i)
+	return slices.Collect(maps.Values(both))
+}
+
+// listBoth takes a package that one system lacks for an empty one.
+func (c *Comparer) listBoth(ctx context.Context, in PackageComparison, result *PackageDifferences) (here, there inventory, err error) {
+	benches := []*Comparer{c, in.Other}
+	trees, err := parallel.Collect(benches, func(bench *Comparer) (source.PackageTree, error) {
+		tree, err := bench.sources.Tree(ctx, []string{in.Package}, in.Recursive)
+		if err != nil && !source.IsMissing(err) {
+			return tree, fmt.Errorf("%s: %w", bench.system.Name, err)
+		}
+		return tree, nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	inventories := []inventory{{}, {}}
+	for i, tree := range trees {
+		for _, name := range tree.Packages {
+			tree.Objects = append(tree.Objects, adt.Entry{Object: object.Object{Type: object.Package, Name: name}})
+		}
+		for _, entry := range tree.Objects {
+			if !entry.Type.InGroup() { // covered by its group
+				inventories[i][entry.String()] = entry.Object
+			}
+		}
+		for _, problem := range tree.Problems {
+			result.Problems = append(result.Problems, benches[i].system.Name+": "+problem)
+		}
+	}
+	if len(inventories[0])+len(inventories[1]) == 0 {
+		return nil, nil, fmt.Errorf("package %s exists neither on %s nor on %s", in.Package, c.system.Name, in.Other.system.Name)
+	}
+	return inventories[0], inventories[1], nil
+}

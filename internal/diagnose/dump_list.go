@@ -1,0 +1,162 @@
+package diagnose
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/policy"
+)
+
+const (
+	// DumpFeedDays is how far back the feed reaches on some releases, whatever is asked.
+	DumpFeedDays = 8
+	// MostDumps is the most entries that the feed is known to send at once.
+	MostDumps = 1000
+	// An entry has some 14 KB, so the first page is kept small.
+	filteredDumpPage = 100
+	// The feed's bounds may count in the system's time zone.
+	widestZoneOffset = 14 * time.Hour
+)
+
+// DumpFilter selects dumps. Names are patterns with *; empty matches all.
+type DumpFilter struct {
+	User, Error, Program string
+	Since                time.Time
+}
+
+func (f DumpFilter) admits(dump adt.DumpEntry) bool {
+	fits := func(pattern string, names ...string) bool {
+		return pattern == "" || slices.ContainsFunc(names, func(name string) bool { return policy.Matches(pattern, name) })
+	}
+	return fits(f.User, dump.User) && fits(f.Error, dump.Error) && fits(f.Program, dump.Program, ObjectOfProgram(dump.Program).Name)
+}
+
+// DumpList is the newest dumps that a filter admits.
+type DumpList struct {
+	Dumps []adt.DumpEntry
+	More  bool
+	// Searched counts the dumps that were looked at. Where SAP has older ones
+	// that were not, SearchedTo is the time of the last.
+	Searched   int
+	SearchedTo time.Time
+	// Errors are the runtime errors among those looked at, the latest first.
+	Errors []string
+}
+
+func (l *DumpList) count(dump adt.DumpEntry) {
+	l.Searched++
+	if !slices.Contains(l.Errors, dump.Error) {
+		l.Errors = append(l.Errors, dump.Error)
+	}
+}
+
+// Dumps lists short dumps, newest first. It filters them itself, since SAP ignores filters.
+func (d *Diagnostics) Dumps(ctx context.Context, filter DumpFilter, limit int) (DumpList, error) {
+	query := adt.DumpQuery{Top: limit + 1}
+	if filter.User+filter.Error+filter.Program != "" {
+		query.Top = max(query.Top, filteredDumpPage)
+	}
+	if !filter.Since.IsZero() {
+		query.From = filter.Since.Add(-widestZoneOffset).UTC().Format(adt.DumpTimestamp)
+	}
+	var list DumpList
+	var last time.Time
+	for seen := map[adt.DumpKey]bool{}; ; query.Top = MostDumps {
+		page, err := d.dumpPage(ctx, query)
+		if err != nil {
+			return DumpList{}, err
+		}
+		unseen := slices.DeleteFunc(page.Entries, func(dump adt.DumpEntry) bool { return seen[dump.Key] })
+		for _, dump := range unseen {
+			if dump.Time.Before(filter.Since) {
+				return list, nil
+			}
+			seen[dump.Key], last = true, dump.Time
+			list.count(dump)
+			if !filter.admits(dump) {
+				continue
+			}
+			if list.More = len(list.Dumps) == limit; list.More {
+				return list, nil
+			}
+			dump.ShortText = d.shownText(dump.ShortText)
+			list.Dumps = append(list.Dumps, dump)
+		}
+		if page.NextTo == "" || len(unseen) == 0 && len(page.Entries) < query.Top {
+			return list, nil
+		}
+		if len(unseen) == 0 || list.Searched >= MostDumps {
+			list.SearchedTo = last
+			return list, nil
+		}
+		query.To = page.NextTo
+	}
+}
+
+func (d *Diagnostics) dumpPage(ctx context.Context, query adt.DumpQuery) (adt.DumpPage, error) {
+	page, err := d.sap.Dumps(ctx, query)
+	return page, d.sap.ExplainUnsupported(err, "short dumps")
+}
+
+var sinceLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly,
+	"2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006", adt.DumpTimestamp, "20060102",
+}
+
+// ParseSince reads an age such as 2h or 3d, a date with or without a time, or a
+// time of day, which is its latest occurrence. Without a zone it means UTC.
+func ParseSince(since string, now time.Time) (time.Time, error) {
+	const day = 24 * time.Hour
+	text := strings.TrimSpace(strings.TrimSuffix(strings.ToUpper(strings.TrimSpace(since)), "UTC"))
+	midnight := now.UTC().Truncate(day)
+	switch text {
+	case "":
+		return time.Time{}, nil
+	case "TODAY":
+		return midnight, nil
+	case "YESTERDAY":
+		return midnight.Add(-day), nil
+	}
+	if age, ok := parseAge(text); ok {
+		return now.Add(-age), nil
+	}
+	for _, layout := range []string{time.TimeOnly, "15:04"} {
+		if at, err := time.Parse(time.DateOnly+" "+layout, midnight.Format(time.DateOnly)+" "+text); err == nil {
+			if at.After(now) {
+				at = at.Add(-day)
+			}
+			return at, nil
+		}
+	}
+	for _, layout := range sinceLayouts {
+		if at, err := time.Parse(layout, text); err == nil {
+			if at.After(now) {
+				return time.Time{}, fmt.Errorf("since lies in the future: it is now %s UTC", now.UTC().Format(time.DateTime))
+			}
+			return at, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("since is %.40q; use an age such as 30m, 2h or 3d, a date such as 2030-01-31, or a time in UTC such as 14:30 or 2030-01-31 14:30", since)
+}
+
+func parseAge(text string) (time.Duration, bool) {
+	const longest = 10 * 365 * 24 * time.Hour
+	text, factor := strings.ToLower(strings.ReplaceAll(text, " ", "")), time.Duration(1)
+	if days, inDays := strings.CutSuffix(text, "d"); inDays {
+		text, factor = days+"h", 24
+	}
+	age, err := time.ParseDuration(strings.TrimSuffix(text, "in")) // "min" is "m"
+	return min(age, longest) * factor, err == nil && age > 0
+}
+
+// dumpsAround covers a timestamp of any time zone.
+func dumpsAround(stamp string) adt.DumpQuery {
+	at, _ := time.Parse(adt.DumpTimestamp, stamp) // an impossible time finds nothing
+	return adt.DumpQuery{
+		From: at.Add(-widestZoneOffset).Format(adt.DumpTimestamp), To: at.Add(widestZoneOffset).Format(adt.DumpTimestamp), Top: MostDumps,
+	}
+}

@@ -1,0 +1,71 @@
+package diagnose
+
+import (
+	"regexp"
+	"strings"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
+)
+
+var groupProgram = regexp.MustCompile(`^(/\w+/)?SAPL(\w+)$`)
+
+// A class pool or one of its includes is named after the class, padded to this width with "=".
+const poolNameWidth = 30
+
+// ObjectOfProgram is the object whose code runs under the name of a main program.
+func ObjectOfProgram(program string) object.Object {
+	if len(program) == poolNameWidth+2 {
+		if t, isPool := map[string]object.Type{"CP": object.Class, "IP": object.Interface}[program[poolNameWidth:]]; isPool {
+			return object.Object{Type: t, Name: strings.TrimRight(program[:poolNameWidth], "=")}
+		}
+	}
+	if match := groupProgram.FindStringSubmatch(program); match != nil {
+		return object.Object{Type: object.FunctionGroup, Name: match[1] + match[2]}
+	}
+	return object.Object{Type: object.Program, Name: program}
+}
+
+var classIncludeBySuffix = map[string]object.Include{
+	"CCDEF": object.Definitions, "CCIMP": object.Implementations, "CCMAC": object.Macros, "CCAU": object.TestClasses,
+}
+
+// placeFrame finds the source of a frame for which SAP gives no link. Global
+// methods and function modules get no line: SAP counts theirs in another text.
+func placeFrame(frame adt.DumpFrame) object.Location {
+	obj := ObjectOfProgram(frame.Program)
+	suffix := frame.Include[min(poolNameWidth, len(frame.Include)):]
+	switch {
+	case strings.HasPrefix(frame.Program, "%") || strings.ContainsAny(frame.Include, "%<"): // generated, so without a source
+		return object.Location{}
+	case obj.Type == object.Class && classIncludeBySuffix[suffix] != "":
+		return object.Location{Part: object.Part{Object: obj, Include: classIncludeBySuffix[suffix]}, Line: frame.IncludeLine}
+	case obj.Type == object.Class && strings.HasPrefix(suffix, "CM"):
+		return object.Location{Part: obj.Main(), Method: frame.Name[strings.LastIndexByte(frame.Name, '>')+1:]}
+	case suffix != "" && strings.Contains(frame.Include, "="): // a section of a class, or an enhancement
+		return object.Location{}
+	case obj.Type == object.FunctionGroup && moduleInclude.MatchString(strings.TrimPrefix(frame.Include, object.IncludePrefix(obj.Name))):
+		if frame.Kind != "FUNCTION" && frame.Kind != "" { // a form routine after the module
+			return object.Location{Part: obj.Main()}
+		}
+		return object.Location{Part: object.Object{Type: object.FunctionModule, Name: frame.Name, Group: obj.Name}.Main()}
+	case frame.Include == frame.Program:
+		return object.Location{Part: obj.Main(), Line: frame.IncludeLine}
+	default:
+		return object.Location{Part: object.Object{Type: object.ProgramInclude, Name: frame.Include}.Main(), Line: frame.IncludeLine}
+	}
+}
+
+var moduleInclude = regexp.MustCompile(`^U\d\d$`)
+
+// renumber counts an extract as the source resources do, given the number of the failing line there.
+func renumber(extract []adt.SourceLine, failingLine int) {
+	for failed, line := range extract {
+		if line.Failed {
+			for i := range extract {
+				extract[i].Number = failingLine + i - failed
+			}
+			return
+		}
+	}
+}

@@ -1,0 +1,65 @@
+package landscape
+
+import (
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/change"
+	"sap-mcp/internal/compare"
+	"sap-mcp/internal/config"
+	"sap-mcp/internal/debug"
+	"sap-mcp/internal/diagnose"
+	"sap-mcp/internal/filesync"
+	"sap-mcp/internal/find"
+	"sap-mcp/internal/gate"
+	"sap-mcp/internal/icf"
+	"sap-mcp/internal/preview"
+	"sap-mcp/internal/quality"
+	"sap-mcp/internal/run"
+	"sap-mcp/internal/source"
+	"sap-mcp/internal/store"
+	"sap-mcp/internal/texts"
+	"sap-mcp/internal/transport"
+)
+
+// Connection is the services that work on one system. All are safe for concurrent use.
+type Connection struct {
+	HTTP        *icf.Client
+	SAP         *adt.Client
+	Preview     *preview.Reader
+	Sources     *source.Reader
+	Finder      *find.Finder
+	Organizer   *transport.Organizer
+	Comparer    *compare.Comparer
+	Checker     *quality.Checker
+	Changer     *change.Changer
+	Files       *filesync.Syncer
+	Texts       *texts.Editor
+	Preparer    *run.Preparer
+	Sites       *debug.Sites
+	Debugger    *debug.Debugger
+	Diagnostics *diagnose.Diagnostics
+
+	gate *gate.Gate
+}
+
+// newConnection sends nothing yet.
+func newConnection(system config.System, conn *icf.Client, journal *store.Journal, cache *store.Cache, stateDir string) *Connection {
+	if !system.Cache {
+		cache = nil
+	}
+	c := &Connection{HTTP: conn, SAP: adt.NewClient(conn, system.Name)}
+	c.Preview = preview.New(system, c.SAP)
+	c.Sources = source.New(system, conn, c.SAP, cache, c.Preview)
+	c.gate = gate.New(system, conn, c.SAP, journal, c.Sources.Forget)
+	c.Finder = find.New(system, c.SAP, c.Sources)
+	c.Organizer = transport.New(c.SAP, c.gate, c.Preview)
+	c.Comparer = compare.New(system, c.SAP, c.Sources, c.Organizer)
+	c.Checker = quality.New(system, c.SAP, c.Sources, c.Organizer)
+	c.Changer = change.New(system, c.SAP, c.gate, journal, c.Preview, c.Sources)
+	c.Files = filesync.New(system, c.SAP, journal, c.Sources, c.Changer)
+	c.Texts = texts.New(system, c.Preview, c.Sources, c.Changer)
+	c.Preparer = run.New(system, c.SAP, c.gate, journal, c.Changer)
+	c.Sites = debug.NewSites(c.SAP, c.Sources)
+	c.Debugger = debug.New(system, conn, stateDir)
+	c.Diagnostics = diagnose.New(system, conn, c.SAP)
+	return c
+}

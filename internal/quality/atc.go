@@ -1,0 +1,95 @@
+package quality
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/source"
+)
+
+const (
+	// MostFindings is asked for however few are shown, since SAP cuts its list
+	// without regard to priority and has no second page.
+	MostFindings = 5000
+	// fallbackVariant is what SAP runs in place of a variant that it does not know.
+	fallbackVariant = "DEFAULT"
+)
+
+// CheckVariant is a set of ATC checks.
+type CheckVariant struct {
+	Name string
+	// Doubt says why it is not certain that the variant exists.
+	Doubt error
+}
+
+// CheckVariant confirms a variant's name. Empty means the system's variant.
+func (c *Checker) CheckVariant(ctx context.Context, name string) (CheckVariant, error) {
+	if name = strings.ToUpper(strings.TrimSpace(name)); name == "" {
+		name, err := c.sap.SystemCheckVariant(ctx)
+		return CheckVariant{Name: cmp.Or(name, fallbackVariant)}, c.sap.ExplainUnsupported(err, "ATC")
+	}
+	matching, err := c.sap.CheckVariants(ctx, name)
+	switch {
+	case ctx.Err() != nil || source.StopsEverything(err):
+		return CheckVariant{}, cmp.Or(ctx.Err(), err)
+	case err != nil:
+		return CheckVariant{Name: name, Doubt: err}, nil //nolint:nilerr // the run goes ahead, and names the doubt
+	case slices.Contains(matching, name):
+		return CheckVariant{Name: name}, nil
+	}
+	known, _ := c.CheckVariants(ctx, "*") // only a hint
+	return CheckVariant{}, fmt.Errorf("%s has no check variant %.40q, so nothing was checked. It has: %s", c.system.Name, name, cmp.Or(known, "none that it lists"))
+}
+
+// CheckVariants names the first variants that match a name with *.
+func (c *Checker) CheckVariants(ctx context.Context, pattern string) (string, error) {
+	const mostShown = 40
+	matching, err := c.sap.CheckVariants(ctx, pattern)
+	if len(matching) > mostShown {
+		matching = append(matching[:mostShown], fmt.Sprintf("and %d more; a variant such as Z* lists those that match", len(matching)-mostShown))
+	}
+	return strings.Join(matching, ", "), err
+}
+
+// ATCResult is what a run found, and what it says nothing about.
+type ATCResult struct {
+	adt.ATCReport
+	// Findings are sorted by priority and position. Each names an object.
+	Findings []adt.ATCFinding
+	// Unchecked are the expected objects that SAP does not list.
+	Unchecked []object.Object
+}
+
+// RunATC checks the active version of the subject.
+func (c *Checker) RunATC(ctx context.Context, subject ATCSubject, variant CheckVariant) (ATCResult, error) {
+	report, err := c.sap.RunATC(ctx, adt.ATCRun{Variant: variant.Name, Scopes: subject.Scopes, MaxFindings: MostFindings})
+	if adt.IsNotFound(err) {
+		if discovery, unknown := c.sap.Discovery(ctx); unknown == nil && !discovery.Lists("atc/worklists") {
+			err = &adt.UnsupportedError{System: c.system.Name, Feature: "ATC worklists"}
+		}
+	}
+	if err != nil {
+		return ATCResult{}, err
+	}
+	result := ATCResult{ATCReport: report}
+	listed := map[object.Object]bool{}
+	for _, obj := range report.Objects {
+		listed[obj.Object] = true
+		for _, finding := range obj.Findings {
+			if !finding.Known() { // a line in an unknown source would mislead
+				finding.Location = object.Location{Part: obj.Main()}
+			}
+			result.Findings = append(result.Findings, finding)
+		}
+	}
+	slices.SortStableFunc(result.Findings, func(a, b adt.ATCFinding) int {
+		return cmp.Or(cmp.Compare(a.Priority, b.Priority), cmp.Compare(a.String(), b.String()), cmp.Compare(a.Line, b.Line))
+	})
+	result.Unchecked = slices.DeleteFunc(slices.Clone(subject.Expected), func(o object.Object) bool { return listed[o] })
+	return result, nil
+}

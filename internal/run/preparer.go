@@ -1,0 +1,25 @@
+// Package run puts into SAP what a run needs there: the report runner, its arguments,
+// and the class around a snippet. Package debug then runs it.
+package run
+
+import (
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/change"
+	"sap-mcp/internal/config"
+	"sap-mcp/internal/gate"
+	"sap-mcp/internal/store"
+)
+
+// Preparer installs generated ABAP on one system.
+type Preparer struct {
+	system  config.System
+	sap     *adt.Client
+	gate    *gate.Gate
+	journal *store.Journal
+	changer *change.Changer
+}
+
+// New returns the Preparer of a system.
+func New(system config.System, sap *adt.Client, g *gate.Gate, journal *store.Journal, changer *change.Changer) *Preparer {
+	return &Preparer{system: system, sap: sap, gate: g, journal: journal, changer: changer}
+}

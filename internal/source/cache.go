@@ -1,0 +1,87 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
+)
+
+// allIncludes stands for the whole class in a cache key.
+const allIncludes object.Include = "*"
+
+func (r *Reader) cacheKey(part object.Part, version object.Version) string {
+	const format = 3
+	return fmt.Sprintln(format, r.system.Origin(), strings.ToUpper(r.system.Username), r.system.Language, part.Type, part.Group, part.Name, part.Include, version)
+}
+
+func (r *Reader) recall(key string) cached { return decodeCached(r.cache.Get(key)) }
+
+// remember keeps an entry, unless one of its sources could still change under the same ETag.
+func (r *Reader) remember(key string, known, entry cached) {
+	if slices.ContainsFunc(entry.Sources, adt.Source.IsDraft) {
+		entry.Stamp = "" // the draft came after the stamp, which returns if the draft is discarded
+	}
+	if r.cache == nil || known.Stamp == entry.Stamp && slices.Equal(known.Sources, entry.Sources) {
+		return
+	}
+	if !slices.ContainsFunc(entry.Sources, func(s adt.Source) bool { return !s.Settled }) {
+		r.cache.Put(key, entry.encode())
+	}
+}
+
+// Forget drops what is cached of an object that has changed.
+func (r *Reader) Forget(obj object.Object) {
+	for _, include := range append(object.ClassIncludes(), object.LocalTypes, allIncludes) {
+		for _, version := range []object.Version{object.Active, object.Inactive} {
+			r.cache.Drop(r.cacheKey(object.Part{Object: obj, Include: include}, version))
+		}
+	}
+}
+
+// readPart reads one source in at most one request, and in none if the stamp confirms the cache.
+func (r *Reader) readPart(ctx context.Context, part object.Part, version object.Version, stamp adt.Stamp) (adt.Source, error) {
+	key := r.cacheKey(part, version)
+	known := r.recall(key)
+	if known.confirmedBy(stamp) {
+		return known.source(part), nil
+	}
+	source, err := r.sap.Refresh(ctx, known.source(part), version)
+	if err == nil && (stamp.Digest != "" || source != known.source(part)) {
+		r.remember(key, known, cached{Stamp: stamp.Digest, Sources: []adt.Source{source}})
+	}
+	return source, err
+}
+
+// readClass reads all sources of a class. With no stamp, one request for its
+// metadata confirms the ETags of all includes.
+func (r *Reader) readClass(ctx context.Context, class object.Object, version object.Version, stamp adt.Stamp) ([]adt.Source, error) {
+	key := r.cacheKey(object.Part{Object: class, Include: allIncludes}, version)
+	known := r.recall(key)
+	if known.confirmedBy(stamp) {
+		return known.Sources, nil
+	}
+	if stamp.Digest == "" && len(known.Sources) > 0 {
+		metadata, err := r.sap.Metadata(ctx, class)
+		if err != nil {
+			return nil, err
+		}
+		if metadata.Confirms(known.Sources) {
+			return known.Sources, nil
+		}
+	}
+	if stamp.Digest != "" {
+		if known.Stamp != "" {
+			r.Forget(class)
+		}
+		known = known.without(object.Main) // one ETag stands for all methods, so it can miss what the stamp shows
+	}
+	sources, err := r.classSources(ctx, class, version, known, stamp.LacksTests)
+	if err == nil {
+		r.remember(key, known, cached{Stamp: stamp.Digest, Sources: sources})
+	}
+	return sources, err
+}

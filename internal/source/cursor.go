@@ -1,0 +1,52 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sap-mcp/internal/object"
+)
+
+// Cursor says where work through many objects goes on. It names an object and
+// not a position, so it outlives restarts and objects that come or go.
+type Cursor struct {
+	Object string // "CLAS ZCL_X"; empty at the start
+	Shown  int    // results of that object which were already returned
+}
+
+var cursorForm = regexp.MustCompile(`^([A-Z]{4}):([^:]+):(\d{1,9})$`)
+
+// ParseCursor reads what Cursor.String wrote. Empty means the start.
+func ParseCursor(text string) (Cursor, error) {
+	if text == "" {
+		return Cursor{}, nil
+	}
+	match := cursorForm.FindStringSubmatch(text)
+	if match == nil {
+		return Cursor{}, fmt.Errorf("%q is not a cursor; pass the one from the previous result unchanged, or none to start over", text)
+	}
+	shown, err := strconv.Atoi(match[3])
+	return Cursor{Object: match[1] + " " + match[2], Shown: shown}, err
+}
+
+func (c Cursor) String() string {
+	label, name, _ := strings.Cut(c.Object, " ")
+	return fmt.Sprintf("%s:%s:%d", label, name, c.Shown)
+}
+
+// Remaining puts objects into the cursor's order and drops those before it.
+func (c Cursor) Remaining(objects []object.Object) []object.Object {
+	slices.SortFunc(objects, func(a, b object.Object) int { return cmp.Compare(a.String(), b.String()) })
+	return slices.DeleteFunc(slices.Compact(objects), func(o object.Object) bool { return o.String() < c.Object })
+}
+
+func (c Cursor) ShownIn(object object.Object) int {
+	if c.Object == object.String() {
+		return c.Shown
+	}
+	return 0
+}

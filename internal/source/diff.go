@@ -1,0 +1,45 @@
+package source
+
+import (
+	"fmt"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"sap-mcp/internal/abap"
+	"sap-mcp/internal/abapgit"
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
+)
+
+// Diff is the unified diff of two sources, or "" if they differ at most in
+// line ends and trailing blanks.
+func Diff(fromLabel, toLabel, from, to string, contextLines int) string {
+	if len(from)+len(to) > 2*MaxSource { // a diff takes many times their size
+		if Hash(from) == Hash(to) {
+			return ""
+		}
+		return fmt.Sprintf("--- %s\n+++ %s\nThey differ, but are past the limit of %d MiB for showing how.\n", fromLabel, toLabel, 2*MaxSource>>20)
+	}
+	from, to = asLines(from), asLines(to)
+	diff, err := udiff.ToUnified(fromLabel, toLabel, from, udiff.Lines(from, to), contextLines)
+	if err != nil {
+		panic(fmt.Sprintf("edits made from a text fit that text: %v", err))
+	}
+	return diff
+}
+
+func asLines(source string) string {
+	if source = abap.Normalize(source); source == "" {
+		return ""
+	}
+	return source + "\n"
+}
+
+// IsBlank reports whether a source is absent, or an include with only the
+// comment that SAP starts it with, which differs between releases.
+func IsBlank(source adt.Source) bool {
+	return source.Include != object.Main && abapgit.IsPlaceholder(source.Text)
+}
+
+// MaxSource is the most bytes of source in one write.
+const MaxSource = 8 << 20

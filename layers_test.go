@@ -24,6 +24,7 @@ var layers = [][]string{
 	{"server", "admin"},
 	{"doctor"},
 	{"tools"},
+	{"toolkit"},
 	{"landscape"},
 	{"run/report", "gitsync"},
 	{"debug", "run", "filesync", "texts", "compare", "quality"},

@@ -24,6 +24,7 @@ import (
 	"sap-mcp/internal/server"
 	"sap-mcp/internal/sim"
 	"sap-mcp/internal/sim/demo"
+	"sap-mcp/internal/toolkit"
 	"sap-mcp/internal/tools"
 )
 
@@ -93,7 +94,7 @@ func startOn(t *testing.T, open func(*site, landscape.Options) (*landscape.Lands
 	log := slog.New(slog.NewTextHandler(&s.said, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	systems, err := open(s, landscape.Options{StateDir: s.state, Logger: log})
 	must(t, err)
-	catalogue, err := tools.NewServer(tools.Options{Landscape: systems, Mode: "full", Logger: log})
+	catalogue, err := tools.NewServer(toolkit.Options{Landscape: systems, Mode: "full", Logger: log})
 	must(t, err)
 	s.token, err = admin.LoadToken(t.Context(), s.state)
 	must(t, err)

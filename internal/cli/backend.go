@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sap-mcp/internal/landscape"
+	"sap-mcp/internal/toolkit"
 	"sap-mcp/internal/tools"
 )
 
@@ -49,7 +50,7 @@ func (b *backend) newServer(mode modeFlags, flags toolFlags) (*mcp.Server, error
 	if err != nil {
 		return nil, err
 	}
-	return tools.NewServer(tools.Options{
+	return tools.NewServer(toolkit.Options{
 		Landscape:      b.systems,
 		Version:        version(),
 		Mode:           mode.Mode,

@@ -8,23 +8,24 @@ import (
 
 	"sap-mcp/internal/change"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
-func activationTools() []Tool {
-	return []Tool{
-		define(activate, Tool{
-			Name: "Activate", Effect: Overwrites,
+func activationTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(activate, toolkit.Tool{
+			Name: "Activate", Effect: toolkit.Overwrites,
 			Description: "Activate one object, or several together.",
 			Details: "Sends at most 50 objects, 5 of them from the dictionary, in a request, dependencies first, and stops at a request that fails. " +
 				"Where SAP's reply is no proof, the list of inactive objects decides. Frees this server's locks on them first.",
 		}),
-		define(activatePackage, Tool{
-			Name: "ActivatePackage", Effect: Overwrites,
+		toolkit.Define(activatePackage, toolkit.Tool{
+			Name: "ActivatePackage", Effect: toolkit.Overwrites,
 			Description: "Activate the user's inactive objects in a package.",
 			Details:     "Leaves out a draft that was saved on top of a colleague's; Activate takes that.",
 		}),
-		define(getInactiveObjects, Tool{
-			Name: "GetInactiveObjects", Effect: ReadsOnly,
+		toolkit.Define(getInactiveObjects, toolkit.Tool{
+			Name: "GetInactiveObjects", Effect: toolkit.ReadsOnly,
 			Description: "List the user's saved but inactive objects.",
 		}),
 	}
@@ -38,7 +39,7 @@ type activateArgs struct {
 	lossArg
 }
 
-func activate(ctx context.Context, c *call, in activateArgs) (string, error) {
+func activate(ctx context.Context, c *toolkit.Call, in activateArgs) (string, error) {
 	refs, err := parseAll(in.Objects, object.ParseRef)
 	if err != nil {
 		return "", err
@@ -53,7 +54,8 @@ func activate(ctx context.Context, c *call, in activateArgs) (string, error) {
 	if len(refs) == 0 {
 		return "", errors.New("name what to activate: object_type and name, or objects")
 	}
-	return c.reportActivation(c.Changer.Activate(ctx, refs, c.forcedIntent("", in.Force)))
+	activated, err := c.Changer.Activate(ctx, refs, forcedIntent(c, "", in.Force))
+	return reportActivation(c, activated, err)
 }
 
 type activatePackageArgs struct {
@@ -62,27 +64,27 @@ type activatePackageArgs struct {
 	lossArg
 }
 
-func activatePackage(ctx context.Context, c *call, in activatePackageArgs) (string, error) {
+func activatePackage(ctx context.Context, c *toolkit.Call, in activatePackageArgs) (string, error) {
 	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err
 	}
-	done, err := c.Changer.ActivatePackage(ctx, name, valueOr(in.IncludeSubpackages, true), c.forcedIntent("", in.Force))
+	done, err := c.Changer.ActivatePackage(ctx, name, valueOr(in.IncludeSubpackages, true), forcedIntent(c, "", in.Force))
 	if err == nil && len(done.Objects) == 0 {
-		c.noteAll(done.Notes)
+		noteAll(c, done.Notes)
 		return fmt.Sprintf("Nothing was activated: package %s has no draft that is this user's alone.", name), nil
 	}
-	return c.reportActivation(done, err)
+	return reportActivation(c, done, err)
 }
 
-func (c *call) reportActivation(done change.Activated, err error) (string, error) {
+func reportActivation(c *toolkit.Call, done change.Activated, err error) (string, error) {
 	const listed = 30
-	c.noteAll(done.Notes)
+	noteAll(c, done.Notes)
 	if len(done.Unlocked) > 0 {
-		c.note("the lock on %s was freed, since SAP activates nothing that is locked.", names(done.Unlocked, listed))
+		c.Note("the lock on %s was freed, since SAP activates nothing that is locked.", names(done.Unlocked, listed))
 	}
 	if done.Untried > 0 {
-		c.note("the activation stopped at the failure and left %s untried; call again once it is mended.", count(done.Untried, "object"))
+		c.Note("the activation stopped at the failure and left %s untried; call again once it is mended.", count(done.Untried, "object"))
 	}
 	var r report
 	if _, refused := errors.AsType[*change.ActivationError](err); refused || err == nil {
@@ -97,7 +99,7 @@ func (c *call) reportActivation(done change.Activated, err error) (string, error
 	return r.String(), nil
 }
 
-func getInactiveObjects(ctx context.Context, c *call, _ noArgs) (string, error) {
+func getInactiveObjects(ctx context.Context, c *toolkit.Call, _ noArgs) (string, error) {
 	drafts, err := c.Changer.InactiveObjects(ctx)
 	if err != nil {
 		return "", err
@@ -110,4 +112,28 @@ func getInactiveObjects(ctx context.Context, c *call, _ noArgs) (string, error) 
 		r.row(draft.String(), prefixed("group ", draft.Group), draft.User, draft.Request, when(draft.Deleted, "deleted"))
 	}
 	return r.String(), nil
+}
+
+func publishTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(publishServiceBinding, toolkit.Tool{
+			Name: "PublishServiceBinding", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Helpers,
+			Description: "Publish the local OData endpoint of an active service binding, or withdraw it.",
+			Details:     "For OData V2 and V4. The result is the state that SAP shows afterwards. No transport request records it.",
+		}),
+	}
+}
+
+type publishArgs struct {
+	nameArgs
+	Unpublish bool `arg:"unpublish?"`
+}
+
+func publishServiceBinding(ctx context.Context, c *toolkit.Call, in publishArgs) (string, error) {
+	name, err := object.ParseName(in.Name)
+	if err != nil {
+		return "", err
+	}
+	outcome, err := c.Changer.Publish(ctx, name, !in.Unpublish, intent(c, ""))
+	return reportOutcome(c, outcome, err)
 }

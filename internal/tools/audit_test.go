@@ -10,6 +10,7 @@ import (
 
 	"sap-mcp/internal/sim"
 	"sap-mcp/internal/store"
+	"sap-mcp/internal/toolkit"
 	"sap-mcp/internal/tools"
 )
 
@@ -97,7 +98,7 @@ func TestEveryToolIsAuditedWithoutSourceOrValues(t *testing.T) {
 
 func TestCallOfAToolThatIsOffIsAuditedAsRefused(t *testing.T) {
 	t.Parallel()
-	h := start(t, setup{Empty: true, Tools: tools.Options{Mode: "focused"}})
+	h := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: "focused"}})
 	h.call("ReleaseTransport", args{"transport": "DEVK900001"}).wantError("SAP_MCP_")
 	got := h.auditLines()[0]
 	if got.Tool != "ReleaseTransport" || got.User != "DEVELOPER" || got.Object != "transport=DEVK900001" || got.Outcome != "refused" {
@@ -125,7 +126,7 @@ func TestCancelledCallIsAudited(t *testing.T) {
 func TestUnwritableAuditLogKeepsTheResult(t *testing.T) {
 	t.Parallel()
 	var log strings.Builder
-	h := start(t, setup{Tools: tools.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}})
+	h := start(t, setup{Tools: toolkit.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}})
 	must(t, os.Mkdir(filepath.Join(h.state, "audit.log"), 0o700))
 	h.call("GetProgram", args{"name": "ZPG_DEMO"}).wantText("REPORT", "Note: this call may be missing from the audit log", "audit.log")
 	if !strings.Contains(log.String(), "writing the audit log failed") {

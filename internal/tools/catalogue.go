@@ -1,59 +1,19 @@
 // Package tools is the catalogue of MCP tools: arguments in, text out.
 //
 // A tool is an input struct, a function and one entry in its family's list.
-// Schema, argument checks, modes, groups and the reference follow from those.
+// Package toolkit makes the rest of those.
 package tools
 
 import (
-	"context"
-	"reflect"
 	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sap-mcp/internal/toolkit"
 )
-
-// Effect is what a tool can do to SAP or to the user's files.
-type Effect int
-
-// The zero Effect is none of these, so that no tool can leave it open.
-const (
-	ReadsOnly Effect = iota + 1
-	Adds             // changes something, but overwrites and removes nothing
-	Overwrites
-)
-
-// Tool describes one tool.
-type Tool struct {
-	Name        string
-	Description string // for the agent, who pays for each word
-	Details     string // for the reference only
-	Effect      Effect
-	Mode        Mode  // the smallest mode that has it
-	Group       Group // empty for the core
-	// AllSystems marks a tool that takes no system argument.
-	AllSystems bool
-	// Rest says how to get what a cut result leaves out.
-	Rest string
-
-	arguments []argument
-	// bind checks the arguments and returns the work to do.
-	bind func(rawArguments) (work, error)
-}
-
-// work is a tool with its arguments. It returns the text of the result.
-type work func(context.Context, *call) (string, error)
-
-// define completes a tool with its function, whose input type In gives the arguments.
-func define[In any](run func(context.Context, *call, In) (string, error), tool Tool) Tool {
-	tool.arguments = argumentsOf(reflect.TypeFor[In]())
-	tool.bind = func(raw rawArguments) (work, error) {
-		var in In
-		err := raw.decode(reflect.ValueOf(&in).Elem(), tool.arguments)
-		return func(ctx context.Context, c *call) (string, error) { return run(ctx, c, in) }, err
-	}
-	return tool
-}
 
 // Catalogue lists every tool.
-func Catalogue() []Tool {
+func Catalogue() []toolkit.Tool {
 	return slices.Concat(
 		systemTools(), sourceTools(), structureTools(), checkTools(), searchTools(), grepTools(),
 		dataTools(), navigationTools(), compareTools(), writeTools(), activationTools(),
@@ -63,4 +23,17 @@ func Catalogue() []Tool {
 		debuggerTools(), runTools(), reportTools(), runHelperTools(), diagnosticTools(), publishTools(),
 		qualityTools(),
 	)
+}
+
+const instructions = `ABAP on SAP systems through ADT. Pass "system" when ListSystems shows several.
+An object is object_type (PROG INCL CLAS INTF FUGR FUNC DDLS DCLS DDLX BDEF SRVD TABL DOMA DTEL TTYP MSAG SRVB) and name; in lists, "CLAS ZCL_X". "parent" (function group, or an include's main program) is looked up when left out. "include" is a class's main (default), definitions, implementations, macros or testclasses.
+Read: SearchObject or GrepPackages, then GetSource with method or around, which costs far fewer tokens than a whole source.
+Change: EditSource for a part, WriteSource for a new object or a whole source. Both lock, check, save and activate. For changes that depend on each other pass activate=false, then Activate them together.
+The source of a DOMA, DTEL, TTYP, MSAG or SRVB is short "key: value" lines, not XML; GetSource of any shows the form.
+Debug: SetBreakpoint, DebuggerListen, then RunClass, RunReport or RunUnitTests, which answers "stopped at". Then DebuggerGetStack, DebuggerGetVariables, DebuggerStep; DebuggerDetach returns the run's result. DebuggerPoll tells the state.
+Diagnose: ListDumps, GetDump; trace=true profiles a run.`
+
+// NewServer returns an MCP server with the tools that the options select.
+func NewServer(options toolkit.Options) (*mcp.Server, error) {
+	return toolkit.NewServer(options, instructions, Catalogue())
 }

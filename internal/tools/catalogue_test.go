@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"sap-mcp/internal/toolkit"
 	"sap-mcp/internal/tools"
 )
 
@@ -133,7 +134,7 @@ func TestClientMayFillInEveryArgument(t *testing.T) {
 
 func TestShortFormsAreExpertTools(t *testing.T) {
 	t.Parallel()
-	h := start(t, setup{Empty: true, Tools: tools.Options{Mode: "focused"}})
+	h := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: "focused"}})
 	if listed := h.listedTools(); listed["GetSource"] == nil || listed["GetProgram"] != nil {
 		t.Errorf("mode focused lists %v", slices.Sorted(maps.Keys(listed)))
 	}
@@ -146,7 +147,7 @@ func TestModesHaveTheirTotals(t *testing.T) {
 		mode, disabled string
 		want           int
 	}{{"focused", "", 50}, {"expert", "", 66}, {"full", "", 83}, {"focused", "D,P", 30}, {"expert", "D,P", 45}} {
-		listed := start(t, setup{Empty: true, Tools: tools.Options{Mode: c.mode, DisabledGroups: c.disabled}}).listedTools()
+		listed := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: c.mode, DisabledGroups: c.disabled}}).listedTools()
 		if len(listed) != c.want {
 			t.Errorf("%s without %q has %d tools, want %d", c.mode, c.disabled, len(listed), c.want)
 		}
@@ -155,7 +156,7 @@ func TestModesHaveTheirTotals(t *testing.T) {
 
 func TestEachGroupOfModeFullAddsItsTools(t *testing.T) {
 	t.Parallel()
-	expert := start(t, setup{Empty: true, Tools: tools.Options{Mode: "expert"}}).listedTools()
+	expert := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: "expert"}}).listedTools()
 	for group, want := range map[string]string{
 		"H": "ComparePackages DiffTransport GetRevisions ListChanges UndoChange",
 		"Q": "GetAPIReleaseState GetContext RunATCCheck",
@@ -163,7 +164,7 @@ func TestEachGroupOfModeFullAddsItsTools(t *testing.T) {
 		"G": "GitExport GitImport",
 		"X": "DebugRun DebuggerSetVariable ExecuteABAP PublishServiceBinding",
 	} {
-		added := start(t, setup{Empty: true, Tools: tools.Options{Mode: "expert", EnabledGroups: group}}).listedTools()
+		added := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: "expert", EnabledGroups: group}}).listedTools()
 		maps.DeleteFunc(added, func(name string, _ *mcp.Tool) bool { return expert[name] != nil })
 		if got := strings.Join(slices.Sorted(maps.Keys(added)), " "); got != want {
 			t.Errorf("group %s adds %s, want %s", group, got, want)
@@ -173,7 +174,7 @@ func TestEachGroupOfModeFullAddsItsTools(t *testing.T) {
 
 func TestFocusedToolListStaysSmall(t *testing.T) {
 	t.Parallel()
-	list, err := start(t, setup{Empty: true, Tools: tools.Options{Mode: "focused"}}).client.ListTools(t.Context(), nil)
+	list, err := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: "focused"}}).client.ListTools(t.Context(), nil)
 	must(t, err)
 	compact, err := json.Marshal(list)
 	must(t, err)

@@ -6,17 +6,18 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
-func checkTools() []Tool {
-	return []Tool{
-		define(syntaxCheck, Tool{
-			Name: "SyntaxCheck", Effect: ReadsOnly,
+func checkTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(syntaxCheck, toolkit.Tool{
+			Name: "SyntaxCheck", Effect: toolkit.ReadsOnly,
 			Description: "Run SAP's syntax check on an existing object, or on unsaved source for it.",
 			Details:     "Findings are a result. The call fails when SAP did not check, which is not the same as clean.",
 		}),
-		define(prettyPrint, Tool{
-			Name: "PrettyPrint", Effect: ReadsOnly, Rest: "Format a part at a time, and do not save this one",
+		toolkit.Define(prettyPrint, toolkit.Tool{
+			Name: "PrettyPrint", Effect: toolkit.ReadsOnly, Rest: "Format a part at a time, and do not save this one",
 			Description: "Format ABAP with the user's Pretty Printer settings. Saves nothing.",
 		}),
 	}
@@ -27,7 +28,7 @@ type syntaxCheckArgs struct {
 	Source string `arg:"source?" doc:"checked in place of the stored source"`
 }
 
-func syntaxCheck(ctx context.Context, c *call, in syntaxCheckArgs) (string, error) {
+func syntaxCheck(ctx context.Context, c *toolkit.Call, in syntaxCheckArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
@@ -71,6 +72,6 @@ type prettyPrintArgs struct {
 	Source string `arg:"source"`
 }
 
-func prettyPrint(ctx context.Context, c *call, in prettyPrintArgs) (string, error) {
+func prettyPrint(ctx context.Context, c *toolkit.Call, in prettyPrintArgs) (string, error) {
 	return c.Sources.PrettyPrint(ctx, in.Source)
 }

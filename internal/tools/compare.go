@@ -9,12 +9,13 @@ import (
 
 	"sap-mcp/internal/compare"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
-func compareTools() []Tool {
-	return []Tool{
-		define(compareSource, Tool{
-			Name: "CompareSource", Effect: ReadsOnly, Rest: "Compare one include at a time",
+func compareTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(compareSource, toolkit.Tool{
+			Name: "CompareSource", Effect: toolkit.ReadsOnly, Rest: "Compare one include at a time",
 			Description: "Diff an object against another system, object or version; with no other_*, active against draft.",
 			Details:     "A unified diff of all parts, active against active by default. Line ends and trailing blanks do not count. A version can be an id from GetRevisions.",
 		}),
@@ -30,7 +31,7 @@ type compareSourceArgs struct {
 	OtherVersion string `arg:"other_version?"`
 }
 
-func compareSource(ctx context.Context, c *call, in compareSourceArgs) (string, error) {
+func compareSource(ctx context.Context, c *toolkit.Call, in compareSourceArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
@@ -48,7 +49,7 @@ func compareSource(ctx context.Context, c *call, in compareSourceArgs) (string, 
 	}
 	if from.Version.IsRevision() || to.Version.IsRevision() {
 		if include == "" && (ref.Label == "CLAS" || ref.Label == "FUGR") {
-			c.note("only the main source was compared, since each part has its own versions.")
+			c.Note("only the main source was compared, since each part has its own versions.")
 		}
 		// SAP can lay out a version differently from the source, so like is compared with like.
 		include = cmp.Or(include, object.Main)
@@ -63,7 +64,7 @@ func compareSource(ctx context.Context, c *call, in compareSourceArgs) (string, 
 		return "", err
 	}
 	if comparison.Parts > 0 && !comparison.Draft && (from.Version == object.Inactive || to.Version == object.Inactive) {
-		c.note("there is no draft%s, so inactive is the active version.", prefixed(" of include ", string(include)))
+		c.Note("there is no draft%s, so inactive is the active version.", prefixed(" of include ", string(include)))
 	}
 	switch {
 	case comparison.Parts == 0:
@@ -75,10 +76,10 @@ func compareSource(ctx context.Context, c *call, in compareSourceArgs) (string, 
 	}
 }
 
-func (in compareSourceArgs) otherSide(ctx context.Context, c *call, from compare.Side) (to compare.Side, err error) {
+func (in compareSourceArgs) otherSide(ctx context.Context, c *toolkit.Call, from compare.Side) (to compare.Side, err error) {
 	to = from
 	if in.OtherSystem != "" {
-		_, other, err := c.connect(ctx, in.OtherSystem)
+		_, other, err := c.Connect(ctx, in.OtherSystem)
 		if err != nil {
 			return to, fmt.Errorf("other_system: %w", err)
 		}

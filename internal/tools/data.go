@@ -11,6 +11,7 @@ import (
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/preview"
+	"sap-mcp/internal/toolkit"
 )
 
 const (
@@ -18,15 +19,15 @@ const (
 	mostRows    = 10_000
 )
 
-func dataTools() []Tool {
-	return []Tool{
-		define(runQuery, Tool{
-			Name: "RunQuery", Effect: ReadsOnly,
+func dataTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(runQuery, toolkit.Tool{
+			Name: "RunQuery", Effect: toolkit.ReadsOnly,
 			Description: "Run an ABAP SQL SELECT (a~col, DESCENDING; no INTO or LIMIT).",
 			Details:     "Rows come as tab-separated text under a header, with leading zeros kept. Needs `allow_data`; `deny_tables` applies, also beneath views.",
 		}),
-		define(getTableContents, Tool{
-			Name: "GetTableContents", Effect: ReadsOnly,
+		toolkit.Define(getTableContents, toolkit.Tool{
+			Name: "GetTableContents", Effect: toolkit.ReadsOnly,
 			Description: "Read rows of a table or CDS view.",
 			Details:     "Builds the SELECT and runs it as `RunQuery` does.",
 		}),
@@ -42,7 +43,7 @@ type runQueryArgs struct {
 	rowsArgs
 }
 
-func runQuery(ctx context.Context, c *call, in runQueryArgs) (string, error) {
+func runQuery(ctx context.Context, c *toolkit.Call, in runQueryArgs) (string, error) {
 	query, err := abapsql.Parse(in.Query)
 	if err != nil {
 		return "", err
@@ -58,7 +59,7 @@ type getTableContentsArgs struct {
 	rowsArgs
 }
 
-func getTableContents(ctx context.Context, c *call, in getTableContentsArgs) (string, error) {
+func getTableContents(ctx context.Context, c *toolkit.Call, in getTableContentsArgs) (string, error) {
 	query, err := abapsql.Select(in.Table, in.Columns, in.Where, in.OrderBy)
 	if err != nil {
 		return "", err
@@ -66,7 +67,7 @@ func getTableContents(ctx context.Context, c *call, in getTableContentsArgs) (st
 	return selectRows(ctx, c, query, in.MaxRows)
 }
 
-func selectRows(ctx context.Context, c *call, query abapsql.Query, maxRows int) (string, error) {
+func selectRows(ctx context.Context, c *toolkit.Call, query abapsql.Query, maxRows int) (string, error) {
 	if query.UpTo > mostRows && maxRows == 0 {
 		return "", fmt.Errorf("UP TO %d ROWS is past the limit of %d rows; narrow the query, or page by key", query.UpTo, mostRows)
 	}
@@ -79,7 +80,7 @@ func selectRows(ctx context.Context, c *call, query abapsql.Query, maxRows int) 
 	if query.UpTo > 0 { // SAP's total counts past the query's own limit
 		rows.Total, rows.More = min(rows.Total, query.UpTo), rows.More && limit < query.UpTo
 	}
-	table, shown := tabulate(rows.Columns, rows.Values, c.room())
+	table, shown := tabulate(rows.Columns, rows.Values, c.Room())
 	return table + rowsSummary(rows, shown), nil
 }
 

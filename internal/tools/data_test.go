@@ -10,7 +10,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 // addNotes creates the table ZNOTE with one row for each text, numbered from 0001.
@@ -81,7 +81,7 @@ func TestRowLimitsAreSaid(t *testing.T) {
 func TestWideResultIsCutBetweenRows(t *testing.T) {
 	t.Parallel()
 	const limit = 2000
-	h := start(t, setup{Empty: true, Tools: tools.Options{MaxOutput: limit}})
+	h := start(t, setup{Empty: true, Tools: toolkit.Options{MaxOutput: limit}})
 	text := strings.Repeat("x", 250)
 	h.addNotes(slices.Repeat([]string{text}, 20)...)
 	r := h.call("GetTableContents", args{"table": "ZNOTE"}).without("[CUT")

@@ -11,57 +11,58 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/policy"
+	"sap-mcp/internal/toolkit"
 )
 
-func debuggerTools() []Tool {
-	return []Tool{
-		debugTool(setBreakpoint, Tool{
-			Name: "SetBreakpoint", Effect: Adds,
+func debuggerTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		debugTool(setBreakpoint, toolkit.Tool{
+			Name: "SetBreakpoint", Effect: toolkit.Adds,
 			Description: "Set a breakpoint at a line, method or statement of an object, or on a caught exception class. Then DebuggerListen and run the code.",
 			Details: "The selectors combine: the first such `statement` from `line` on in `method`. Lines count in the active version, and a breakpoint keeps its line number when the source changes. " +
 				"Setting one again changes its condition. At most 30. They replace the SAP user's external breakpoints, Eclipse's included, " +
 				"and are removed after `debug_timeout` without use and at shutdown.",
 		}),
-		debugTool(deleteBreakpoint, Tool{
-			Name: "DeleteBreakpoint", Effect: Overwrites,
+		debugTool(deleteBreakpoint, toolkit.Tool{
+			Name: "DeleteBreakpoint", Effect: toolkit.Overwrites,
 			Description: "Delete a breakpoint.",
 		}),
-		debugTool(debuggerListen, Tool{
-			Name: "DebuggerListen", Effect: Adds,
+		debugTool(debuggerListen, toolkit.Tool{
+			Name: "DebuggerListen", Effect: toolkit.Adds,
 			Description: "Listen in the background: only then do breakpoints stop the logon user's code (run tools, RFC, HTTP). Cannot catch SAP GUI sessions: use RunReport.",
 			Details: "Returns when SAP knows the listener, which ends when it catches code. Calling again prolongs it. " +
 				"Refused while another IDE listens for the user, or another sap-mcp with the same state folder debugs the system.",
 		}),
-		debugTool(debuggerPoll, Tool{
-			Name: "DebuggerPoll", Effect: ReadsOnly,
+		debugTool(debuggerPoll, toolkit.Tool{
+			Name: "DebuggerPoll", Effect: toolkit.ReadsOnly,
 			Description: "The debugger's state, or a finished run's result.",
 			Details:     "Sends nothing to SAP. The last result can be read again until the next run or listener.",
 		}),
-		debugTool(debuggerStopListener, Tool{
-			Name: "DebuggerStopListener", Effect: Adds,
+		debugTool(debuggerStopListener, toolkit.Tool{
+			Name: "DebuggerStopListener", Effect: toolkit.Adds,
 			Description: "Stop listening. Breakpoints stay.",
 		}),
-		debugTool(debuggerAttach, Tool{
-			Name: "DebuggerAttach", Effect: ReadsOnly,
+		debugTool(debuggerAttach, toolkit.Tool{
+			Name: "DebuggerAttach", Effect: toolkit.ReadsOnly,
 			Description: "Show where code is stopped, with the source around it.",
 			Details:     "SAP lets an unattached debuggee go, so the server has attached already.",
 		}),
-		debugTool(debuggerGetStack, Tool{
-			Name: "DebuggerGetStack", Effect: ReadsOnly,
+		debugTool(debuggerGetStack, toolkit.Tool{
+			Name: "DebuggerGetStack", Effect: toolkit.ReadsOnly,
 			Description: "Call stack of the stopped code.",
 		}),
-		debugTool(debuggerGetVariables, Tool{
-			Name: "DebuggerGetVariables", Effect: ReadsOnly,
+		debugTool(debuggerGetVariables, toolkit.Tool{
+			Name: "DebuggerGetVariables", Effect: toolkit.ReadsOnly,
 			Description: "Variables of the stopped code: all that a frame sees, or the named ones with their components, attributes or rows.",
 			Rest:        "Name fewer variables, or lower max_rows and go on with offset",
 		}),
-		debugTool(debuggerStep, Tool{
-			Name: "DebuggerStep", Effect: Overwrites,
+		debugTool(debuggerStep, toolkit.Tool{
+			Name: "DebuggerStep", Effect: toolkit.Overwrites,
 			Description: "Move the stopped code. Returns the new position, or the run's result if it ended.",
 			Details:     "A step that takes long goes on in the background, and DebuggerPoll shows what came of it.",
 		}),
-		debugTool(debuggerDetach, Tool{
-			Name: "DebuggerDetach", Effect: Overwrites,
+		debugTool(debuggerDetach, toolkit.Tool{
+			Name: "DebuggerDetach", Effect: toolkit.Overwrites,
 			Description: "Let the stopped code finish and return the run's result.",
 			Details:     "If that takes long, DebuggerPoll has the result. The breakpoints stay for the next DebuggerListen.",
 		}),
@@ -69,14 +70,14 @@ func debuggerTools() []Tool {
 }
 
 // debugTool is define for a tool that works on the debug state.
-func debugTool[In any](run func(context.Context, *call, In) (string, error), tool Tool) Tool {
-	tool.Group = cmp.Or(tool.Group, Debugger)
-	return define(func(ctx context.Context, c *call, in In) (string, error) {
-		if err := policy.Debug(c.system); err != nil {
+func debugTool[In any](run func(context.Context, *toolkit.Call, In) (string, error), tool toolkit.Tool) toolkit.Tool {
+	tool.Group = cmp.Or(tool.Group, toolkit.Debugger)
+	return toolkit.Define(func(ctx context.Context, c *toolkit.Call, in In) (string, error) {
+		if err := policy.Debug(c.System); err != nil {
 			return "", err
 		}
 		text, err := run(ctx, c, in)
-		return text, c.explainDebugState(ctx, err)
+		return text, explainDebugState(ctx, c, err)
 	}, tool)
 }
 
@@ -84,12 +85,12 @@ type debuggerListenArgs struct {
 	Seconds int `arg:"seconds?" max:"86400" doc:"default: debug_listen_seconds; at most debug_timeout"`
 }
 
-func debuggerListen(ctx context.Context, c *call, in debuggerListenArgs) (string, error) {
+func debuggerListen(ctx context.Context, c *toolkit.Call, in debuggerListenArgs) (string, error) {
 	window := time.Duration(in.Seconds) * time.Second
-	if window > c.system.DebugTimeout {
-		c.note("seconds was lowered to the setting debug_timeout.")
+	if window > c.System.DebugTimeout {
+		c.Note("seconds was lowered to the setting debug_timeout.")
 	}
-	if err := c.Debugger.Listen(ctx, cmp.Or(window, c.system.DebugListen)); err != nil {
+	if err := c.Debugger.Listen(ctx, cmp.Or(window, c.System.DebugListen)); err != nil {
 		return "", err
 	}
 	return describeState(c.Debugger.Status()), nil
@@ -99,17 +100,17 @@ type debuggerPollArgs struct {
 	WaitSeconds int `arg:"wait_seconds?" max:"86400" help:"wait for a stop or result" doc:"a call waits 45 seconds at most"`
 }
 
-func debuggerPoll(ctx context.Context, c *call, in debuggerPollArgs) (string, error) {
+func debuggerPoll(ctx context.Context, c *toolkit.Call, in debuggerPollArgs) (string, error) {
 	waiting, cancel := context.WithTimeout(ctx, time.Duration(in.WaitSeconds)*time.Second)
 	defer cancel()
-	status := c.awaitDebugger(waiting, func(s debug.Status) bool { return s.AtRest() || len(s.Finished) > 0 })
+	status := awaitDebugger(waiting, c, func(s debug.Status) bool { return s.AtRest() || len(s.Finished) > 0 })
 	if len(status.Finished) == 0 && status.Last != nil && status.Phase == debug.Idle && status.Run == nil {
 		return fmt.Sprintf("%s\nThe last run was %s:\n%s", describeState(status), status.Last.What, outcomeText(status.Last)), nil
 	}
-	return c.reportProgress(ctx, status, nil)
+	return reportProgress(ctx, c, status, nil)
 }
 
-func debuggerStopListener(ctx context.Context, c *call, _ struct{}) (string, error) {
+func debuggerStopListener(ctx context.Context, c *toolkit.Call, _ struct{}) (string, error) {
 	wasListening, err := c.Debugger.StopListening(ctx)
 	if err != nil {
 		return "", err
@@ -117,16 +118,16 @@ func debuggerStopListener(ctx context.Context, c *call, _ struct{}) (string, err
 	return when(wasListening, "The listener is removed. ") + when(!wasListening, "There was no listener. ") + describeState(c.Debugger.Status()), nil
 }
 
-func debuggerAttach(ctx context.Context, c *call, _ struct{}) (string, error) {
+func debuggerAttach(ctx context.Context, c *toolkit.Call, _ struct{}) (string, error) {
 	const linesAround = 5
 	stop, err := c.Debugger.Where(ctx)
 	if err != nil {
 		return "", err
 	}
-	return c.showStop(stop, linesAround), nil
+	return showStop(c, stop, linesAround), nil
 }
 
-func debuggerGetStack(ctx context.Context, c *call, _ struct{}) (string, error) {
+func debuggerGetStack(ctx context.Context, c *toolkit.Call, _ struct{}) (string, error) {
 	stop, err := c.Debugger.Where(ctx)
 	if err != nil {
 		return "", err
@@ -160,7 +161,7 @@ var stepKinds = map[string]adt.StepKind{
 	"continue": adt.StepContinue, "to_line": adt.StepToLine, "terminate": adt.Terminate,
 }
 
-func debuggerStep(ctx context.Context, c *call, in debuggerStepArgs) (string, error) {
+func debuggerStep(ctx context.Context, c *toolkit.Call, in debuggerStepArgs) (string, error) {
 	kind, known := stepKinds[strings.ToLower(strings.TrimSpace(in.Step))]
 	switch {
 	case !known:
@@ -168,20 +169,20 @@ func debuggerStep(ctx context.Context, c *call, in debuggerStepArgs) (string, er
 	case kind == adt.StepToLine && in.Line == 0:
 		return "", errors.New("step to_line needs line")
 	case kind != adt.StepToLine && in.Line != 0:
-		c.note("line was ignored; it applies to to_line only.")
+		c.Note("line was ignored; it applies to to_line only.")
 	}
 	run := c.Debugger.Status().Run
 	if err := c.Debugger.Step(ctx, kind, in.Line); err != nil {
 		return "", err
 	}
-	status := c.awaitMove(ctx, run)
+	status := awaitMove(ctx, c, run)
 	if status.Phase == debug.Stopped && status.Stop.Problem != nil {
 		return "", errors.New(describeState(status))
 	}
-	return c.reportMove(ctx, status, run, "The code is no longer in the debugger.")
+	return reportMove(ctx, c, status, run, "The code is no longer in the debugger.")
 }
 
-func debuggerDetach(ctx context.Context, c *call, _ struct{}) (string, error) {
+func debuggerDetach(ctx context.Context, c *toolkit.Call, _ struct{}) (string, error) {
 	before := c.Debugger.Status()
 	err := c.Debugger.Detach()
 	if _, wrongState := errors.AsType[*debug.StateError](err); wrongState && !before.Phase.Listens() && (before.Run != nil || len(before.Finished) > 0) {
@@ -190,16 +191,16 @@ func debuggerDetach(ctx context.Context, c *call, _ struct{}) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	status := c.awaitMove(ctx, before.Run)
+	status := awaitMove(ctx, c, before.Run)
 	if status.Stuck != nil {
 		return "", status.Stuck
 	}
-	return c.reportMove(ctx, status, before.Run, "Detached.")
+	return reportMove(ctx, c, status, before.Run, "Detached.")
 }
 
 // awaitMove waits until code has stopped again or ended, whatever another caller has begun since.
-func (c *call) awaitMove(ctx context.Context, run *debug.Execution) debug.Status {
-	return c.awaitDebugger(ctx, func(s debug.Status) bool {
+func awaitMove(ctx context.Context, c *toolkit.Call, run *debug.Execution) debug.Status {
+	return awaitDebugger(ctx, c, func(s debug.Status) bool {
 		letGo := s.Phase == debug.Idle || s.Phase.Listens()
 		return s.Phase == debug.Stopped || s.Stuck != nil || letGo && (s.Run == nil || s.Run != run)
 	})
@@ -207,9 +208,9 @@ func (c *call) awaitMove(ctx context.Context, run *debug.Execution) debug.Status
 
 // reportMove answers for code that was set in motion. ended is the answer for
 // code from outside, which has no result here.
-func (c *call) reportMove(ctx context.Context, status debug.Status, run *debug.Execution, ended string) (string, error) {
+func reportMove(ctx context.Context, c *toolkit.Call, status debug.Status, run *debug.Execution, ended string) (string, error) {
 	if status.Phase == debug.Idle && status.Run == nil && run == nil && len(status.Finished) == 0 {
 		return ended + " Its result goes to whoever started it. " + describeState(status), nil
 	}
-	return c.reportProgress(ctx, status, run)
+	return reportProgress(ctx, c, status, run)
 }

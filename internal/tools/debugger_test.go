@@ -10,7 +10,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 // debuggerCalls has a valid call of each tool.
@@ -204,7 +204,7 @@ func TestLongWorkIsLeftToDebuggerPoll(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h := startDebugging(t, setup{Empty: true, Sim: c.sim, Tools: tools.Options{AnswerWithin: 3 * time.Second}})
+			h := startDebugging(t, setup{Empty: true, Sim: c.sim, Tools: toolkit.Options{AnswerWithin: 3 * time.Second}})
 			release := h.addWaitingClass()
 			h.listenAt(inWaitingClass(9))
 			h.call("RunClass", waitingClass).wantText(">9 ")

@@ -9,7 +9,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 func quoteDebugRun(more args) args {
@@ -147,7 +147,7 @@ func TestDebugRunDoesNotLendDebugTimeoutToHungCode(t *testing.T) {
 
 func TestLongDebugRunIsJoinedAndNotRepeated(t *testing.T) {
 	t.Parallel()
-	h := startDebugging(t, setup{Tools: tools.Options{AnswerWithin: 2 * time.Second}})
+	h := startDebugging(t, setup{Tools: toolkit.Options{AnswerWithin: 2 * time.Second}})
 	release := h.addWaitingClass()
 	h.call("DebugRun", waitingDebugRun).wantError("still working")
 	h.call("DebugRun", quoteDebugRun(nil)).wantError("in use")
@@ -163,7 +163,7 @@ func TestLongDebugRunIsJoinedAndNotRepeated(t *testing.T) {
 
 func TestShutdownEndsADebugRunThatNobodyWaitsFor(t *testing.T) {
 	t.Parallel()
-	h := startDebugging(t, setup{Tools: tools.Options{AnswerWithin: 2 * time.Second}})
+	h := startDebugging(t, setup{Tools: toolkit.Options{AnswerWithin: 2 * time.Second}})
 	held := h.dev.Inject(sim.Fault{Match: onBatch, Nth: 2, Hang: true})
 	h.call("DebugRun", quoteDebugRun(nil)).wantError("still working")
 	<-held.Reached()

@@ -1,19 +1,22 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/diagnose"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
-func diagnosticTools() []Tool { return slices.Concat(dumpTools(), traceTools()) }
+func diagnosticTools() []toolkit.Tool { return slices.Concat(dumpTools(), traceTools()) }
 
 // dumpedError is the summary of the dump that ended a run.
 type dumpedError string
@@ -22,7 +25,7 @@ func (e dumpedError) Error() string { return string(e) }
 
 // explainDump turns the error of a run that began at started, and has just
 // ended in a short dump, into the dump's id and summary. It passes any other error on.
-func (c *call) explainDump(ctx context.Context, runErr error, started time.Time) error {
+func explainDump(ctx context.Context, c *toolkit.Call, runErr error, started time.Time) error {
 	page, dumped := adt.ReadErrorPage(runErr)
 	if !dumped {
 		return runErr
@@ -43,13 +46,13 @@ func (c *call) explainDump(ctx context.Context, runErr error, started time.Time)
 	default:
 		r.add("No dump is certainly its own. These are from the same moment:")
 	}
-	r.addDumpRows(found.Candidates, c.system.Client)
+	r.addDumpRows(found.Candidates, c.System.Client)
 	return errors.New(r.String())
 }
 
 // traced makes a run measure its execution of target and append the profile to
 // its result. The trace request is withdrawn on every way out.
-func (c *call) traced(run debug.Run, target adt.TraceTarget) debug.Run {
+func traced(c *toolkit.Call, run debug.Run, target adt.TraceTarget) debug.Run {
 	var trace *diagnose.RunTrace
 	inner := run
 	run.Prepare = func(ctx context.Context) (err error) {
@@ -112,3 +115,27 @@ func (r *report) addDraftWarning(drafted []object.Object) {
 
 // utc writes a time of SAP's. Headers say that it is UTC.
 func utc(at time.Time) string { return when(!at.IsZero(), at.UTC().Format(time.DateTime)) }
+
+func getSQLTraceState(ctx context.Context, c *toolkit.Call, _ struct{}) (string, error) {
+	states, err := c.Diagnostics.SQLTraceStates(ctx)
+	if err != nil {
+		return "", err
+	}
+	var r report
+	for _, state := range states {
+		if len(state.On) == 0 {
+			continue
+		}
+		var filters []string
+		for _, filter := range state.Filters {
+			filters = append(filters, filter.Name+"="+filter.Value)
+		}
+		r.row(state.Instance, "ON: "+strings.Join(state.On, ", "), cmp.Or(strings.Join(filters, " "), "no filter"),
+			prefixed("changed ", join(" ", prefixed("by ", state.ChangedBy), when(!state.ChangedAt.IsZero(), "at "+utc(state.ChangedAt)+" UTC"))))
+	}
+	if len(r.lines) == 0 {
+		return fmt.Sprintf("No ST05 trace is on (%s).", count(len(states), "application server")), nil
+	}
+	r.add("A trace is on at %d of %s. It slows what it records; transaction ST05 switches it off.", len(r.lines), count(len(states), "application server"))
+	return r.String(), nil
+}

@@ -9,18 +9,19 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/diagnose"
+	"sap-mcp/internal/toolkit"
 )
 
-func dumpTools() []Tool {
-	return []Tool{
-		define(listDumps, Tool{
-			Name: "ListDumps", Effect: ReadsOnly, Group: Diagnostics, Rest: "Add a filter",
+func dumpTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(listDumps, toolkit.Tool{
+			Name: "ListDumps", Effect: toolkit.ReadsOnly, Group: toolkit.Diagnostics, Rest: "Add a filter",
 			Description: "List short dumps (ST22), newest first; * is a wildcard.",
 			Details: "Times are in UTC. The ids stay valid across restarts. " +
 				"On some releases ADT reaches back only 8 days and 1,000 dumps, so an empty list does not prove that ST22 is empty.",
 		}),
-		define(getDump, Tool{
-			Name: "GetDump", Effect: ReadsOnly, Group: Diagnostics,
+		toolkit.Define(getDump, toolkit.Tool{
+			Name: "GetDump", Effect: toolkit.ReadsOnly, Group: toolkit.Diagnostics,
 			Description: "Read a short dump; by default its cause, position and stack.",
 			Details: "Works in any logon language. Positions are those of `GetSource`, and the result says if the source has changed since or has a draft. " +
 				"Without `allow_data`, all that can quote values is left out: variables, short text and analysis. Error, position, source and stack remain. " +
@@ -37,18 +38,18 @@ type listDumpsArgs struct {
 	MaxResults int    `arg:"max_results?" max:"999" doc:"default 20"`
 }
 
-func listDumps(ctx context.Context, c *call, in listDumpsArgs) (string, error) {
+func listDumps(ctx context.Context, c *toolkit.Call, in listDumpsArgs) (string, error) {
 	since, err := diagnose.ParseSince(in.Since, time.Now())
 	if err != nil {
 		return "", err
 	}
-	filter := diagnose.DumpFilter{User: canonical(in.User), Error: canonical(in.Error), Program: canonical(in.Program), Since: since}
+	filter := diagnose.DumpFilter{User: toolkit.Canonical(in.User), Error: toolkit.Canonical(in.Error), Program: toolkit.Canonical(in.Program), Since: since}
 	list, err := c.Diagnostics.Dumps(ctx, filter, cmp.Or(in.MaxResults, 20))
 	if err != nil {
 		return "", err
 	}
 	var r report
-	r.addDumpRows(list.Dumps, c.system.Client)
+	r.addDumpRows(list.Dumps, c.System.Client)
 	if len(list.Dumps) == 0 {
 		r.add("No dump%s%s. ADT may reach back only %d days, ST22 further.", prefixed(" since ", utc(since)+when(!since.IsZero(), " UTC")),
 			when(list.Searched > 0, fmt.Sprintf(" matches, of %d listed", list.Searched)), diagnose.DumpFeedDays)
@@ -94,7 +95,7 @@ var dumpViews = map[string]func(*report, diagnose.Dump) error{
 	"meta":      func(r *report, dump diagnose.Dump) error { r.addDumpMeta(dump); return nil },
 }
 
-func getDump(ctx context.Context, c *call, in getDumpArgs) (string, error) {
+func getDump(ctx context.Context, c *toolkit.Call, in getDumpArgs) (string, error) {
 	addView, known := dumpViews[cmp.Or(strings.ToLower(strings.TrimSpace(in.View)), "summary")]
 	if !known {
 		return "", fmt.Errorf("unknown view %.40q; use summary, source, variables, full or meta", in.View)
@@ -107,7 +108,7 @@ func getDump(ctx context.Context, c *call, in getDumpArgs) (string, error) {
 	if err := addView(&r, dump); err != nil {
 		return "", err
 	}
-	return pageOfLines(strings.Split(r.String(), "\n"), in.Offset, min(dumpPageSize, c.room()))
+	return pageOfLines(strings.Split(r.String(), "\n"), in.Offset, min(dumpPageSize, c.Room()))
 }
 
 // dumpPageSize is in bytes. A whole dump has up to 200,000, of which the first matter most.

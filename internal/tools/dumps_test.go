@@ -12,7 +12,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 var dumpID = regexp.MustCompile(`\d{14}-[0-9a-f]{6}`)
@@ -179,7 +179,7 @@ func TestOldReleaseSaysThatItHasOnlyASummary(t *testing.T) {
 
 func TestPagesOfADumpAddUpToTheWhole(t *testing.T) {
 	t.Parallel()
-	h := start(t, setup{Empty: true, Tools: tools.Options{MaxOutput: 2000}})
+	h := start(t, setup{Empty: true, Tools: toolkit.Options{MaxOutput: 2000}})
 	var variables []sim.DumpVariable
 	for i := range 300 {
 		variables = append(variables, sim.DumpVariable{Name: fmt.Sprintf("V%03d", i), Value: "Müller"})

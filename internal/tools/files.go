@@ -8,19 +8,20 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/filesync"
+	"sap-mcp/internal/toolkit"
 	"sap-mcp/internal/workspace"
 )
 
-func fileTools() []Tool {
-	return []Tool{
-		define(importFromFile, Tool{
-			Name: "ImportFromFile", Effect: Overwrites,
+func fileTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(importFromFile, toolkit.Tool{
+			Name: "ImportFromFile", Effect: toolkit.Overwrites,
 			Description: "Save and activate the source in a workspace file with an abapGit name (zcl_x.clas.abap). A new object needs package.",
 			Details: "Type, name and include come from the file name. Refuses an empty file, and a source that changed or was deleted in SAP since the file came from it, " +
 				"unless `force` is set. See [files.md](files.md).",
 		}),
-		define(exportToFile, Tool{
-			Name: "ExportToFile", Effect: Overwrites,
+		toolkit.Define(exportToFile, toolkit.Tool{
+			Name: "ExportToFile", Effect: toolkit.Overwrites,
 			Description: "Write all sources of an object to workspace files with abapGit names.",
 			Details: "Exports the draft where there is one. Writes nothing if a file has edits that were not imported, unless `overwrite` is set. " +
 				"See [files.md](files.md).",
@@ -28,7 +29,7 @@ func fileTools() []Tool {
 	}
 }
 
-func (c *call) openWorkspace() (*workspace.Workspace, error) {
+func openWorkspace(c *toolkit.Call) (*workspace.Workspace, error) {
 	if c.Workspace == "" {
 		return nil, errors.New("file tools have no folder, because sap-mcp was started in the home folder or a root: set SAP_MCP_WORKSPACE to the project's folder")
 	}
@@ -43,8 +44,8 @@ type importArgs struct {
 	Force bool `arg:"force?" help:"overwrite changes made in SAP" doc:"overwrite changes made in SAP, and accept losing table data"`
 }
 
-func importFromFile(ctx context.Context, c *call, in importArgs) (string, error) {
-	files, err := c.openWorkspace()
+func importFromFile(ctx context.Context, c *toolkit.Call, in importArgs) (string, error) {
+	files, err := openWorkspace(c)
 	if err != nil {
 		return "", err
 	}
@@ -54,7 +55,7 @@ func importFromFile(ctx context.Context, c *call, in importArgs) (string, error)
 		return "", err
 	}
 	outcome, err := c.Files.Import(ctx, filesync.Import{
-		Intent: c.forcedIntent(in.Transport, in.Force), File: file, Package: in.Package, Force: in.Force,
+		Intent: forcedIntent(c, in.Transport, in.Force), File: file, Package: in.Package, Force: in.Force,
 		Activate: in.activates(), TakeAlong: in.takesAlong(),
 	})
 	switch conflict, isConflict := errors.AsType[*filesync.ConflictError](err); {
@@ -65,7 +66,7 @@ func importFromFile(ctx context.Context, c *call, in importArgs) (string, error)
 	case errors.Is(err, fs.ErrNotExist) && outcome.Part.Name == "":
 		err = fmt.Errorf("%w. Paths start from the workspace, %s", err, files)
 	}
-	return c.reportOutcome(outcome, err)
+	return reportOutcome(c, outcome, err)
 }
 
 type exportArgs struct {
@@ -74,12 +75,12 @@ type exportArgs struct {
 	Overwrite bool   `arg:"overwrite?" help:"discard local edits"`
 }
 
-func exportToFile(ctx context.Context, c *call, in exportArgs) (string, error) {
+func exportToFile(ctx context.Context, c *toolkit.Call, in exportArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err
 	}
-	files, err := c.openWorkspace()
+	files, err := openWorkspace(c)
 	if err != nil {
 		return "", err
 	}
@@ -93,7 +94,7 @@ func exportToFile(ctx context.Context, c *call, in exportArgs) (string, error) {
 		return "", fmt.Errorf("nothing was exported, because that would overwrite local edits in %s. "+
 			"Import them with ImportFromFile, export to another directory, or pass overwrite=true to discard them", names(edits.Files, 20))
 	}
-	c.noteAll(export.Notes)
+	noteAll(c, export.Notes)
 	var r report
 	for _, file := range export.Files {
 		r.row(file.Path, count(len(abap.Lines(file.Text)), "line"), string(file.Action), when(file.Source.IsDraft(), "inactive draft"))

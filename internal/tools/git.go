@@ -12,19 +12,20 @@ import (
 	"sap-mcp/internal/gitsync"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
+	"sap-mcp/internal/toolkit"
 )
 
-func gitTools() []Tool {
+func gitTools() []toolkit.Tool {
 	const rest = "The counts at the top are complete"
-	return []Tool{
-		define(gitExport, Tool{
-			Name: "GitExport", Effect: Overwrites, Mode: Full, Group: Git, Rest: rest,
+	return []toolkit.Tool{
+		toolkit.Define(gitExport, toolkit.Tool{
+			Name: "GitExport", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Git, Rest: rest,
 			Description: "Write a package with its subpackages to a workspace folder in abapGit's format. Lists what it leaves out.",
 			Details: "Exports active versions, and deletes no file. Writes nothing if a file has local edits, unless `overwrite` is set. " +
 				"Keeps abapGit from objects whose screens, variants or indexes a pull could delete. See [abapgit.md](abapgit.md).",
 		}),
-		define(gitImport, Tool{
-			Name: "GitImport", Effect: Overwrites, Mode: Full, Group: Git, Rest: rest,
+		toolkit.Define(gitImport, toolkit.Tool{
+			Name: "GitImport", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Git, Rest: rest,
 			Description: "Import an abapGit repository folder into a package: check all, save what differs, activate together. Can be run again.",
 			Details:     "Creates missing packages, and deletes nothing. One malformed file or forbidden object refuses the whole import. See [abapgit.md](abapgit.md).",
 		}),
@@ -37,19 +38,19 @@ type linkArgs struct {
 }
 
 // link opens the workspace for the length of the call.
-func (in linkArgs) link(c *call) (link gitsync.Link, err error) {
+func (in linkArgs) link(c *toolkit.Call) (link gitsync.Link, err error) {
 	link = gitsync.Link{
-		System: c.system, SAP: c.SAP, Sources: c.Sources, Syncer: c.Files, Organizer: c.Organizer,
-		Changer: c.Changer, Preview: c.Preview, Progress: c.progress,
+		System: c.System, SAP: c.SAP, Sources: c.Sources, Syncer: c.Files, Organizer: c.Organizer,
+		Changer: c.Changer, Preview: c.Preview, Progress: c.Progress,
 	}
 	if link.Package, err = object.ParseName(in.Package); err != nil {
 		return link, fmt.Errorf("package: %w", err)
 	}
-	files, err := c.openWorkspace()
+	files, err := openWorkspace(c)
 	if err != nil {
 		return link, err
 	}
-	c.releases = append(c.releases, func() { _ = files.Close() })
+	c.AtEnd(func() { _ = files.Close() })
 	link.Folder, err = files.Folder(in.Directory)
 	return link, err
 }
@@ -59,7 +60,7 @@ type gitExportArgs struct {
 	Overwrite bool `arg:"overwrite?" help:"discard local edits"`
 }
 
-func gitExport(ctx context.Context, c *call, in gitExportArgs) (string, error) {
+func gitExport(ctx context.Context, c *toolkit.Call, in gitExportArgs) (string, error) {
 	link, err := in.link(c)
 	if err != nil {
 		return "", err
@@ -89,12 +90,12 @@ type gitImportArgs struct {
 	Force  bool `arg:"force?" help:"overwrite changes made in SAP" doc:"overwrite changes made in SAP, and accept losing table data"`
 }
 
-func gitImport(ctx context.Context, c *call, in gitImportArgs) (string, error) {
+func gitImport(ctx context.Context, c *toolkit.Call, in gitImportArgs) (string, error) {
 	link, err := in.link(c)
 	if err != nil {
 		return "", err
 	}
-	result, err := link.Import(ctx, gitsync.Import{Intent: c.forcedIntent(in.Transport, in.Force), DryRun: in.DryRun, Force: in.Force})
+	result, err := link.Import(ctx, gitsync.Import{Intent: forcedIntent(c, in.Transport, in.Force), DryRun: in.DryRun, Force: in.Force})
 	var r report
 	switch {
 	case errors.Is(err, gitsync.ErrRefused):

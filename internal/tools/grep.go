@@ -13,26 +13,27 @@ import (
 	"sap-mcp/internal/find"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/source"
+	"sap-mcp/internal/toolkit"
 )
 
-func grepTools() []Tool {
-	return []Tool{
-		define(grepObjects, Tool{
-			Name: "GrepObjects", Effect: ReadsOnly,
+func grepTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(grepObjects, toolkit.Tool{
+			Name: "GrepObjects", Effect: toolkit.ReadsOnly,
 			Description: "Search all source of objects, with class includes and function modules, by regular expression.",
 			Details:     "Patterns are RE2 and match within one line, comments included. Drafts are searched where they exist.",
 		}),
-		define(grepPackages, Tool{
-			Name: "GrepPackages", Effect: ReadsOnly,
+		toolkit.Define(grepPackages, toolkit.Tool{
+			Name: "GrepPackages", Effect: toolkit.ReadsOnly,
 			Description: "Search all source in packages and their subpackages by regular expression.",
 			Details: "Ends with the counts of matching lines and of objects searched, failed, left, and holding code that ADT does not serve. " +
 				"A search that reaches `max_results`, the output limit or its time gives a `cursor`.",
 		}),
-		define(grepObject, Tool{
-			Name: "GrepObject", Effect: ReadsOnly, Mode: Expert, Description: "GrepObjects for one object.",
+		toolkit.Define(grepObject, toolkit.Tool{
+			Name: "GrepObject", Effect: toolkit.ReadsOnly, Mode: toolkit.Expert, Description: "GrepObjects for one object.",
 		}),
-		define(grepPackage, Tool{
-			Name: "GrepPackage", Effect: ReadsOnly, Mode: Expert, Description: "GrepPackages for one package.",
+		toolkit.Define(grepPackage, toolkit.Tool{
+			Name: "GrepPackage", Effect: toolkit.ReadsOnly, Mode: toolkit.Expert, Description: "GrepPackages for one package.",
 		}),
 	}
 }
@@ -45,7 +46,7 @@ type grepArgs struct {
 	Cursor        string `arg:"cursor?" doc:"from a cut result"`
 }
 
-func (in grepArgs) grep(c *call) (find.Grep, error) {
+func (in grepArgs) grep(c *toolkit.Call) (find.Grep, error) {
 	parsed, err := syntax.Parse(in.Pattern, syntax.Perl)
 	if err != nil {
 		return find.Grep{}, fmt.Errorf(`pattern: %w. Put \ before ( ) [ ] * + ? . | to match them as text; look-arounds and back references do not exist in RE2`, err)
@@ -61,7 +62,7 @@ func (in grepArgs) grep(c *call) (find.Grep, error) {
 	return find.Grep{
 		Pattern: pattern, ContextLines: in.ContextLines, MaxMatches: cmp.Or(in.MaxResults, 100),
 		MaxChars: c.MaxOutput - min(c.MaxOutput/2, 5000), // the rest is for the closing lines
-		Deadline: c.deadline(), Cursor: cursor, Progress: c.progress,
+		Deadline: c.Deadline(), Cursor: cursor, Progress: c.Progress,
 	}, err
 }
 
@@ -88,7 +89,7 @@ type grepObjectsArgs struct {
 	grepArgs
 }
 
-func grepObjects(ctx context.Context, c *call, in grepObjectsArgs) (string, error) {
+func grepObjects(ctx context.Context, c *toolkit.Call, in grepObjectsArgs) (string, error) {
 	refs, err := parseAll(in.Objects, object.ParseRef)
 	if err != nil {
 		return "", err
@@ -101,7 +102,7 @@ type grepObjectArgs struct {
 	grepArgs
 }
 
-func grepObject(ctx context.Context, c *call, in grepObjectArgs) (string, error) {
+func grepObject(ctx context.Context, c *toolkit.Call, in grepObjectArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err
@@ -109,7 +110,7 @@ func grepObject(ctx context.Context, c *call, in grepObjectArgs) (string, error)
 	return grepRefs(ctx, c, []object.Ref{ref}, in.grepArgs)
 }
 
-func grepRefs(ctx context.Context, c *call, refs []object.Ref, in grepArgs) (string, error) {
+func grepRefs(ctx context.Context, c *toolkit.Call, refs []object.Ref, in grepArgs) (string, error) {
 	grep, err := in.grep(c)
 	if err != nil {
 		return "", err
@@ -132,7 +133,7 @@ type grepPackagesArgs struct {
 	grepTreeArgs
 }
 
-func grepPackages(ctx context.Context, c *call, in grepPackagesArgs) (string, error) {
+func grepPackages(ctx context.Context, c *toolkit.Call, in grepPackagesArgs) (string, error) {
 	packages, err := parseAll(in.Packages, object.ParseName)
 	if err != nil {
 		return "", err
@@ -152,7 +153,7 @@ func grepPackages(ctx context.Context, c *call, in grepPackagesArgs) (string, er
 	if err != nil {
 		return "", err
 	}
-	grep.Deadline = c.deadline() // listing may have used up the time
+	grep.Deadline = c.Deadline() // listing may have used up the time
 	result, err := c.Finder.GrepTree(ctx, tree, labels, grep)
 	if err != nil {
 		return "", err
@@ -165,7 +166,7 @@ type grepPackageArgs struct {
 	grepTreeArgs
 }
 
-func grepPackage(ctx context.Context, c *call, in grepPackageArgs) (string, error) {
+func grepPackage(ctx context.Context, c *toolkit.Call, in grepPackageArgs) (string, error) {
 	return grepPackages(ctx, c, grepPackagesArgs{Packages: []string{in.Name}, grepTreeArgs: in.grepTreeArgs})
 }
 

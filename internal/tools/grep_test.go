@@ -15,7 +15,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 // addNeedles puts the programs ZP00, ZP01, … into $TMP and returns their matching lines.
@@ -86,7 +86,7 @@ func TestCursorsLeadToEveryMatchOnce(t *testing.T) {
 		{1, 0, 0, 36}, {3, 0, 0, 12}, {7, 2, 0, 6}, {36, 0, 0, 1}, {100, 0, 1000, 3}, {100, 1, 1000, 3},
 	} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
-			h := start(t, setup{Empty: true, Tools: tools.Options{MaxOutput: c.maxOutput}})
+			h := start(t, setup{Empty: true, Tools: toolkit.Options{MaxOutput: c.maxOutput}})
 			want, a := h.addNeedles(12), needlesInTmp()
 			a["max_results"], a["context_lines"] = c.maxResults, c.contextLines
 			if calls := h.wantAllThroughCursors(a, h.call("GrepPackages", a), want); calls < c.leastCalls {
@@ -98,7 +98,7 @@ func TestCursorsLeadToEveryMatchOnce(t *testing.T) {
 
 func TestGrepAnswersWithACursorWhenTimeIsUp(t *testing.T) {
 	t.Parallel()
-	h := start(t, setup{Empty: true, Tools: tools.Options{AnswerWithin: 2 * time.Second}})
+	h := start(t, setup{Empty: true, Tools: toolkit.Options{AnswerWithin: 2 * time.Second}})
 	want := h.addNeedles(4)
 	hanging := h.dev.Inject(sim.Fault{Match: sim.On("GET", "/zp02/"), Hang: true})
 	first := h.call("GrepPackages", needlesInTmp()).wantText(`cursor="PROG:ZP02:0"`, "6 matches; 2 objects searched, 0 failed, 2 left")

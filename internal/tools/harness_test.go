@@ -14,6 +14,7 @@ import (
 	"sap-mcp/internal/landscape"
 	"sap-mcp/internal/sim"
 	"sap-mcp/internal/sim/demo"
+	"sap-mcp/internal/toolkit"
 	"sap-mcp/internal/tools"
 )
 
@@ -27,7 +28,7 @@ type setup struct {
 	Empty   bool                 // simulators without the demo's content
 	WithQAS bool                 // a second system; calls then have to name one
 	System  func(*config.System) // adjusts each system; data is allowed at first
-	Tools   tools.Options        // Mode is full unless set
+	Tools   toolkit.Options      // Mode is full unless set
 }
 
 // harness is a real MCP client on a server whose systems are simulators.
@@ -40,7 +41,7 @@ type harness struct {
 	progress  chan *mcp.ProgressNotificationParams // drops what it has no room for
 
 	systems []config.System
-	options tools.Options
+	options toolkit.Options
 }
 
 // start builds a harness. At the end of the test it shuts the server down and
@@ -120,7 +121,7 @@ func (s setup) serve(t *testing.T, system *sim.System) config.System {
 	return entry
 }
 
-func (h *harness) connect(options tools.Options) {
+func (h *harness) connect(options toolkit.Options) {
 	h.t.Helper()
 	server, err := tools.NewServer(options)
 	must(h.t, err)

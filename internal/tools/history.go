@@ -13,31 +13,32 @@ import (
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
+	"sap-mcp/internal/toolkit"
 )
 
-func historyTools() []Tool {
-	return []Tool{
-		define(listChanges, Tool{
-			Name: "ListChanges", Effect: ReadsOnly, Mode: Full, Group: History, Rest: "Pass name, or lower max_results",
+func historyTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(listChanges, toolkit.Tool{
+			Name: "ListChanges", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.History, Rest: "Pass name, or lower max_results",
 			Description: "List what this installation created, saved and deleted, newest first. Each row starts with the id for UndoChange.",
 		}),
-		define(undoChange, Tool{
-			Name: "UndoChange", Effect: Overwrites, Mode: Full, Group: History,
+		toolkit.Define(undoChange, toolkit.Tool{
+			Name: "UndoChange", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.History,
 			Description: "Take a change back: restore the text before it, delete what it created, or re-create what it deleted. Refuses if the source changed since.",
 			Details:     "An undo is a change of its own, and can be undone. See [history](history.md).",
 		}),
-		define(getRevisions, Tool{
-			Name: "GetRevisions", Effect: ReadsOnly, Mode: Full, Group: History,
+		toolkit.Define(getRevisions, toolkit.Tool{
+			Name: "GetRevisions", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.History,
 			Description: "List SAP's versions of a source. Their ids work as version in GetSource and CompareSource.",
 			Details:     "`00000` is the active version. SAP numbers a version when a request is released, and counts each include of a class by itself.",
 		}),
-		define(comparePackages, Tool{
-			Name: "ComparePackages", Effect: ReadsOnly, Mode: Full, Group: History,
+		toolkit.Define(comparePackages, toolkit.Tool{
+			Name: "ComparePackages", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.History,
 			Description: "List the objects of a package that differ on another system, or exist on only one.",
 			Details:     "Compares active sources, with all includes and modules. Text elements, screens and attributes are not compared.",
 		}),
-		define(diffTransport, Tool{
-			Name: "DiffTransport", Effect: ReadsOnly, Mode: Full, Group: History, Rest: "CompareSource shows the objects listed above one at a time",
+		toolkit.Define(diffTransport, toolkit.Tool{
+			Name: "DiffTransport", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.History, Rest: "CompareSource shows the objects listed above one at a time",
 			Description: "Diff all that a transport request changes: against the versions before it, or against other_system.",
 			Details:     "Lists the objects, then their diffs. Drafts do not count. The number of a task limits it to that task's objects.",
 		}),
@@ -49,9 +50,9 @@ type listChangesArgs struct {
 	MaxResults int    `arg:"max_results?" doc:"default 20, at most 500"`
 }
 
-func listChanges(ctx context.Context, c *call, in listChangesArgs) (string, error) {
+func listChanges(ctx context.Context, c *toolkit.Call, in listChangesArgs) (string, error) {
 	limit := min(cmp.Or(in.MaxResults, 20), 500)
-	name := canonical(in.Name)
+	name := toolkit.Canonical(in.Name)
 	if words := strings.Fields(name); len(words) > 1 { // as a row has it: "CLAS ZCL_X"
 		name = words[1]
 	}
@@ -60,16 +61,16 @@ func listChanges(ctx context.Context, c *call, in listChangesArgs) (string, erro
 		return "", err
 	}
 	if len(changes) == 0 {
-		return fmt.Sprintf("The journal has no change%s on %s. It knows only what this installation did.", prefixed(" of ", name), c.system.Name), nil
+		return fmt.Sprintf("The journal has no change%s on %s. It knows only what this installation did.", prefixed(" of ", name), c.System.Name), nil
 	}
 	var r report
 	for _, change := range changes[:min(limit, len(changes))] {
 		r.row(strconv.FormatInt(change.ID, 10), utc(change.Time), string(change.Action)+" "+changedPart(change), change.Tool, change.Transport,
-			when(!strings.EqualFold(change.User, c.system.Username), change.User),
+			when(!strings.EqualFold(change.User, c.System.Username), change.User),
 			when(change.Outcome != store.Done, "outcome "+string(change.Outcome)),
 			when(change.Undoes != 0, fmt.Sprint("undoes ", change.Undoes)), undoneBy(change, changes))
 	}
-	c.note("times are UTC.%s", when(len(changes) > limit, " There are older changes; raise max_results or pass name."))
+	c.Note("times are UTC.%s", when(len(changes) > limit, " There are older changes; raise max_results or pass name."))
 	return r.String(), nil
 }
 
@@ -95,24 +96,24 @@ type undoChangeArgs struct {
 	Force bool `arg:"force?" doc:"also if the source changed since, or rows or users would be lost"`
 }
 
-func undoChange(ctx context.Context, c *call, in undoChangeArgs) (string, error) {
-	undo := change.Undo{Intent: c.intent(in.Transport), Force: in.Force}
+func undoChange(ctx context.Context, c *toolkit.Call, in undoChangeArgs) (string, error) {
+	undo := change.Undo{Intent: intent(c, in.Transport), Force: in.Force}
 	undo.Undoes = int64(in.ID)
 	outcome, err := c.Changer.Undo(ctx, undo)
 	switch {
 	case err != nil && outcome.Incomplete:
-		c.noteAll(outcome.Notes)
+		noteAll(c, outcome.Notes)
 		return "", fmt.Errorf("%s is only partly restored: %w. Repeat the call to finish it", outcome.Part.Object, err)
 	case err == nil && outcome.ChangeID == 0 && !outcome.Activated:
-		c.noteAll(outcome.Notes)
+		noteAll(c, outcome.Notes)
 		return fmt.Sprintf("%s holds nothing of change %d that is left to undo.", outcome.Part, in.ID), nil
 	}
-	defer func() { c.blocks = nil }() // no hash: the caller has not seen the text that is back
-	return c.reportOutcome(outcome, err,
+	defer func() { c.Blocks = nil }() // no hash: the caller has not seen the text that is back
+	return reportOutcome(c, outcome, err,
 		when(outcome.ChangeID != 0, fmt.Sprintf("Change %d undoes change %d.", outcome.ChangeID, in.ID)), when(!outcome.Created, shortDiff(outcome)))
 }
 
-func getRevisions(ctx context.Context, c *call, in partArgs) (string, error) {
+func getRevisions(ctx context.Context, c *toolkit.Call, in partArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
@@ -128,9 +129,9 @@ func getRevisions(ctx context.Context, c *call, in partArgs) (string, error) {
 	for _, v := range revisions {
 		r.row(string(v.ID), when(v.ID == object.ActiveRevision, "active"), utc(v.Time), v.Author, v.Request, when(v.OfCopies, "transport of copies"), v.Title)
 	}
-	c.note("times are UTC.%s", when(ref.Label == "CLAS" && in.Include == "", " These are the versions of main; each include has its own."))
+	c.Note("times are UTC.%s", when(ref.Label == "CLAS" && in.Include == "", " These are the versions of main; each include has its own."))
 	if part.Type.IsForm() {
-		c.note("%v.", source.ErrFormVersions)
+		c.Note("%v.", source.ErrFormVersions)
 	}
 	return r.String(), nil
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 func TestRevisionsWorkAsVersions(t *testing.T) {
@@ -41,7 +41,7 @@ func TestComparePackagesFindsThePlantedDifferences(t *testing.T) {
 
 func TestComparePackagesAccountsForEveryObject(t *testing.T) {
 	t.Parallel()
-	h := start(t, setup{Empty: true, WithQAS: true, Tools: tools.Options{MaxOutput: 1000}})
+	h := start(t, setup{Empty: true, WithQAS: true, Tools: toolkit.Options{MaxOutput: 1000}})
 	add := func(system *sim.System, pkg string, names ...string) {
 		for _, name := range names {
 			must(t, system.AddObject(sim.Object{Type: "PROG", Name: name, Package: pkg, Sources: map[string]string{"main": "REPORT z."}}))

@@ -9,27 +9,28 @@ import (
 	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
-func lifecycleTools() []Tool {
-	return []Tool{
-		define(createPackage, Tool{
-			Name: "CreatePackage", Effect: Adds,
+func lifecycleTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(createPackage, toolkit.Tool{
+			Name: "CreatePackage", Effect: toolkit.Adds,
 			Description: "Create a package. One that starts with $ is local.",
 		}),
-		define(createObject, Tool{
-			Name: "CreateObject", Effect: Adds, Mode: Expert,
+		toolkit.Define(createObject, toolkit.Tool{
+			Name: "CreateObject", Effect: toolkit.Adds, Mode: toolkit.Expert,
 			Description: "Create an empty, inactive object. WriteSource creates and fills one in one call.",
 			Details:     "`object_type` `TABL` makes a table, `structure` a structure. A `SRVB` cannot be empty, so it takes `WriteSource`.",
 		}),
-		define(cloneObject, Tool{
-			Name: "CloneObject", Effect: Adds,
+		toolkit.Define(cloneObject, toolkit.Tool{
+			Name: "CloneObject", Effect: toolkit.Adds,
 			Description: "Copy an object with all its parts under a new name, and activate the copy.",
 			Details: "Renames whole identifiers outside comments and literals. Copies sources and, where the release serves them, text elements; no screens, translations or module attributes such as RFC. " +
 				"A copy that cannot be saved in full is removed again, or else finished by the same call.",
 		}),
-		define(deleteObject, Tool{
-			Name: "DeleteObject", Effect: Overwrites, Mode: Expert,
+		toolkit.Define(deleteObject, toolkit.Tool{
+			Name: "DeleteObject", Effect: toolkit.Overwrites, Mode: toolkit.Expert,
 			Description: "Delete an object or an empty package. The journal keeps its sources.",
 			Details: "Refuses an object that is in use or [may hold rows](dictionary.md#changes-that-can-destroy-data), unless `force`. " +
 				"Confirms that the object is gone. The journal does not keep translations, screens or table rows.",
@@ -46,15 +47,16 @@ type createPackageArgs struct {
 	transportArg
 }
 
-func createPackage(ctx context.Context, c *call, in createPackageArgs) (string, error) {
+func createPackage(ctx context.Context, c *toolkit.Call, in createPackageArgs) (string, error) {
 	ref, err := object.NewRef("DEVC", in.Name, "")
 	if err != nil {
 		return "", err
 	}
-	return c.reportOutcome(c.Changer.Create(ctx, change.Creation{
-		Intent: c.intent(in.Transport), Ref: ref, Package: in.Parent, Description: in.Description,
-		SoftwareComponent: canonical(in.SoftwareComponent), TransportLayer: canonical(in.TransportLayer),
-	}))
+	outcome, err := c.Changer.Create(ctx, change.Creation{
+		Intent: intent(c, in.Transport), Ref: ref, Package: in.Parent, Description: in.Description,
+		SoftwareComponent: toolkit.Canonical(in.SoftwareComponent), TransportLayer: toolkit.Canonical(in.TransportLayer),
+	})
+	return reportOutcome(c, outcome, err)
 }
 
 type createObjectArgs struct {
@@ -64,16 +66,17 @@ type createObjectArgs struct {
 	transportArg
 }
 
-func createObject(ctx context.Context, c *call, in createObjectArgs) (string, error) {
+func createObject(ctx context.Context, c *toolkit.Call, in createObjectArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err
 	}
-	kind := canonical(in.ObjectType)
-	return c.reportOutcome(c.Changer.Create(ctx, change.Creation{
-		Intent: c.intent(in.Transport), Ref: ref, Package: in.Package, Description: in.Description,
+	kind := toolkit.Canonical(in.ObjectType)
+	outcome, err := c.Changer.Create(ctx, change.Creation{
+		Intent: intent(c, in.Transport), Ref: ref, Package: in.Package, Description: in.Description,
 		Structure: kind == "STRUCTURE" || kind == string(object.Structure),
-	}))
+	})
+	return reportOutcome(c, outcome, err)
 }
 
 type cloneObjectArgs struct {
@@ -85,7 +88,7 @@ type cloneObjectArgs struct {
 	transportArg
 }
 
-func cloneObject(ctx context.Context, c *call, in cloneObjectArgs) (string, error) {
+func cloneObject(ctx context.Context, c *toolkit.Call, in cloneObjectArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err
@@ -95,7 +98,7 @@ func cloneObject(ctx context.Context, c *call, in cloneObjectArgs) (string, erro
 		return "", fmt.Errorf("new_name: %w", err)
 	}
 	clone := change.Clone{
-		Intent: c.intent(in.Transport), Ref: ref, NewName: target.Name, NewParent: target.Parent, Package: in.Package, ModuleNames: map[string]string{},
+		Intent: intent(c, in.Transport), Ref: ref, NewName: target.Name, NewParent: target.Parent, Package: in.Package, ModuleNames: map[string]string{},
 	}
 	for _, entry := range in.ModuleNames {
 		old, name, _ := strings.Cut(entry, "=")
@@ -106,7 +109,8 @@ func cloneObject(ctx context.Context, c *call, in cloneObjectArgs) (string, erro
 		}
 		clone.ModuleNames[from] = to
 	}
-	return c.reportOutcome(c.Changer.Clone(ctx, clone))
+	outcome, err := c.Changer.Clone(ctx, clone)
+	return reportOutcome(c, outcome, err)
 }
 
 // lossArg is for the tools whose force has no other meaning.
@@ -115,8 +119,8 @@ type lossArg struct {
 }
 
 // forcedIntent is intent for a tool with the argument force.
-func (c *call) forcedIntent(transport string, force bool) gate.Intent {
-	intent := c.intent(transport)
+func forcedIntent(c *toolkit.Call, transport string, force bool) gate.Intent {
+	intent := intent(c, transport)
 	intent.AcceptsLoss = force
 	return intent
 }
@@ -127,10 +131,11 @@ type deleteObjectArgs struct {
 	Force bool `arg:"force?" help:"also if it has rows or users"`
 }
 
-func deleteObject(ctx context.Context, c *call, in deleteObjectArgs) (string, error) {
+func deleteObject(ctx context.Context, c *toolkit.Call, in deleteObjectArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err
 	}
-	return c.reportOutcome(c.Changer.Delete(ctx, ref, c.forcedIntent(in.Transport, in.Force)))
+	outcome, err := c.Changer.Delete(ctx, ref, forcedIntent(c, in.Transport, in.Force))
+	return reportOutcome(c, outcome, err)
 }

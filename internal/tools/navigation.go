@@ -9,16 +9,59 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/find"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
-func navigationTools() []Tool {
-	return []Tool{
-		define(findDefinition, Tool{
-			Name: "FindDefinition", Effect: ReadsOnly,
+type getContextArgs struct {
+	objectArgs
+	MaxObjects int `arg:"max_objects?" max:"200" doc:"default 20"`
+}
+
+func getContext(ctx context.Context, c *toolkit.Call, in getContextArgs) (string, error) {
+	ref, err := in.ref(c)
+	if err != nil {
+		return "", err
+	}
+	found, err := c.Finder.Context(ctx, ref, cmp.Or(in.MaxObjects, 20))
+	if err != nil {
+		return "", err
+	}
+	if len(found.Signatures) == 0 && len(found.Failed) > 0 {
+		return "", fmt.Errorf("could not read %s, which %s uses: %w", strings.TrimSpace(found.Failed[0].String()), ref, found.Failed[0].Cause)
+	}
+	// What is missing stands first, where a cut cannot take it away.
+	var r report
+	r.add("%s: signatures of %s", ref, count(len(found.Signatures), "used object"))
+	r.field("Not read; raise max_objects", words(found.Left, 20))
+	r.field("No source found (an inherited type, one of a type group, or a missing object)", words(found.Unknown, 40))
+	for _, failure := range found.Failed {
+		r.add("Could not read %s: %v", strings.TrimSpace(failure.String()), failure.Cause)
+	}
+	for _, signature := range found.Signatures {
+		r.addSignature(signature)
+	}
+	return r.String(), nil
+}
+
+func (r *report) addSignature(s find.Signature) {
+	r.add("\n%s%s%s", s.Object, when(s.Draft, " (draft)"), prefixed(" via ", s.Via))
+	r.lines = append(r.lines, s.Lines...)
+	r.field(`" not shown`, join("; ", prefixed("methods ", words(s.OtherMethods, 12)), when(s.Omitted > 0, count(s.Omitted, "other component"))))
+}
+
+// words lists up to limit words and counts the rest.
+func words(all []string, limit int) string {
+	return strings.Join(all[:min(limit, len(all))], " ") + when(len(all) > limit, fmt.Sprintf(" and %d more", len(all)-limit))
+}
+
+func navigationTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(findDefinition, toolkit.Tool{
+			Name: "FindDefinition", Effect: toolkit.ReadsOnly,
 			Description: "Resolve a symbol used in an object: kind, type, parameters or components.",
 		}),
-		define(findReferences, Tool{
-			Name: "FindReferences", Effect: ReadsOnly, Rest: "Lower max_results",
+		toolkit.Define(findReferences, toolkit.Tool{
+			Name: "FindReferences", Effect: toolkit.ReadsOnly, Rest: "Lower max_results",
 			Description: "Where-used list of an object, or of a symbol in it.",
 			Details:     "Lists direct uses from SAP's index, which knows active sources only and no dynamic calls.",
 		}),
@@ -31,7 +74,7 @@ type findDefinitionArgs struct {
 	Line   int    `arg:"line?" doc:"default: the first occurrence outside comments"`
 }
 
-func findDefinition(ctx context.Context, c *call, in findDefinitionArgs) (string, error) {
+func findDefinition(ctx context.Context, c *toolkit.Call, in findDefinitionArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
@@ -71,7 +114,7 @@ type findReferencesArgs struct {
 	MaxResults int    `arg:"max_results?" doc:"default 50"`
 }
 
-func findReferences(ctx context.Context, c *call, in findReferencesArgs) (string, error) {
+func findReferences(ctx context.Context, c *toolkit.Call, in findReferencesArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
@@ -81,7 +124,7 @@ func findReferences(ctx context.Context, c *call, in findReferencesArgs) (string
 	}
 	limit, symbol := cmp.Or(in.MaxResults, 50), strings.TrimSpace(in.Symbol)
 	if symbol == "" && in.Line != 0 {
-		c.note("line was ignored; it applies with symbol only.")
+		c.Note("line was ignored; it applies with symbol only.")
 	}
 	references, err := c.Finder.References(ctx, find.Symbol{Ref: ref, Include: include, Name: symbol, Line: in.Line}, limit)
 	if err != nil {
@@ -97,13 +140,13 @@ func findReferences(ctx context.Context, c *call, in findReferencesArgs) (string
 		r.add("Cut after %d; raise max_results for the rest.", limit)
 	}
 	if references.Indirect > 0 {
-		c.note("SAP lists %s in other objects that it does not grade as direct.", count(references.Indirect, "further place"))
+		c.Note("SAP lists %s in other objects that it does not grade as direct.", count(references.Indirect, "further place"))
 	}
 	if references.SnippetsErr != nil {
-		c.note("the lines of the uses could not be read: %v", references.SnippetsErr)
+		c.Note("the lines of the uses could not be read: %v", references.SnippetsErr)
 	}
 	if len(uses) == 0 {
-		c.note("SAP's index misses drafts, dynamic calls and sometimes an interface's implementers; GrepPackages finds those.")
+		c.Note("SAP's index misses drafts, dynamic calls and sometimes an interface's implementers; GrepPackages finds those.")
 	}
 	return r.String(), nil
 }

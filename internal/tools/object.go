@@ -1,6 +1,9 @@
 package tools
 
-import "sap-mcp/internal/object"
+import (
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
+)
 
 // objectArgs name one object.
 type objectArgs struct {
@@ -11,10 +14,10 @@ type objectArgs struct {
 
 // ref checks the arguments. One that does not apply to the type is ignored
 // with a note, because some clients fill in every argument.
-func (in objectArgs) ref(c *call) (object.Ref, error) {
+func (in objectArgs) ref(c *toolkit.Call) (object.Ref, error) {
 	ref, err := object.NewRef(in.ObjectType, in.Name, in.Parent)
 	if err == nil && in.Parent != "" && !ref.HasParent() {
-		c.note("parent was ignored; it applies to FUNC and INCL only.")
+		c.Note("parent was ignored; it applies to FUNC and INCL only.")
 	}
 	return ref, err
 }
@@ -25,14 +28,14 @@ type partArgs struct {
 	Include string `arg:"include?" doc:"of a class"`
 }
 
-func (in partArgs) part(c *call) (object.Ref, object.Include, error) {
+func (in partArgs) part(c *toolkit.Call) (object.Ref, object.Include, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return ref, "", err
 	}
 	include, err := object.ParseInclude(in.Include)
 	if ref.Label != "CLAS" && include != object.Main {
-		c.note("include was ignored; it applies to CLAS only.")
+		c.Note("include was ignored; it applies to CLAS only.")
 		return ref, object.Main, nil
 	}
 	return ref, include, err

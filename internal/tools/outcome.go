@@ -8,22 +8,23 @@ import (
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/source"
+	"sap-mcp/internal/toolkit"
 )
 
 // intent tells the gate who asks for a change.
-func (c *call) intent(transport string) gate.Intent {
-	return gate.Intent{Tool: c.tool, Transport: transport}
+func intent(c *toolkit.Call, transport string) gate.Intent {
+	return gate.Intent{Tool: c.ToolName, Transport: transport}
 }
 
 // reportOutcome says which steps of a change happened and, after a failure,
 // what is now in SAP. Details follow the findings.
-func (c *call) reportOutcome(o change.Outcome, err error, details ...string) (string, error) {
-	c.noteAll(o.Notes)
+func reportOutcome(c *toolkit.Call, o change.Outcome, err error, details ...string) (string, error) {
+	noteAll(c, o.Notes)
 	if _, needsRequest := errors.AsType[*gate.NoRequestError](err); needsRequest {
-		c.note("%s", join(" ", "CreateTransport makes a new request.", c.adviceIfHidden("CreateTransport")))
+		c.Note("%s", join(" ", "CreateTransport makes a new request.", c.AdviceIfHidden("CreateTransport")))
 	}
 	if o.HasText() && o.Part.Include != object.Texts {
-		c.blocks = append(c.blocks, "hash: "+source.Hash(o.Text))
+		c.Blocks = append(c.Blocks, "hash: "+source.Hash(o.Text))
 	}
 	var findings report
 	findings.addMessages(o.Messages)
@@ -38,9 +39,9 @@ func (c *call) reportOutcome(o change.Outcome, err error, details ...string) (st
 	}
 }
 
-func (c *call) noteAll(notes []string) {
+func noteAll(c *toolkit.Call, notes []string) {
 	for _, note := range notes {
-		c.note("%s", note)
+		c.Note("%s", note)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sap-mcp/internal/sim"
+	"sap-mcp/internal/toolkit"
 	"sap-mcp/internal/tools"
 )
 
@@ -25,7 +26,7 @@ func (h *harness) settled(tool string, arguments args) result {
 func TestStalledReadDoesNotHideAColleaguesSave(t *testing.T) {
 	t.Parallel()
 	for _, endsFirst := range []bool{false, true} {
-		h := toChangeIn(t, setup{Empty: true, Tools: tools.Options{AnswerWithin: 500 * time.Millisecond}})
+		h := toChangeIn(t, setup{Empty: true, Tools: toolkit.Options{AnswerWithin: 500 * time.Millisecond}})
 		h.settled("GetSource", about("PROG ZLIST")).wantText()
 		logged := len(h.auditLines())
 		stalled := h.dev.Inject(sim.Fault{Match: sim.On("GET", "/source/main"), Hang: true, Times: 1})
@@ -43,7 +44,7 @@ func TestStalledReadDoesNotHideAColleaguesSave(t *testing.T) {
 func TestOverdueChangeFindsItsClientOverHTTP(t *testing.T) {
 	t.Parallel()
 	for _, stateless := range []bool{false, true} {
-		h := toChangeIn(t, setup{Empty: true, Tools: tools.Options{AnswerWithin: 300 * time.Millisecond}})
+		h := toChangeIn(t, setup{Empty: true, Tools: toolkit.Options{AnswerWithin: 300 * time.Millisecond}})
 		server, err := tools.NewServer(h.options)
 		must(t, err)
 		web := httptest.NewServer(mcp.NewStreamableHTTPHandler(

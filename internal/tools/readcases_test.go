@@ -9,7 +9,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 func TestGrepFindsALineOnceWhenAGroupAndItsModuleAreNamed(t *testing.T) {
@@ -24,7 +24,7 @@ func TestGrepFindsALineOnceWhenAGroupAndItsModuleAreNamed(t *testing.T) {
 
 func TestGrepGetsPastAnObjectThatTakesLongerThanACall(t *testing.T) {
 	t.Parallel()
-	h := start(t, setup{Empty: true, Tools: tools.Options{AnswerWithin: 100 * time.Millisecond}})
+	h := start(t, setup{Empty: true, Tools: toolkit.Options{AnswerWithin: 100 * time.Millisecond}})
 	h.add(object("PROG", "ZSLOW", "REPORT zslow.\n"))
 	hanging := h.dev.Inject(sim.Fault{Match: sim.On("GET", "/zslow/"), Hang: true})
 	search := args{"objects": []string{"PROG ZSLOW"}, "pattern": "report"}

@@ -1,9 +1,10 @@
 package tools
 
 import (
-	"cmp"
 	_ "embed"
 	"slices"
+
+	"sap-mcp/internal/toolkit"
 )
 
 //go:embed conventions.md
@@ -14,15 +15,15 @@ func Reference() string {
 	var r report
 	r.add("# Tools\n\n<!-- Generated from the catalogue: go generate ./internal/tools -->\n")
 	r.add("| Mode | Tools |\n|---|---|")
-	for mode := range Full + 1 {
-		offered := slices.DeleteFunc(Catalogue(), func(t Tool) bool { return !selection{mode: mode}.offers(t) })
+	for mode := range toolkit.Full + 1 {
+		offered := slices.DeleteFunc(Catalogue(), func(t toolkit.Tool) bool { return t.Mode > mode })
 		r.add("| `%s` | %d |", mode, len(offered))
 	}
 	r.add("\n%s", conventions)
-	for _, g := range groups {
-		members := slices.DeleteFunc(Catalogue(), func(t Tool) bool { return t.Group != g.group })
+	for _, g := range toolkit.Groups {
+		members := slices.DeleteFunc(Catalogue(), func(t toolkit.Tool) bool { return t.Group != g.Group })
 		if len(members) > 0 {
-			r.add("## %s\n", join(": ", prefixed("Group ", string(g.group)), g.title))
+			r.add("## %s\n", join(": ", prefixed("Group ", string(g.Group)), g.Title))
 		}
 		for _, tool := range members {
 			r.addTool(tool)
@@ -31,19 +32,18 @@ func Reference() string {
 	return r.String()
 }
 
-var effectWords = map[Effect]string{ReadsOnly: "Read-only", Adds: "Changes, without overwriting", Overwrites: "Can overwrite or remove"}
+var effectWords = map[toolkit.Effect]string{toolkit.ReadsOnly: "Read-only", toolkit.Adds: "Changes, without overwriting", toolkit.Overwrites: "Can overwrite or remove"}
 
-func (r *report) addTool(tool Tool) {
+func (r *report) addTool(tool toolkit.Tool) {
 	r.add("### %s\n", tool.Name)
 	r.add("%s\n", join(" ", tool.Description, tool.Details))
 	r.add("%s. From mode `%s`.\n", effectWords[tool.Effect], tool.Mode)
-	if len(tool.arguments) == 0 {
+	if len(tool.Arguments()) == 0 {
 		return
 	}
 	r.add("| Argument | Type | At most | Meaning |\n|---|---|---|---|")
-	for _, a := range tool.arguments {
-		kind := join(", ", schemaOf(a.field.Type).Type, when(a.required, "required"))
-		r.add("| `%s` | %s | %s | %s |", a.name, kind, a.statedLimit(), cmp.Or(a.doc, a.help))
+	for _, a := range tool.Arguments() {
+		r.add("| `%s` | %s | %s | %s |", a.Name, join(", ", a.Type, when(a.Required, "required")), a.Limit, a.Meaning)
 	}
 	r.add("")
 }

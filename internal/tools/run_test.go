@@ -9,7 +9,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 // shortRunTimeout leaves room for ordinary requests on a busy machine.
@@ -130,7 +130,7 @@ func TestHungRunTimesOutUnlessItIsGivenMoreTime(t *testing.T) {
 
 func TestLongRunIsLeftToDebuggerPollAndNotStartedTwice(t *testing.T) {
 	t.Parallel()
-	forEachRunKind(t, setup{Tools: tools.Options{AnswerWithin: 3 * time.Second}}, func(_ *testing.T, h *harness, kind runKind) {
+	forEachRunKind(t, setup{Tools: toolkit.Options{AnswerWithin: 3 * time.Second}}, func(_ *testing.T, h *harness, kind runKind) {
 		held := kind.strike(h, sim.Fault{Hang: true})
 		h.call(kind.tool, kind.arguments).wantText("running", "DebuggerPoll")
 		h.call(kind.tool, kind.arguments).wantError("one run at a time", "DebuggerPoll")

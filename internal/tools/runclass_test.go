@@ -9,7 +9,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 var classRun = runKinds[0]
@@ -104,7 +104,7 @@ func TestDumpAfterAStopComesBackFromDetach(t *testing.T) {
 
 func TestTracedClassRunKeepsItsProfileAndLeavesNoRequest(t *testing.T) {
 	t.Parallel()
-	h := toRunIn(t, setup{Tools: tools.Options{MaxOutput: 4000}})
+	h := toRunIn(t, setup{Tools: toolkit.Options{MaxOutput: 4000}})
 	traced := func(name string) result {
 		before := h.dev.Stats().TraceRequests
 		r := h.call("RunClass", args{"name": name, "trace": true})

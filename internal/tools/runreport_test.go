@@ -14,7 +14,7 @@ import (
 	"sap-mcp/internal/sim"
 	"sap-mcp/internal/sim/data"
 	"sap-mcp/internal/store"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 const overviewHeader = "BUKRS\tORDER_ID\tNAME\tORDER_DATE\tSTATUS\tNET_AMOUNT\tCURRENCY"
@@ -74,7 +74,7 @@ func TestRunReportUnderstandsEachFormOfSelection(t *testing.T) {
 func TestRunReportCutsItsOutputAtWholeRows(t *testing.T) {
 	t.Parallel()
 	s := forReports()
-	s.Tools = tools.Options{MaxOutput: 1000}
+	s.Tools = toolkit.Options{MaxOutput: 1000}
 	h := start(t, s)
 	h.call("RunReport", args{"name": "ZPG_DEMO"}).wantText(" of 24 ALV rows; the output limit is reached").without("[CUT")
 	h.call("RunReport", args{"name": "ZSALES_ITEM_LIST"}).wantText(" of 23 list lines; the output limit is reached").without("[CUT")

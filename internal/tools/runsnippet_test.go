@@ -8,7 +8,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 var (
@@ -193,7 +193,7 @@ func TestExecuteABAPStopsAtBreakpointsAndClearsUpAfterwards(t *testing.T) {
 
 func TestExecuteABAPClearsUpAfterATimeout(t *testing.T) {
 	t.Parallel()
-	h := toExecuteIn(t, setup{System: withShortRunTimeout, Tools: tools.Options{AnswerWithin: time.Minute}})
+	h := toExecuteIn(t, setup{System: withShortRunTimeout, Tools: toolkit.Options{AnswerWithin: time.Minute}})
 	defer runKinds[0].strike(h, sim.Fault{Hang: true}).Release()
 	h.call("ExecuteABAP", whoAmI).wantError("timed out after 2s")
 }

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
-func searchTools() []Tool {
-	return []Tool{
-		define(searchObject, Tool{
-			Name: "SearchObject", Effect: ReadsOnly, Rest: "Narrow the query",
+func searchTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(searchObject, toolkit.Tool{
+			Name: "SearchObject", Effect: toolkit.ReadsOnly, Rest: "Narrow the query",
 			Description: "Find objects by name; * is the wildcard.",
 			Details:     "Each row has the object, its package and, where SAP gives a reliable one, its description. Release 7.50 gives none.",
 		}),
@@ -25,7 +26,7 @@ type searchObjectArgs struct {
 	MaxResults int    `arg:"max_results?" max:"4999" doc:"default 50"`
 }
 
-func searchObject(ctx context.Context, c *call, in searchObjectArgs) (string, error) {
+func searchObject(ctx context.Context, c *toolkit.Call, in searchObjectArgs) (string, error) {
 	query, inPackage := strings.TrimSpace(in.Query), strings.ToUpper(strings.TrimSpace(in.Package))
 	objectType := strings.ToUpper(strings.TrimSpace(in.ObjectType))
 	found, err := c.Finder.Search(ctx, query, objectType, inPackage, cmp.Or(in.MaxResults, 50))

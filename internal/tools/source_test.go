@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 const pricing = "ZCL_SALES_PRICING"
@@ -123,7 +123,7 @@ func TestDraftIsReadUnlessTheActiveVersionIsAskedFor(t *testing.T) {
 
 func TestLongProgramIsReadBackThroughFragments(t *testing.T) {
 	const limit = 20_000
-	h := start(t, setup{Empty: true, Tools: tools.Options{MaxOutput: limit}})
+	h := start(t, setup{Empty: true, Tools: toolkit.Options{MaxOutput: limit}})
 	var source, read strings.Builder
 	for line := range 6000 {
 		fmt.Fprintf(&source, "WRITE / 'Größe %d'.\n", line)

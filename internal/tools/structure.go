@@ -9,31 +9,32 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
-func structureTools() []Tool {
-	return []Tool{
-		define(getObjectStructure, Tool{
-			Name: "GetObjectStructure", Effect: ReadsOnly,
+func structureTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(getObjectStructure, toolkit.Tool{
+			Name: "GetObjectStructure", Effect: toolkit.ReadsOnly,
 			Description: "Outline an object: members, forms and events with line ranges.",
 			Details:     "Lines are those of the draft if there is one, as in `GetSource`. With `include` it outlines local or test classes.",
 		}),
-		define(getClassInfo, Tool{
-			Name: "GetClassInfo", Effect: ReadsOnly,
+		toolkit.Define(getClassInfo, toolkit.Tool{
+			Name: "GetClassInfo", Effect: toolkit.ReadsOnly,
 			Description: "Show a class's package, superclass, interfaces, members and test classes.",
 		}),
-		define(getPackage, Tool{
-			Name: "GetPackage", Effect: ReadsOnly, Rest: "SearchObject with package and object_type lists a part",
+		toolkit.Define(getPackage, toolkit.Tool{
+			Name: "GetPackage", Effect: toolkit.ReadsOnly, Rest: "SearchObject with package and object_type lists a part",
 			Description: "List a package's objects and subpackages.",
 		}),
-		define(getFunctionGroup, Tool{
-			Name: "GetFunctionGroup", Effect: ReadsOnly,
+		toolkit.Define(getFunctionGroup, toolkit.Tool{
+			Name: "GetFunctionGroup", Effect: toolkit.ReadsOnly,
 			Description: "List a function group's modules and includes.",
 		}),
 	}
 }
 
-func getObjectStructure(ctx context.Context, c *call, in partArgs) (string, error) {
+func getObjectStructure(ctx context.Context, c *toolkit.Call, in partArgs) (string, error) {
 	const draftLines = "these are the lines of a draft that is not activated."
 	ref, include, err := in.part(c)
 	switch {
@@ -46,7 +47,7 @@ func getObjectStructure(ctx context.Context, c *call, in partArgs) (string, erro
 	case include == object.Main && (ref.Label == "CLAS" || ref.Label == "INTF"):
 		outline, err := c.Finder.Outline(ctx, ref)
 		if outline.OfDraft {
-			c.note(draftLines)
+			c.Note(draftLines)
 		}
 		var r report
 		r.row(ref.String(), memberLines(outline.Member))
@@ -57,7 +58,7 @@ func getObjectStructure(ctx context.Context, c *call, in partArgs) (string, erro
 	default:
 		source, err := c.Sources.Source(ctx, ref, include, object.Inactive)
 		if source.IsDraft() {
-			c.note(draftLines)
+			c.Note(draftLines)
 		}
 		return outlineOf(source), err
 	}
@@ -112,7 +113,7 @@ func (r *report) addHeading(metadata adt.Metadata) {
 	}
 }
 
-func getClassInfo(ctx context.Context, c *call, in nameArgs) (string, error) {
+func getClassInfo(ctx context.Context, c *toolkit.Call, in nameArgs) (string, error) {
 	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err
@@ -138,7 +139,7 @@ type getPackageArgs struct {
 	MaxObjects int `arg:"max_objects?" doc:"default 200"`
 }
 
-func getPackage(ctx context.Context, c *call, in getPackageArgs) (string, error) {
+func getPackage(ctx context.Context, c *toolkit.Call, in getPackageArgs) (string, error) {
 	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err
@@ -164,7 +165,7 @@ func getPackage(ctx context.Context, c *call, in getPackageArgs) (string, error)
 	return r.String(), nil
 }
 
-func getFunctionGroup(ctx context.Context, c *call, in nameArgs) (string, error) {
+func getFunctionGroup(ctx context.Context, c *toolkit.Call, in nameArgs) (string, error) {
 	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err

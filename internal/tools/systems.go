@@ -8,22 +8,23 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/policy"
+	"sap-mcp/internal/toolkit"
 )
 
-func systemTools() []Tool {
-	return []Tool{
-		define(listSystems, Tool{
-			Name: "ListSystems", Effect: ReadsOnly, AllSystems: true,
+func systemTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(listSystems, toolkit.Tool{
+			Name: "ListSystems", Effect: toolkit.ReadsOnly, AllSystems: true,
 			Description: "List the configured SAP systems and what each allows.",
 			Details:     "Sends no request to SAP.",
 		}),
-		define(getConnectionInfo, Tool{
-			Name: "GetConnectionInfo", Effect: ReadsOnly,
+		toolkit.Define(getConnectionInfo, toolkit.Tool{
+			Name: "GetConnectionInfo", Effect: toolkit.ReadsOnly,
 			Description: "Show a system's user, policy, logon state and held locks.",
 			Details:     "Sends no request to SAP, unless it takes a logon to learn the user's name.",
 		}),
-		define(getSystemInfo, Tool{
-			Name: "GetSystemInfo", Effect: ReadsOnly,
+		toolkit.Define(getSystemInfo, toolkit.Tool{
+			Name: "GetSystemInfo", Effect: toolkit.ReadsOnly,
 			Description: "Show system id, ABAP release, kernel, database and components.",
 		}),
 	}
@@ -31,7 +32,7 @@ func systemTools() []Tool {
 
 type noArgs struct{}
 
-func listSystems(_ context.Context, c *call, _ noArgs) (string, error) {
+func listSystems(_ context.Context, c *toolkit.Call, _ noArgs) (string, error) {
 	systems := c.Landscape.Configured()
 	if len(systems) == 0 {
 		return c.Landscape.HowToAdd(), nil
@@ -49,8 +50,8 @@ func permissions(system config.System) string {
 	) + when(system.Production, " (production)")
 }
 
-func getConnectionInfo(_ context.Context, c *call, _ noArgs) (string, error) {
-	system := c.system
+func getConnectionInfo(_ context.Context, c *toolkit.Call, _ noArgs) (string, error) {
+	system := c.System
 	var r report
 	r.field("system", system.Name)
 	r.field("url", system.URL+when(!system.VerifySSL && strings.HasPrefix(system.URL, "https"), " (certificate not verified)"))
@@ -68,7 +69,7 @@ func getConnectionInfo(_ context.Context, c *call, _ noArgs) (string, error) {
 	for _, lock := range c.Changer.Locks() {
 		r.add("lock: %s since %s%s", lock.Object, lock.Since.Format(time.TimeOnly), when(lock.Stuck, ", to be freed as soon as SAP answers"))
 	}
-	r.field("mode", c.mode.String())
+	r.field("mode", c.ActiveMode.String())
 	return r.String(), nil
 }
 
@@ -79,14 +80,14 @@ func patterns(list []string) string {
 	return strings.Join(list, " ")
 }
 
-func getSystemInfo(ctx context.Context, c *call, _ noArgs) (string, error) {
+func getSystemInfo(ctx context.Context, c *toolkit.Call, _ noArgs) (string, error) {
 	info, err := c.SAP.SystemInfo(ctx)
 	if err != nil {
 		return "", err
 	}
 	var r report
 	r.field("system id", info.ID)
-	r.field("client", c.system.Client)
+	r.field("client", c.System.Client)
 	r.field("release", info.Release())
 	r.field("kernel", join(" ", info.Kernel, prefixed("patch ", info.KernelPatch)))
 	r.field("database", join(" ", info.Database, info.DatabaseRelease))
@@ -97,7 +98,7 @@ func getSystemInfo(ctx context.Context, c *call, _ noArgs) (string, error) {
 	}
 	r.field("components", strings.Join(components, ", "))
 	for _, gap := range info.Gaps {
-		c.note("%v", gap)
+		c.Note("%v", gap)
 	}
 	return r.String(), nil
 }

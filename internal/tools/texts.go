@@ -7,22 +7,23 @@ import (
 	"fmt"
 
 	"sap-mcp/internal/texts"
+	"sap-mcp/internal/toolkit"
 )
 
-func textTools() []Tool {
-	return []Tool{
-		define(getTexts, Tool{
-			Name: "GetTexts", Effect: ReadsOnly, Mode: Full, Group: Texts, Rest: "GetSource shows a message class or domain by lines",
+func textTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(getTexts, toolkit.Tool{
+			Name: "GetTexts", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.Texts, Rest: "GetSource shows a message class or domain by lines",
 			Description: "Read the text symbols, selection texts and headings of a PROG, CLAS or FUGR, the messages of a MSAG, or the labels of a DTEL, DOMA, TTYP or TABL.",
 			Details:     "A translation needs `allow_data`, and ADT has none of text elements. See [texts and languages](texts.md).",
 		}),
-		define(setTexts, Tool{
-			Name: "SetTexts", Effect: Overwrites, Mode: Full, Group: Texts,
+		toolkit.Define(setTexts, toolkit.Tool{
+			Name: "SetTexts", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Texts,
 			Description: "Change and activate some texts of an object, in its original language only. Other texts stay.",
 			Details:     "Refuses where ADT could overwrite the original with a translation, and while the object has a draft.",
 		}),
-		define(compareLanguages, Tool{
-			Name: "CompareLanguages", Effect: ReadsOnly, Mode: Full, Group: Texts, Rest: "Name a subpackage or an object",
+		toolkit.Define(compareLanguages, toolkit.Tool{
+			Name: "CompareLanguages", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.Texts, Rest: "Name a subpackage or an object",
 			Description: "List the messages and dictionary labels of an object or package (DEVC) that lack a translation.",
 			Details:     "Needs `allow_data`. A package counts with all below it. Text elements and CDS labels are not compared.",
 		}),
@@ -34,7 +35,7 @@ type getTextsArgs struct {
 	Language string `arg:"language?" doc:"such as DE; default: the original, and for messages the logon's"`
 }
 
-func getTexts(ctx context.Context, c *call, in getTextsArgs) (string, error) {
+func getTexts(ctx context.Context, c *toolkit.Call, in getTextsArgs) (string, error) {
 	ref, refErr := in.ref(c)
 	language, languageErr := texts.ParseLanguage(in.Language)
 	if err := cmp.Or(refErr, languageErr); err != nil {
@@ -44,12 +45,12 @@ func getTexts(ctx context.Context, c *call, in getTextsArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	c.noteAll(texts.Notes)
+	noteAll(c, texts.Notes)
 	origin := "the original language"
 	if texts.Language != texts.Original {
 		origin = "translated from " + texts.Original
 	}
-	c.note("%s has %s%s.", texts.Object, count(len(texts.Texts), "text"), when(texts.Language != "", " in "+texts.Language+", "+origin))
+	c.Note("%s has %s%s.", texts.Object, count(len(texts.Texts), "text"), when(texts.Language != "", " in "+texts.Language+", "+origin))
 	var r report
 	for _, text := range texts.Texts {
 		r.add("%s", text)
@@ -64,14 +65,15 @@ type setTextsArgs struct {
 	transportArg
 }
 
-func setTexts(ctx context.Context, c *call, in setTextsArgs) (string, error) {
+func setTexts(ctx context.Context, c *toolkit.Call, in setTextsArgs) (string, error) {
 	ref, refErr := in.ref(c)
 	language, languageErr := texts.ParseLanguage(in.Language)
 	lines, textsErr := texts.ParseTexts(in.Texts)
 	if err := cmp.Or(refErr, languageErr, textsErr); err != nil {
 		return "", err
 	}
-	return c.reportOutcome(c.Texts.SetTexts(ctx, texts.SetTexts{Intent: c.intent(in.Transport), Ref: ref, Language: language, Texts: lines}))
+	outcome, err := c.Texts.SetTexts(ctx, texts.SetTexts{Intent: intent(c, in.Transport), Ref: ref, Language: language, Texts: lines})
+	return reportOutcome(c, outcome, err)
 }
 
 type compareLanguagesArgs struct {
@@ -79,7 +81,7 @@ type compareLanguagesArgs struct {
 	Language string `arg:"language" doc:"of the translation, such as DE"`
 }
 
-func compareLanguages(ctx context.Context, c *call, in compareLanguagesArgs) (string, error) {
+func compareLanguages(ctx context.Context, c *toolkit.Call, in compareLanguagesArgs) (string, error) {
 	ref, refErr := in.ref(c)
 	language, languageErr := texts.ParseLanguage(in.Language)
 	if err := cmp.Or(refErr, languageErr); err != nil {

@@ -9,39 +9,40 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/diagnose"
+	"sap-mcp/internal/toolkit"
 )
 
-func traceTools() []Tool {
-	return []Tool{
-		define(startTrace, Tool{
-			Name: "StartTrace", Effect: Adds, Group: Diagnostics,
+func traceTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(startTrace, toolkit.Tool{
+			Name: "StartTrace", Effect: toolkit.Adds, Group: toolkit.Diagnostics,
 			Description: "Profile (SAT) your next execution of an object, also in SAP GUI. RunClass and RunReport have trace=true.",
 			Details: "Needs `allow_debug`. The request is limited to one object, since an unlimited one would measure ADT itself, and expires after an hour. " +
 				"Without `kind`, the name decides. A report, class or module has to exist. `class` measures `RunClass`; `rfc` only remote calls; `url` a path that is spelled exactly so.",
 		}),
-		define(listTraces, Tool{
-			Name: "ListTraces", Effect: ReadsOnly, Group: Diagnostics, Rest: "Lower max_results",
+		toolkit.Define(listTraces, toolkit.Tool{
+			Name: "ListTraces", Effect: toolkit.ReadsOnly, Group: toolkit.Diagnostics, Rest: "Lower max_results",
 			Description: "List traces, newest first, and waiting trace requests.",
 			Details:     "SAP writes a trace a few seconds after the execution ends.",
 		}),
-		define(getTrace, Tool{
-			Name: "GetTrace", Effect: ReadsOnly, Group: Diagnostics, Rest: "Lower max_rows",
+		toolkit.Define(getTrace, toolkit.Tool{
+			Name: "GetTrace", Effect: toolkit.ReadsOnly, Group: toolkit.Diagnostics, Rest: "Lower max_rows",
 			Description: "Show a trace: statements by net time, or database accesses by table.",
 			Details: "Times are in microseconds. A trace holds the kind of each database access and its caller, but no SQL text. " +
 				"A caller has a line only where SAP gives one.",
 		}),
-		define(deleteTrace, Tool{
-			Name: "DeleteTrace", Effect: Overwrites, Group: Diagnostics,
+		toolkit.Define(deleteTrace, toolkit.Tool{
+			Name: "DeleteTrace", Effect: toolkit.Overwrites, Group: toolkit.Diagnostics,
 			Description: "Delete your own trace.",
 			Details:     "Needs `allow_debug`. Confirms that it is gone.",
 		}),
-		define(deleteTraceRequest, Tool{
-			Name: "DeleteTraceRequest", Effect: Overwrites, Mode: Expert, Group: Diagnostics,
+		toolkit.Define(deleteTraceRequest, toolkit.Tool{
+			Name: "DeleteTraceRequest", Effect: toolkit.Overwrites, Mode: toolkit.Expert, Group: toolkit.Diagnostics,
 			Description: "Withdraw your own trace request.",
 			Details:     "Needs `allow_debug`. Confirms that it is gone. The traces that it has caught stay.",
 		}),
-		define(getSQLTraceState, Tool{
-			Name: "GetSQLTraceState", Effect: ReadsOnly, Group: Diagnostics,
+		toolkit.Define(getSQLTraceState, toolkit.Tool{
+			Name: "GetSQLTraceState", Effect: toolkit.ReadsOnly, Group: toolkit.Diagnostics,
 			Description: "Show whether an ST05 trace is switched on. For SQL times use GetTrace.",
 			Details:     "Covers every application server. ADT serves no ST05 records, and release 7.50 not even the state.",
 		}),
@@ -54,7 +55,7 @@ type startTraceArgs struct {
 	Executions int    `arg:"executions?" max:"20" doc:"how many to measure; default 1"`
 }
 
-func startTrace(ctx context.Context, c *call, in startTraceArgs) (string, error) {
+func startTrace(ctx context.Context, c *toolkit.Call, in startTraceArgs) (string, error) {
 	request, isNew, err := c.Diagnostics.StartTrace(ctx, in.Kind, in.Name, cmp.Or(in.Executions, 1))
 	if err != nil {
 		return "", err
@@ -62,7 +63,7 @@ func startTrace(ctx context.Context, c *call, in startTraceArgs) (string, error)
 	return fmt.Sprintf("Trace request %s %s for %s of %s by %s, until %s UTC.\nRun it, then ListTraces shows the trace as %q.%s",
 		request.ID, cmp.Or(when(isNew, "waits"), "was waiting already"), count(request.Maximal-request.Completed, "execution"),
 		tracedObject(request.Target), request.User, utc(request.Expires), request.Description,
-		when(request.Target == adt.ClassRunTarget(canonical(in.Name)), " Only RunClass of it is measured; for its other methods, trace what calls them.")), nil
+		when(request.Target == adt.ClassRunTarget(toolkit.Canonical(in.Name)), " Only RunClass of it is measured; for its other methods, trace what calls them.")), nil
 }
 
 func tracedObject(target adt.TraceTarget) string {
@@ -77,8 +78,8 @@ type listTracesArgs struct {
 	MaxResults int    `arg:"max_results?" max:"1000" doc:"default 20"`
 }
 
-func listTraces(ctx context.Context, c *call, in listTracesArgs) (string, error) {
-	user := cmp.Or(canonical(in.User), canonical(c.system.Username))
+func listTraces(ctx context.Context, c *toolkit.Call, in listTracesArgs) (string, error) {
+	user := cmp.Or(toolkit.Canonical(in.User), toolkit.Canonical(c.System.Username))
 	if strings.Contains(user, "*") {
 		return "", errors.New("user is one whole user name")
 	}
@@ -123,12 +124,12 @@ type getTraceArgs struct {
 	MaxRows int    `arg:"max_rows?" max:"1000" doc:"default 20"`
 }
 
-func getTrace(ctx context.Context, c *call, in getTraceArgs) (string, error) {
+func getTrace(ctx context.Context, c *toolkit.Call, in getTraceArgs) (string, error) {
 	id, err := adt.ParseTraceID(in.ID)
 	if err != nil {
 		return "", err
 	}
-	view := cmp.Or(canonical(in.View), "TIME")
+	view := cmp.Or(toolkit.Canonical(in.View), "TIME")
 	views := diagnose.ProfileViews{Time: view == "TIME", Database: view == "DB"}
 	if !views.Time && !views.Database {
 		return "", fmt.Errorf("unknown view %.40q; use time or db", in.View)
@@ -199,7 +200,7 @@ func callerName(caller adt.Caller) string {
 	return programName(caller.Program)
 }
 
-func deleteTrace(ctx context.Context, c *call, in traceIDArgs) (string, error) {
+func deleteTrace(ctx context.Context, c *toolkit.Call, in traceIDArgs) (string, error) {
 	id, err := adt.ParseTraceID(in.ID)
 	if err != nil {
 		return "", err
@@ -208,7 +209,7 @@ func deleteTrace(ctx context.Context, c *call, in traceIDArgs) (string, error) {
 	return fmt.Sprintf("Deleted trace %s%s.", id, prefixed(" of ", trace.Object)), err
 }
 
-func deleteTraceRequest(ctx context.Context, c *call, in traceIDArgs) (string, error) {
+func deleteTraceRequest(ctx context.Context, c *toolkit.Call, in traceIDArgs) (string, error) {
 	id, err := adt.ParseTraceID(in.ID)
 	if err != nil {
 		return "", err

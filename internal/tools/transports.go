@@ -9,57 +9,56 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/toolkit"
 )
 
-func transportTools() []Tool {
-	return []Tool{
-		define(listTransports, Tool{
-			Name: "ListTransports", Effect: ReadsOnly, Group: Transports, Rest: "Name one user and one status",
+func transportTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(listTransports, toolkit.Tool{
+			Name: "ListTransports", Effect: toolkit.ReadsOnly, Group: toolkit.Transports, Rest: "Name one user and one status",
 			Description: "List transport requests; by default your open ones.",
 			Details: "Lists the requests that the user owns or has a task in. Some releases answer with an empty list although there are requests, " +
 				"so an empty list is checked with the user's saved searches and then, where `allow_data` and `deny_tables` permit, in E070 and E07T. " +
 				"Otherwise the result calls it unconfirmed.",
 		}),
-		define(getTransport, Tool{
-			Name: "GetTransport", Effect: ReadsOnly, Mode: Expert, Group: Transports, Rest: "Give the number of one task",
+		toolkit.Define(getTransport, toolkit.Tool{
+			Name: "GetTransport", Effect: toolkit.ReadsOnly, Mode: toolkit.Expert, Group: toolkit.Transports, Rest: "Give the number of one task",
 			Description: "Show a request's tasks and objects.",
 			Details: "The number of a task shows that task under its request. Release 7.50 serves only the user's open requests; " +
 				"others are read from E070, E07T and E071, where `allow_data` and `deny_tables` permit.",
 		}),
-		define(createTransport, Tool{
-			Name: "CreateTransport", Effect: Adds, Mode: Expert, Group: Transports,
+		toolkit.Define(createTransport, toolkit.Tool{
+			Name: "CreateTransport", Effect: toolkit.Adds, Mode: toolkit.Expert, Group: toolkit.Transports,
 			Description: "Create a transport request.",
 			Details:     "Needs `allow_write`. Release 7.50 creates only workbench requests, with the package's target.",
 		}),
-		define(releaseTransport, Tool{
-			Name: "ReleaseTransport", Effect: Overwrites, Mode: Expert, Group: Transports,
+		toolkit.Define(releaseTransport, toolkit.Tool{
+			Name: "ReleaseTransport", Effect: toolkit.Overwrites, Mode: toolkit.Expert, Group: toolkit.Transports,
 			Description: "Release your own request or task. Irreversible.",
 			Details: "Needs `allow_write`. Your own tasks are released first; a colleague's open task stops it before that. " +
 				"Every entry must pass `write_packages` and `write_objects`: a part as its object, a deleted object by its name. " +
 				"Table entries, and objects whose package SAP does not tell, are refused. " +
 				"The status is read again after each step, and a failure says what was released.",
 		}),
-		define(deleteTransport, Tool{
-			Name: "DeleteTransport", Effect: Overwrites, Mode: Expert, Group: Transports,
+		toolkit.Define(deleteTransport, toolkit.Tool{
+			Name: "DeleteTransport", Effect: toolkit.Overwrites, Mode: toolkit.Expert, Group: toolkit.Transports,
 			Description: "Delete your own request or task.",
 			Details:     "Needs `allow_write`. A request with a colleague's task is refused, and SAP refuses one that locks objects. Confirms that it is gone.",
 		}),
 	}
 }
 
-func canonical(name string) string { return strings.ToUpper(strings.TrimSpace(name)) }
-
 type listTransportsArgs struct {
 	User   string `arg:"user?" doc:"default the logon user; * is everyone"`
 	Status string `arg:"status?" help:"modifiable, released or all"`
 }
 
-func listTransports(ctx context.Context, c *call, in listTransportsArgs) (string, error) {
-	filter := adt.RequestFilter{User: cmp.Or(canonical(in.User), canonical(c.system.Username))}
+func listTransports(ctx context.Context, c *toolkit.Call, in listTransportsArgs) (string, error) {
+	filter := adt.RequestFilter{User: cmp.Or(toolkit.Canonical(in.User), toolkit.Canonical(c.System.Username))}
 	if filter.User != "*" && strings.Contains(filter.User, "*") {
 		return "", errors.New("user is one whole user name, or * for everyone")
 	}
-	switch canonical(in.Status) {
+	switch toolkit.Canonical(in.Status) {
 	case "", "MODIFIABLE", "OPEN", "D":
 		filter.Modifiable = true
 	case "RELEASED", "R":
@@ -102,8 +101,8 @@ type transportNumberArgs struct {
 	Transport string `arg:"transport" doc:"the number of a request or a task"`
 }
 
-func getTransport(ctx context.Context, c *call, in transportNumberArgs) (string, error) {
-	request, err := c.Organizer.Request(ctx, canonical(in.Transport))
+func getTransport(ctx context.Context, c *toolkit.Call, in transportNumberArgs) (string, error) {
+	request, err := c.Organizer.Request(ctx, toolkit.Canonical(in.Transport))
 	if err != nil {
 		return "", err
 	}
@@ -116,7 +115,7 @@ func getTransport(ctx context.Context, c *call, in transportNumberArgs) (string,
 			r.add("  %s", entry)
 		}
 	}
-	if task, isTask := request.Task(canonical(in.Transport)); isTask {
+	if task, isTask := request.Task(toolkit.Canonical(in.Transport)); isTask {
 		request = adt.Request{Tasks: []adt.Task{task}}
 	}
 	for _, task := range request.Tasks {
@@ -140,9 +139,9 @@ type createTransportArgs struct {
 	Target      string `arg:"target?" doc:"a target system, in place of the default"`
 }
 
-func createTransport(ctx context.Context, c *call, in createTransportArgs) (string, error) {
-	request := adt.NewRequest{Description: strings.Join(strings.Fields(in.Description), " "), Package: canonical(in.Package), Target: canonical(in.Target)}
-	wanted := cmp.Or(canonical(in.Type), adt.WorkbenchRequest)
+func createTransport(ctx context.Context, c *toolkit.Call, in createTransportArgs) (string, error) {
+	request := adt.NewRequest{Description: strings.Join(strings.Fields(in.Description), " "), Package: toolkit.Canonical(in.Package), Target: toolkit.Canonical(in.Target)}
+	wanted := cmp.Or(toolkit.Canonical(in.Type), adt.WorkbenchRequest)
 	for letter, word := range requestTypes {
 		if wanted == letter || strings.EqualFold(wanted, word) {
 			request.Type = letter
@@ -167,13 +166,13 @@ func createTransport(ctx context.Context, c *call, in createTransportArgs) (stri
 	return r.String(), nil
 }
 
-func releaseTransport(ctx context.Context, c *call, in transportNumberArgs) (string, error) {
-	done, err := c.Organizer.ReleaseRequest(ctx, canonical(in.Transport))
+func releaseTransport(ctx context.Context, c *toolkit.Call, in transportNumberArgs) (string, error) {
+	done, err := c.Organizer.ReleaseRequest(ctx, toolkit.Canonical(in.Transport))
 	var r report
 	if len(done.Released) > 0 {
 		r.add("Released %s.", strings.Join(done.Released, ", "))
 	} else if err == nil {
-		r.add("%s is already released; nothing was sent.", canonical(in.Transport))
+		r.add("%s is already released; nothing was sent.", toolkit.Canonical(in.Transport))
 	}
 	if err != nil {
 		var findings report
@@ -187,10 +186,10 @@ func releaseTransport(ctx context.Context, c *call, in transportNumberArgs) (str
 	return r.String(), nil
 }
 
-func deleteTransport(ctx context.Context, c *call, in transportNumberArgs) (string, error) {
-	entries, err := c.Organizer.DeleteRequest(ctx, canonical(in.Transport))
+func deleteTransport(ctx context.Context, c *toolkit.Call, in transportNumberArgs) (string, error) {
+	entries, err := c.Organizer.DeleteRequest(ctx, toolkit.Canonical(in.Transport))
 	if err != nil {
 		return "", err
 	}
-	return "Deleted " + canonical(in.Transport) + "." + prefixed(" It listed: ", names(entries, len(entries))), nil
+	return "Deleted " + toolkit.Canonical(in.Transport) + "." + prefixed(" It listed: ", names(entries, len(entries))), nil
 }

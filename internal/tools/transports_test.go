@@ -10,7 +10,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/sim"
-	"sap-mcp/internal/tools"
+	"sap-mcp/internal/toolkit"
 )
 
 // The requests of the demo. Each has one task, with the next number.
@@ -258,7 +258,7 @@ func TestTransportChangesNeedAWritableSystem(t *testing.T) {
 func TestFocusedModeSaysHowToGetTheOtherTransportTools(t *testing.T) {
 	t.Parallel()
 	s := forTransports()
-	s.Tools = tools.Options{Mode: "focused"}
+	s.Tools = toolkit.Options{Mode: "focused"}
 	h := start(t, s)
 	h.call("ListTransports", nil).wantText(pricingRow)
 	h.wantTransportRefusal("DeleteTransport", transport(emptyRequest), "SAP_MCP_ENABLED_GROUPS")

@@ -7,26 +7,27 @@ import (
 
 	"sap-mcp/internal/change"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
-func writeTools() []Tool {
-	return []Tool{
-		define(writeSource, Tool{
-			Name: "WriteSource", Effect: Overwrites,
+func writeTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(writeSource, toolkit.Tool{
+			Name: "WriteSource", Effect: toolkit.Overwrites,
 			Description: "Create an object (pass package), or replace a whole source or one method (pass hash); then check, save and activate.",
 			Details: "Syntax errors stop the save of an existing object, unless `activate=false`, which saves a draft. A new object is saved in any case. " +
 				"Errors that the check finds in the active text too are left to the activation. A method takes its own hash or that of the whole source. " +
 				"An unused class include and an empty object that this installation created need no hash. Text with a fragment marker is refused even with `force`.",
 		}),
-		define(editSource, Tool{
-			Name: "EditSource", Effect: Overwrites,
+		toolkit.Define(editSource, toolkit.Tool{
+			Name: "EditSource", Effect: toolkit.Overwrites,
 			Description: "Replace one exact, unique piece of a source; then check, save and activate. Needs no hash or lock.",
 			Details: "Applies to the text that SAP holds under the lock, whatever the line ends, and returns a short diff. " +
 				"If the object has a draft that this installation did not write, the edit is saved but not activated, and the result shows that draft's diff. " +
 				"A repeated call is not applied twice, unless it passes the `hash` of the present text.",
 		}),
-		define(updateSource, Tool{
-			Name: "UpdateSource", Effect: Overwrites, Mode: Expert,
+		toolkit.Define(updateSource, toolkit.Tool{
+			Name: "UpdateSource", Effect: toolkit.Overwrites, Mode: toolkit.Expert,
 			Description: "Save a whole source of an existing object as a draft, without activating.",
 		}),
 	}
@@ -51,9 +52,9 @@ type guardArgs struct {
 }
 
 // methodOf drops a method that the type cannot have.
-func (c *call) methodOf(ref object.Ref, method string) string {
+func methodOf(c *toolkit.Call, ref object.Ref, method string) string {
 	if method != "" && !ref.HasMethods() {
-		c.note("method was ignored; a %s has none.", ref.Label)
+		c.Note("method was ignored; a %s has none.", ref.Label)
 		return ""
 	}
 	return method
@@ -70,21 +71,21 @@ type writeSourceArgs struct {
 	activateArg
 }
 
-func writeSource(ctx context.Context, c *call, in writeSourceArgs) (string, error) {
+func writeSource(ctx context.Context, c *toolkit.Call, in writeSourceArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
 	}
 	outcome, err := c.Changer.Write(ctx, change.Write{
-		Intent: c.forcedIntent(in.Transport, in.Force), Ref: ref, Include: include, Method: c.methodOf(ref, in.Method), Source: in.Source,
+		Intent: forcedIntent(c, in.Transport, in.Force), Ref: ref, Include: include, Method: methodOf(c, ref, in.Method), Source: in.Source,
 		Hash: in.Hash, Force: in.Force, Package: in.Package, Description: in.Description,
 		Activate: in.activates(), TakeAlong: in.takesAlong(),
 	})
 	inText := strings.Contains(in.Source, in.Description) // as the dictionary has it
 	if outcome.HasText() && !outcome.Created && in.Description != "" && in.Description != outcome.Description && !inText {
-		c.note("description was ignored, as it is for a new object. Only dictionary objects can get another, in their source.")
+		c.Note("description was ignored, as it is for a new object. Only dictionary objects can get another, in their source.")
 	}
-	return c.reportOutcome(outcome, err)
+	return reportOutcome(c, outcome, err)
 }
 
 type editSourceArgs struct {
@@ -99,17 +100,17 @@ type editSourceArgs struct {
 	lossArg
 }
 
-func editSource(ctx context.Context, c *call, in editSourceArgs) (string, error) {
+func editSource(ctx context.Context, c *toolkit.Call, in editSourceArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
 	}
 	outcome, err := c.Changer.Replace(ctx, change.Replacement{
-		Intent: c.forcedIntent(in.Transport, in.Force), Ref: ref, Include: include, Method: c.methodOf(ref, in.Method),
+		Intent: forcedIntent(c, in.Transport, in.Force), Ref: ref, Include: include, Method: methodOf(c, ref, in.Method),
 		Old: in.OldString, New: *in.NewString, All: in.ReplaceAll, Hash: in.Hash,
 		Activate: in.activates(), TakeAlong: in.takesAlong(),
 	})
-	return c.reportOutcome(outcome, err, shortDiff(outcome))
+	return reportOutcome(c, outcome, err, shortDiff(outcome))
 }
 
 type updateSourceArgs struct {
@@ -120,7 +121,7 @@ type updateSourceArgs struct {
 	transportArg
 }
 
-func updateSource(ctx context.Context, c *call, in updateSourceArgs) (string, error) {
+func updateSource(ctx context.Context, c *toolkit.Call, in updateSourceArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
@@ -130,7 +131,8 @@ func updateSource(ctx context.Context, c *call, in updateSourceArgs) (string, er
 	} else if !held && in.LockHandle != "" {
 		return "", fmt.Errorf("nothing was saved: this server no longer holds a lock on %s. Leave lock_handle out, or call LockObject again", ref)
 	}
-	return c.reportOutcome(c.Changer.Write(ctx, change.Write{
-		Intent: c.forcedIntent(in.Transport, in.Force), Ref: ref, Include: include, Source: in.Source, Hash: in.Hash, Force: in.Force, OnlyExisting: true,
-	}))
+	outcome, err := c.Changer.Write(ctx, change.Write{
+		Intent: forcedIntent(c, in.Transport, in.Force), Ref: ref, Include: include, Source: in.Source, Hash: in.Hash, Force: in.Force, OnlyExisting: true,
+	})
+	return reportOutcome(c, outcome, err)
 }

@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"context"
@@ -35,7 +35,7 @@ func ofSize(t reflect.Type, size int) any {
 func TestEveryArgumentHasALimitThatHoldsFromBothSides(t *testing.T) {
 	t.Parallel()
 	tried := map[string]bool{}
-	for _, tool := range Catalogue() {
+	for _, tool := range ProductTools {
 		for _, a := range tool.arguments {
 			kind := fmt.Sprint(a.field.Type, a.limit)
 			if kindOf(a.field.Type) == reflect.Bool || tried[kind] {
@@ -55,7 +55,7 @@ func TestEveryArgumentHasALimitThatHoldsFromBothSides(t *testing.T) {
 
 func TestLimitsHoldInsideListsAndForTheSystem(t *testing.T) {
 	t.Parallel()
-	f := serveTools(t, Options{Mode: "full"}, Catalogue()...)
+	f := serveTools(t, Options{Mode: "full"}, ProductTools...)
 	long := strings.Repeat("x", maxText+1)
 	f.wantStart("GetSystemInfo", `{"system":"`+long+`"}`, "error: argument system: 1025 bytes are past the limit of 1 KiB")
 	f.wantStart("GetSystemInfo", "{"+strings.Repeat(`"a":1,`, maxArguments)+`"a":1}`, "error: there are more arguments than the limit of 100")
@@ -65,9 +65,9 @@ func TestLimitsHoldInsideListsAndForTheSystem(t *testing.T) {
 
 func TestFailureClipsWhatItRepeats(t *testing.T) {
 	t.Parallel()
-	f := serveTools(t, Options{}, madeUp("Refuse", func(_ context.Context, _ *call, in echoArgs) (string, error) {
+	f := serveTools(t, Options{}, madeUp("Refuse", func(_ context.Context, _ *Call, in echoArgs) (string, error) {
 		given := in.Name + strings.Join(in.List, "")
-		return "", fmt.Errorf("%q is not %s, so fix it", given, canonical(given))
+		return "", fmt.Errorf("%q is not %s, so fix it", given, Canonical(given))
 	}))
 	long := strings.Repeat(`ü\"`, 300)
 	for _, c := range []struct{ tool, arguments, end string }{
@@ -85,9 +85,9 @@ func TestFailureClipsWhatItRepeats(t *testing.T) {
 func TestOutputLimitCountsAllBlocks(t *testing.T) {
 	t.Parallel()
 	const limit = 1000
-	f := serveTools(t, Options{MaxOutput: limit}, madeUp("Say", func(_ context.Context, c *call, _ noArgs) (string, error) {
-		c.blocks = []string{strings.Repeat("b", limit), "hash: 1234"}
-		c.note("%s", strings.Repeat("c", limit))
+	f := serveTools(t, Options{MaxOutput: limit}, madeUp("Say", func(_ context.Context, c *Call, _ struct{}) (string, error) {
+		c.Blocks = []string{strings.Repeat("b", limit), "hash: 1234"}
+		c.Note("%s", strings.Repeat("c", limit))
 		return strings.Repeat("a", limit), nil
 	}))
 	got := f.ask("Say", "{}")

@@ -1,6 +1,7 @@
-package tools
+package toolkit
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"strings"
@@ -95,4 +96,18 @@ func (t Tool) definition() *mcp.Tool {
 		annotations.DestructiveHint = new(t.Effect == Overwrites)
 	}
 	return &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: input, Annotations: annotations}
+}
+
+// ArgumentDoc describes an argument for the reference.
+type ArgumentDoc struct {
+	Name, Type, Limit, Meaning string
+	Required                   bool
+}
+
+// Arguments describes the tool's own arguments.
+func (t Tool) Arguments() (docs []ArgumentDoc) {
+	for _, a := range t.arguments {
+		docs = append(docs, ArgumentDoc{a.name, schemaOf(a.field.Type).Type, a.statedLimit(), cmp.Or(a.doc, a.help), a.required})
+	}
+	return docs
 }

@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"crypto/sha256"
@@ -40,7 +40,7 @@ type callKey [sha256.Size]byte
 
 func keyOf(tool Tool, raw rawArguments) callKey {
 	given := maps.Clone(raw)
-	maps.DeleteFunc(given, func(_ string, value json.RawMessage) bool { return isNull(value) })
+	maps.DeleteFunc(given, func(_ string, value json.RawMessage) bool { return IsNull(value) })
 	return digest(tool.Name, given)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
+	"sap-mcp/internal/toolkit"
 )
 
 const (
@@ -27,7 +28,7 @@ type debuggerGetVariablesArgs struct {
 	MaxRows int      `arg:"max_rows?" max:"500" doc:"default 20, and without names 100"`
 }
 
-func debuggerGetVariables(ctx context.Context, c *call, in debuggerGetVariablesArgs) (string, error) {
+func debuggerGetVariables(ctx context.Context, c *toolkit.Call, in debuggerGetVariablesArgs) (string, error) {
 	if len(in.Names) > maxVariableNames {
 		return "", fmt.Errorf("names takes at most %d variables, not %d", maxVariableNames, len(in.Names))
 	}
@@ -44,7 +45,7 @@ func debuggerGetVariables(ctx context.Context, c *call, in debuggerGetVariablesA
 		if len(found.Values) == 0 {
 			return "", errors.New(unknown)
 		}
-		c.note("%s.", unknown)
+		c.Note("%s.", unknown)
 	}
 	var r report
 	if len(in.Names) == 0 || query.Frame > 0 {
@@ -58,7 +59,7 @@ func debuggerGetVariables(ctx context.Context, c *call, in debuggerGetVariablesA
 
 func variablePaths(names []string) (paths []string) {
 	for _, name := range names {
-		paths = append(paths, canonical(name))
+		paths = append(paths, toolkit.Canonical(name))
 	}
 	return paths
 }
@@ -69,8 +70,8 @@ type debuggerSetVariableArgs struct {
 	Frame int     `arg:"frame?" doc:"its number in DebuggerGetStack; default 1, the innermost"`
 }
 
-func debuggerSetVariable(ctx context.Context, c *call, in debuggerSetVariableArgs) (string, error) {
-	set, err := c.Debugger.SetVariable(ctx, max(in.Frame-1, 0), canonical(in.Name), *in.Value)
+func debuggerSetVariable(ctx context.Context, c *toolkit.Call, in debuggerSetVariableArgs) (string, error) {
+	set, err := c.Debugger.SetVariable(ctx, max(in.Frame-1, 0), toolkit.Canonical(in.Name), *in.Value)
 	if err != nil {
 		return "", err
 	}

@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"strings"
@@ -62,7 +62,7 @@ func TestBadOptionsStopTheServer(t *testing.T) {
 		"D (debugger and running code)":                        {DisabledGroups: "debugger"},
 		"SAP_MCP_MAX_OUTPUT must be at least 1000":             {MaxOutput: 10},
 	} {
-		if _, err := NewServer(options); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := NewServer(options, "", nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
 // maxCondition is the length of a line of ABAP.
@@ -28,7 +29,7 @@ type setBreakpointArgs struct {
 	Exception  string `arg:"exception?" doc:"a global exception class, instead of an object. Stops only where it is caught"`
 }
 
-func setBreakpoint(ctx context.Context, c *call, in setBreakpointArgs) (string, error) {
+func setBreakpoint(ctx context.Context, c *toolkit.Call, in setBreakpointArgs) (string, error) {
 	site, err := in.site(ctx, c)
 	if err != nil {
 		return "", err
@@ -40,18 +41,18 @@ func setBreakpoint(ctx context.Context, c *call, in setBreakpointArgs) (string, 
 	return fmt.Sprintf("Breakpoint %d is set at %s%s\n%s", set.ID, set, prefixed(": ", strings.TrimSpace(site.Code)), listBreakpoints(c.Debugger.Status())), nil
 }
 
-func (in setBreakpointArgs) site(ctx context.Context, c *call) (debug.Site, error) {
+func (in setBreakpointArgs) site(ctx context.Context, c *toolkit.Call) (debug.Site, error) {
 	if in.Exception != "" {
 		return in.onException(ctx, c)
 	}
 	site, err := in.atLine(ctx, c)
 	if err == nil && site.HasDraft {
-		c.noteDraft(site.Part)
+		noteDraft(c, site.Part)
 	}
 	return site, err
 }
 
-func (in setBreakpointArgs) atLine(ctx context.Context, c *call) (debug.Site, error) {
+func (in setBreakpointArgs) atLine(ctx context.Context, c *toolkit.Call) (debug.Site, error) {
 	condition := strings.TrimSpace(in.Condition)
 	switch {
 	case in.ObjectType == "" || in.Name == "":
@@ -68,7 +69,7 @@ func (in setBreakpointArgs) atLine(ctx context.Context, c *call) (debug.Site, er
 	return site, err
 }
 
-func (in setBreakpointArgs) onException(ctx context.Context, c *call) (debug.Site, error) {
+func (in setBreakpointArgs) onException(ctx context.Context, c *toolkit.Call) (debug.Site, error) {
 	if in.Name != "" || in.Method != "" || in.Line != 0 || in.Statement != "" || in.Condition != "" {
 		return debug.Site{}, errors.New("exception stands alone: SAP takes no place or condition for it")
 	}
@@ -77,7 +78,7 @@ func (in setBreakpointArgs) onException(ctx context.Context, c *call) (debug.Sit
 		_, err = c.Sources.Describe(ctx, ref) // SAP accepts any name
 	}
 	if err == nil {
-		c.note("this stops at the CATCH, so not for an exception that dumps. For that one, set a breakpoint at the line that its dump names.")
+		c.Note("this stops at the CATCH, so not for an exception that dumps. For that one, set a breakpoint at the line that its dump names.")
 	}
 	return debug.Site{Breakpoint: adt.Breakpoint{Exception: ref.Name}}, err
 }
@@ -86,7 +87,7 @@ type deleteBreakpointArgs struct {
 	ID string `arg:"id" help:"number or all"`
 }
 
-func deleteBreakpoint(ctx context.Context, c *call, in deleteBreakpointArgs) (string, error) {
+func deleteBreakpoint(ctx context.Context, c *toolkit.Call, in deleteBreakpointArgs) (string, error) {
 	var err error
 	switch id, notANumber := strconv.Atoi(strings.TrimSpace(in.ID)); {
 	case strings.EqualFold(strings.TrimSpace(in.ID), "all"):

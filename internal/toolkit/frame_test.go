@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"context"
@@ -13,6 +13,9 @@ import (
 	"sap-mcp/internal/landscape"
 )
 
+// ProductTools is the real catalogue. Its package imports this one, so an external test file sets it.
+var ProductTools []Tool
+
 // frame is a real MCP client on a server with made-up tools and no system.
 type frame struct {
 	t        *testing.T
@@ -24,7 +27,7 @@ type frame struct {
 func serveTools(t *testing.T, options Options, catalogue ...Tool) *frame {
 	t.Helper()
 	options.Landscape = landscape.Fixed(nil, landscape.Options{StateDir: t.TempDir()})
-	server, err := newServer(options, catalogue)
+	server, err := NewServer(options, "", catalogue)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,8 +56,8 @@ func connectFrame(t *testing.T, server *mcp.Server) *frame {
 	return f
 }
 
-func madeUp[In any](name string, run func(context.Context, *call, In) (string, error)) Tool {
-	return define(run, Tool{Name: name, Effect: ReadsOnly, AllSystems: true})
+func madeUp[In any](name string, run func(context.Context, *Call, In) (string, error)) Tool {
+	return Define(run, Tool{Name: name, Effect: ReadsOnly, AllSystems: true})
 }
 
 // ask calls a tool with arguments in JSON. The text of a failure starts with "error: ".
@@ -71,7 +74,10 @@ func (f *frame) send(ctx context.Context, params *mcp.CallToolParams) string {
 	for _, content := range result.Content {
 		blocks = append(blocks, content.(*mcp.TextContent).Text)
 	}
-	return when(result.IsError, "error: ") + strings.Join(blocks, "\n")
+	if result.IsError {
+		blocks[0] = "error: " + blocks[0]
+	}
+	return strings.Join(blocks, "\n")
 }
 
 // wantStart expects the answer to a call to begin with want.
@@ -82,6 +88,10 @@ func (f *frame) wantStart(tool, arguments, want string) {
 	}
 }
 
+type sayArgs struct {
+	Source string `arg:"source"`
+}
+
 type echoArgs struct {
 	Name  string   `arg:"name"`
 	Count int      `arg:"count?" max:"100" json:",omitempty"`
@@ -90,7 +100,7 @@ type echoArgs struct {
 	List  []string `arg:"list?" json:",omitempty"`
 }
 
-func echo(_ context.Context, _ *call, in echoArgs) (string, error) {
+func echo(_ context.Context, _ *Call, in echoArgs) (string, error) {
 	text, err := json.Marshal(in)
 	return string(text), err
 }
@@ -130,7 +140,7 @@ func TestArgumentsAreReadLeniently(t *testing.T) {
 
 func TestServerWithoutSystemsSaysHowToAddOne(t *testing.T) {
 	t.Parallel()
-	f := serveTools(t, Options{}, Catalogue()...)
+	f := serveTools(t, Options{}, ProductTools...)
 	advice := f.ask("ListSystems", "{}")
 	if !strings.HasPrefix(advice, "no SAP system is configured; add one to systems.json") {
 		t.Errorf("ListSystems answered %q", advice)
@@ -140,7 +150,7 @@ func TestServerWithoutSystemsSaysHowToAddOne(t *testing.T) {
 
 func TestPanicFailsThatCallOnly(t *testing.T) {
 	t.Parallel()
-	f := serveTools(t, Options{}, madeUp("Echo", echo), madeUp("Break", func(context.Context, *call, noArgs) (string, error) { panic("a slip") }))
+	f := serveTools(t, Options{}, madeUp("Echo", echo), madeUp("Break", func(context.Context, *Call, struct{}) (string, error) { panic("a slip") }))
 	for range 2 {
 		f.wantStart("Break", "{}", "error: internal error in sap-mcp: a slip")
 		f.wantStart("Echo", `{"name":"a"}`, `{"Name":"a"}`)
@@ -150,7 +160,7 @@ func TestPanicFailsThatCallOnly(t *testing.T) {
 func TestLongResultIsCutAndSaysSo(t *testing.T) {
 	t.Parallel()
 	const limit = 1000
-	say := madeUp("Say", func(_ context.Context, _ *call, in prettyPrintArgs) (string, error) { return in.Source, nil })
+	say := madeUp("Say", func(_ context.Context, _ *Call, in sayArgs) (string, error) { return in.Source, nil })
 	say.Rest = "Say less"
 	f := serveTools(t, Options{MaxOutput: limit}, say)
 	ask := func(text string) string { return f.ask("Say", fmt.Sprintf(`{"source":%q}`, text)) }

@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"cmp"
@@ -28,10 +28,10 @@ var auditedArguments = []string{
 // freeingTools run even if the log cannot be written, or locks and stopped code would stay.
 var freeingTools = []string{"UnlockObject", "DebuggerDetach", "DebuggerStopListener", "DeleteBreakpoint"}
 
-func (c *call) auditLine(tool Tool, raw rawArguments) store.Call {
+func (c *Call) auditLine(tool Tool, raw rawArguments) store.Call {
 	line := store.Call{
 		ID: c.auditID, Time: c.started, Tool: tool.Name, Object: raw.auditedObject(),
-		Query: join(" ", abapsql.Mask(raw.peek("query")), abapsql.Mask(raw.peek("where")), raw.peek("pattern")),
+		Query: spaced(abapsql.Mask(raw.peek("query")), abapsql.Mask(raw.peek("where")), raw.peek("pattern")),
 	}
 	if !tool.AllSystems {
 		line.System, line.User = c.auditedSystem(raw.peek(systemArgument))
@@ -40,7 +40,7 @@ func (c *call) auditLine(tool Tool, raw rawArguments) store.Call {
 }
 
 // auditStart writes a line before a change or run, so that a killed process leaves one.
-func (c *call) auditStart(tool Tool, raw rawArguments) error {
+func (c *Call) auditStart(tool Tool, raw rawArguments) error {
 	if tool.Effect == ReadsOnly {
 		return nil
 	}
@@ -53,25 +53,25 @@ func (c *call) auditStart(tool Tool, raw rawArguments) error {
 }
 
 // audit writes the line of a call that has ended. A log that cannot be written costs a note, not the result.
-func (c *call) audit(ctx context.Context, tool Tool, raw rawArguments, err error) {
+func (c *Call) audit(ctx context.Context, tool Tool, raw rawArguments, err error) {
 	line := c.auditLine(tool, raw)
 	line.Duration, line.Outcome = time.Since(c.started), auditOutcome(ctx, err)
 	if err := c.Landscape.Audit().Record(line); err != nil {
 		c.Logger.Error("writing the audit log failed", "tool", tool.Name, "error", err)
-		c.note("this call may be missing from the audit log; tell the user: %v", err)
+		c.Note("this call may be missing from the audit log; tell the user: %v", err)
 	}
 }
 
 // auditedSystem names the system of a call, also one that failed before it got there.
-func (c *call) auditedSystem(asked string) (name, user string) {
-	system := c.system
+func (c *Call) auditedSystem(asked string) (name, user string) {
+	system := c.System
 	if system.Name == "" {
 		if meant, release, err := c.Landscape.Use(asked); err == nil {
 			system = meant.Settings()
 			release()
 		}
 	}
-	return cmp.Or(system.Name, asked), canonical(system.Username)
+	return cmp.Or(system.Name, asked), Canonical(system.Username)
 }
 
 func auditOutcome(ctx context.Context, err error) string {
@@ -92,11 +92,17 @@ func auditOutcome(ctx context.Context, err error) string {
 
 // auditedObject reads like "CLAS ZCL_X method=run transport=DEVK900001".
 func (raw rawArguments) auditedObject() string {
-	pieces := []string{canonical(raw.peek("object_type")), canonical(raw.peek("name"))}
+	pieces := []string{Canonical(raw.peek("object_type")), Canonical(raw.peek("name"))}
 	for _, name := range auditedArguments {
-		pieces = append(pieces, prefixed(name+"=", raw.peek(name)))
+		if value := raw.peek(name); value != "" {
+			pieces = append(pieces, name+"="+value)
+		}
 	}
-	return join(" ", pieces...)
+	return spaced(pieces...)
+}
+
+func spaced(pieces ...string) string {
+	return strings.Join(slices.DeleteFunc(pieces, func(piece string) bool { return piece == "" }), " ")
 }
 
 // peek returns an argument as text, and a list with commas. What is neither is empty.
@@ -104,14 +110,14 @@ func (raw rawArguments) peek(name string) string { return strings.Join(raw.texts
 
 // texts returns an argument's text, or the items of its list.
 func (raw rawArguments) texts(name string) (items []string) {
-	if isNull(raw[name]) {
+	if IsNull(raw[name]) {
 		return nil
 	}
-	if text, err := scalar(raw[name]); err == nil {
+	if text, err := Scalar(raw[name]); err == nil {
 		return []string{text}
 	}
 	if len(raw[name]) <= maxListBytes {
-		_ = decodeList(raw[name], reflect.ValueOf(&items).Elem()) // the tool reports a bad list
+		_ = DecodeList(raw[name], reflect.ValueOf(&items).Elem()) // the tool reports a bad list
 	}
 	return items
 }
@@ -121,12 +127,12 @@ func (raw rawArguments) texts(name string) (items []string) {
 func (h *host) changedSince(then time.Time, raw rawArguments) bool {
 	const looksAt = 2000
 	calls, err := h.Landscape.Audit().Recent(looksAt)
-	systems := []string{canonical(raw.peek(systemArgument)), canonical(raw.peek("other_system"))}
+	systems := []string{Canonical(raw.peek(systemArgument)), Canonical(raw.peek("other_system"))}
 	isLater := func(c store.Call) bool { return c.Time.Add(c.Duration).After(then) }
 	if err != nil || len(calls) == looksAt && isLater(calls[looksAt-1]) {
 		return true
 	}
 	return slices.ContainsFunc(calls, func(c store.Call) bool {
-		return c.ID != "" && c.Outcome != "refused" && isLater(c) && (systems[0] == "" || slices.Contains(systems, canonical(c.System)))
+		return c.ID != "" && c.Outcome != "refused" && isLater(c) && (systems[0] == "" || slices.Contains(systems, Canonical(c.System)))
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/parallel"
+	"sap-mcp/internal/toolkit"
 )
 
 const (
@@ -31,7 +32,7 @@ type debugRunArgs struct {
 	runArgs
 }
 
-func debugRun(ctx context.Context, c *call, in debugRunArgs) (string, error) {
+func debugRun(ctx context.Context, c *toolkit.Call, in debugRunArgs) (string, error) {
 	if len(in.Watch) > maxVariableNames {
 		return "", fmt.Errorf("watch takes at most %d variables, not %d", maxVariableNames, len(in.Watch))
 	}
@@ -46,7 +47,7 @@ func debugRun(ctx context.Context, c *call, in debugRunArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	log := stopLog{progress: c.progress, most: cmp.Or(in.MaxStops, defaultStops)}
+	log := stopLog{progress: c.Progress, most: cmp.Or(in.MaxStops, defaultStops)}
 	log.add("Breakpoint at %s%s", site.Breakpoint, prefixed(": ", strings.TrimSpace(site.Code)))
 	ended, err := c.Debugger.Survey(ctx, debug.Survey{
 		Run: run, Breakpoint: site.Breakpoint, MaxStops: log.most, OnSighting: log.addStop,
@@ -56,23 +57,23 @@ func debugRun(ctx context.Context, c *call, in debugRunArgs) (string, error) {
 		return "", err
 	}
 
-	stops := cut(log.String(), c.MaxOutput/2, "Watch less, or lower max_stops") + "\n" + count(log.stops, "stop")
+	stops := toolkit.Cut(log.String(), c.MaxOutput/2, "Watch less, or lower max_stops") + "\n" + count(log.stops, "stop")
 	if ended.Unwatched != nil {
 		stops += fmt.Sprintf(", then the code ran on without the debugger: %v", ended.Unwatched)
 	}
-	result, err := c.reportProgress(ctx, c.Debugger.Status(), ended.Run)
+	result, err := reportProgress(ctx, c, c.Debugger.Status(), ended.Run)
 	if err != nil {
 		return "", fmt.Errorf("%s. The run failed:\n%w", stops, err)
 	}
 	return stops + ". Result:\n" + result, nil
 }
 
-func (in debugRunArgs) plan(ctx context.Context, c *call) (debug.Run, error) {
+func (in debugRunArgs) plan(ctx context.Context, c *toolkit.Call) (debug.Run, error) {
 	if given := slices.DeleteFunc([]string{in.RunClass, in.RunReport, in.RunTests}, func(name string) bool { return name == "" }); len(given) != 1 {
 		return debug.Run{}, errors.New("give exactly one of run_class, run_report and run_tests; object_type and name are the place of the breakpoint")
 	}
 	if in.RunReport == "" && (len(in.Params)+len(in.SelectOptions) > 0 || in.Variant != "") {
-		c.note("params, select_options and variant were ignored; they apply to run_report only.")
+		c.Note("params, select_options and variant were ignored; they apply to run_report only.")
 	}
 	switch {
 	case in.RunClass != "":

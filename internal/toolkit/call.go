@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"context"
@@ -17,47 +17,50 @@ import (
 	"sap-mcp/internal/parallel"
 )
 
-// call is one call of a tool: what it works on, and what it adds to its result.
-type call struct {
+// Call is one call of a tool: what it works on, and what it adds to its result.
+type Call struct {
 	*host
 	// Both are unset for a tool that takes no system.
-	system config.System
+	System config.System
 	*landscape.Connection
 
-	tool     string
+	ToolName string
 	started  time.Time
 	auditID  string
-	progress parallel.Progress
-	blocks   []string // follow the result, each as a text block of its own
+	Progress parallel.Progress
+	Blocks   []string // follow the result, each as a text block of its own
 	notes    []string
 	releases []func()
 }
 
-// note adds a remark that follows the result, also a failed one.
-func (c *call) note(format string, args ...any) {
+// Note adds a remark that follows the result, also a failed one.
+func (c *Call) Note(format string, args ...any) {
 	c.notes = append(c.notes, "Note: "+fmt.Sprintf(format, args...))
 }
 
-// connect opens a system for the length of the call.
-func (c *call) connect(ctx context.Context, name string) (config.System, *landscape.Connection, error) {
+// AtEnd has release called once the call has ended.
+func (c *Call) AtEnd(release func()) { c.releases = append(c.releases, release) }
+
+// Connect opens a system for the length of the call.
+func (c *Call) Connect(ctx context.Context, name string) (config.System, *landscape.Connection, error) {
 	system, release, err := c.Landscape.Use(name)
 	if err != nil {
 		return config.System{}, nil, err
 	}
-	c.releases = append(c.releases, release)
+	c.AtEnd(release)
 	connection, err := system.Connect(ctx)
 	return system.Settings(), connection, err
 }
 
-// deadline is when work that can be continued should return what it has. It
+// Deadline is when work that can be continued should return what it has. It
 // always leaves some time, so that continuing makes headway.
-func (c *call) deadline() time.Time {
+func (c *Call) Deadline() time.Time {
 	return time.Now().Add(max(c.AnswerWithin*9/10-time.Since(c.started), c.AnswerWithin/5))
 }
 
 // execute runs a tool to its end and writes its line in the audit log.
 func (h *host) execute(ctx context.Context, tool Tool, raw rawArguments, progress parallel.Progress) reply {
-	c := &call{host: h, tool: tool.Name, started: time.Now(), progress: progress}
+	c := &Call{host: h, ToolName: tool.Name, started: time.Now(), Progress: progress}
 	defer func() { // last, so that a shutdown waits for the audit line
 		for _, release := range c.releases {
 			release()
@@ -76,31 +79,31 @@ func (h *host) execute(ctx context.Context, tool Tool, raw rawArguments, progres
 }
 
 // trailer is the blocks that follow the result.
-func (c *call) trailer() []string {
+func (c *Call) trailer() []string {
 	notes := c.notes
 	if problem := c.Landscape.Problem(); problem != nil {
 		notes = append(slices.Clip(notes), "Note: the last good configuration is in effect, because the edited one is broken: "+problem.Error())
 	}
 	if len(notes) == 0 {
-		return c.blocks
+		return c.Blocks
 	}
-	return append(slices.Clip(c.blocks), strings.Join(notes, "\n"))
+	return append(slices.Clip(c.Blocks), strings.Join(notes, "\n"))
 }
 
-// room is how many characters the result can have beside its hash and the blocks and notes so far.
-func (c *call) room() int {
+// Room is how many characters the result can have beside its hash and the blocks and notes so far.
+func (c *Call) Room() int {
 	const hashBlock = 40
 	return max(c.MaxOutput-hashBlock-characters(c.trailer()), c.MaxOutput/2)
 }
 
 // turnAway fails a call that does not reach its tool.
 func (h *host) turnAway(ctx context.Context, tool Tool, raw rawArguments, err error) reply {
-	(&call{host: h, started: time.Now()}).audit(ctx, tool, raw, err)
+	(&Call{host: h, started: time.Now()}).audit(ctx, tool, raw, err)
 	return failure(err)
 }
 
 // run checks the arguments and does the work.
-func (c *call) run(ctx context.Context, tool Tool, raw rawArguments) (string, error) {
+func (c *Call) run(ctx context.Context, tool Tool, raw rawArguments) (string, error) {
 	var system string
 	if err := systemName.decode(raw[systemArgument], reflect.ValueOf(&system).Elem()); err != nil {
 		return "", err
@@ -115,7 +118,7 @@ func (c *call) run(ctx context.Context, tool Tool, raw rawArguments) (string, er
 		return "", err
 	}
 	if !tool.AllSystems {
-		if c.system, c.Connection, err = c.connect(ctx, system); err != nil {
+		if c.System, c.Connection, err = c.Connect(ctx, system); err != nil {
 			return "", err
 		}
 	}

@@ -1,7 +1,6 @@
-package tools
+package toolkit
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,9 +84,13 @@ func (h *host) answerChange(ctx context.Context, tool Tool, raw rawArguments, re
 // once others have followed, since the caller may have meant to do it again.
 func (j *job) lateReply(overtaken bool) reply {
 	late := reply{failed: j.reply.failed || overtaken, blocks: slices.Clone(j.reply.blocks), rest: j.reply.rest}
+	since := "may have changed"
+	if overtaken {
+		since = "has had other changes or runs"
+	}
 	late.blocks[0] = fmt.Sprintf("Nothing was sent now: your earlier call with these arguments ended %s ago, and SAP %s since. "+
 		"Calling again does the work anew. The result then was:\n%s",
-		ago(j.ended), cmp.Or(when(overtaken, "has had other changes or runs"), "may have changed"), late.blocks[0])
+		ago(j.ended), since, late.blocks[0])
 	return late
 }
 

@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"cmp"
@@ -33,7 +33,11 @@ func (r reply) result(limit int) *mcp.CallToolResult {
 	for done, i := range bySize {
 		text := r.blocks[i]
 		if !whole {
-			text = cut(text, limit/(len(bySize)-done), when(i == 0, r.rest))
+			rest := ""
+			if i == 0 {
+				rest = r.rest
+			}
+			text = Cut(text, limit/(len(bySize)-done), rest)
 			limit -= utf8.RuneCountInString(text)
 		}
 		result.Content[i] = &mcp.TextContent{Text: text}
@@ -48,14 +52,14 @@ func characters(blocks []string) (total int) {
 	return total
 }
 
-// fits counts characters only where the bytes leave a doubt.
-func fits(text string, limit int) bool {
+// Fits counts characters only where the bytes leave a doubt.
+func Fits(text string, limit int) bool {
 	return len(text) <= limit || utf8.RuneCountInString(text) <= limit
 }
 
-// cut shortens a text to limit characters, the mark of the cut included.
-func cut(text string, limit int, rest string) string {
-	if fits(text, limit) {
+// Cut shortens a text to limit characters, the mark of the cut included.
+func Cut(text string, limit int, rest string) string {
+	if Fits(text, limit) {
 		return text
 	}
 	mark := fmt.Sprintf("\n[CUT: the result has %d characters, and SAP_MCP_MAX_OUTPUT allows %d. %s.]",

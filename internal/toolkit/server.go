@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"cmp"
@@ -20,14 +20,6 @@ const (
 	// MCP clients give up after 60 seconds.
 	defaultAnswerWithin = 50 * time.Second
 )
-
-const instructions = `ABAP on SAP systems through ADT. Pass "system" when ListSystems shows several.
-An object is object_type (PROG INCL CLAS INTF FUGR FUNC DDLS DCLS DDLX BDEF SRVD TABL DOMA DTEL TTYP MSAG SRVB) and name; in lists, "CLAS ZCL_X". "parent" (function group, or an include's main program) is looked up when left out. "include" is a class's main (default), definitions, implementations, macros or testclasses.
-Read: SearchObject or GrepPackages, then GetSource with method or around, which costs far fewer tokens than a whole source.
-Change: EditSource for a part, WriteSource for a new object or a whole source. Both lock, check, save and activate. For changes that depend on each other pass activate=false, then Activate them together.
-The source of a DOMA, DTEL, TTYP, MSAG or SRVB is short "key: value" lines, not XML; GetSource of any shows the form.
-Debug: SetBreakpoint, DebuggerListen, then RunClass, RunReport or RunUnitTests, which answers "stopped at". Then DebuggerGetStack, DebuggerGetVariables, DebuggerStep; DebuggerDetach returns the run's result. DebuggerPoll tells the state.
-Diagnose: ListDumps, GetDump; trace=true profiles a run.`
 
 // Options configure the tools of a server.
 type Options struct {
@@ -52,12 +44,8 @@ type host struct {
 	overdue   overdueJobs
 }
 
-// NewServer returns an MCP server with the tools that the options select.
-func NewServer(options Options) (*mcp.Server, error) {
-	return newServer(options, Catalogue())
-}
-
-func newServer(options Options, catalogue []Tool) (*mcp.Server, error) {
+// NewServer returns an MCP server with those tools of the catalogue that the options select.
+func NewServer(options Options, instructions string, catalogue []Tool) (*mcp.Server, error) {
 	selected, err := parseSelection(options)
 	if err != nil {
 		return nil, err
@@ -106,7 +94,7 @@ func (h *host) explainHiddenTools(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil {
 			call.Params.Name = clip(call.Params.Name) // the SDK repeats an unknown name
-			if advice := h.adviceIfHidden(call.Params.Name); advice != "" {
+			if advice := h.AdviceIfHidden(call.Params.Name); advice != "" {
 				raw, _ := parseArguments(call.Params.Arguments) // only for the audit log
 				return h.turnAway(ctx, Tool{Name: call.Params.Name}, raw, switchedOffError(advice)).result(h.MaxOutput), nil
 			}
@@ -115,8 +103,8 @@ func (h *host) explainHiddenTools(next mcp.MethodHandler) mcp.MethodHandler {
 	}
 }
 
-// adviceIfHidden says how to switch a tool on, or nothing if it is on.
-func (h *host) adviceIfHidden(name string) string {
+// AdviceIfHidden says how to switch a tool on, or nothing if it is on.
+func (h *host) AdviceIfHidden(name string) string {
 	i := slices.IndexFunc(h.catalogue, func(t Tool) bool { return t.Name == name })
 	if i < 0 || h.offers(h.catalogue[i]) {
 		return ""

@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"cmp"
@@ -39,11 +39,11 @@ const (
 )
 
 type groupTitle struct {
-	group Group
-	title string
+	Group Group
+	Title string
 }
 
-var groups = []groupTitle{
+var Groups = []groupTitle{
 	{Core, "Core"}, {Transports, "transport requests"}, {Debugger, "debugger and running code"},
 	{Diagnostics, "runtime diagnostics"}, {History, "history and landscape"}, {Quality, "quality"},
 	{Texts, "texts and languages"}, {Git, "abapGit"}, {Helpers, "helpers"},
@@ -51,7 +51,7 @@ var groups = []groupTitle{
 
 // selection says which tools a server offers.
 type selection struct {
-	mode              Mode
+	ActiveMode        Mode
 	enabled, disabled []Group
 }
 
@@ -72,10 +72,10 @@ func parseGroups(list string) ([]Group, error) {
 	var parsed []Group
 	for letter := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }) {
 		group := Group(strings.ToUpper(letter))
-		if !slices.ContainsFunc(groups, func(g groupTitle) bool { return g.group == group }) {
+		if !slices.ContainsFunc(Groups, func(g groupTitle) bool { return g.Group == group }) {
 			var known []string
-			for _, g := range groups[1:] {
-				known = append(known, fmt.Sprintf("%s (%s)", g.group, g.title))
+			for _, g := range Groups[1:] {
+				known = append(known, fmt.Sprintf("%s (%s)", g.Group, g.Title))
 			}
 			return nil, fmt.Errorf("unknown tool group %q; use letters such as C,D from: %s", letter, strings.Join(known, ", "))
 		}
@@ -85,7 +85,7 @@ func parseGroups(list string) ([]Group, error) {
 }
 
 func (s selection) offers(tool Tool) bool {
-	return !slices.Contains(s.disabled, tool.Group) && (tool.Mode <= s.mode || slices.Contains(s.enabled, tool.Group))
+	return !slices.Contains(s.disabled, tool.Group) && (tool.Mode <= s.ActiveMode || slices.Contains(s.enabled, tool.Group))
 }
 
 // howToEnable tells the user how to get a tool that is not offered.
@@ -94,8 +94,8 @@ func (s selection) howToEnable(tool Tool) string {
 	case slices.Contains(s.disabled, tool.Group):
 		return fmt.Sprintf("%s is off; the user can take %s out of SAP_MCP_DISABLED_GROUPS", tool.Name, tool.Group)
 	case tool.Group != Core:
-		return fmt.Sprintf("%s is off in mode %s; the user can start sap-mcp with SAP_MCP_ENABLED_GROUPS=%s or SAP_MCP_MODE=%s", tool.Name, s.mode, tool.Group, tool.Mode)
+		return fmt.Sprintf("%s is off in mode %s; the user can start sap-mcp with SAP_MCP_ENABLED_GROUPS=%s or SAP_MCP_MODE=%s", tool.Name, s.ActiveMode, tool.Group, tool.Mode)
 	default:
-		return fmt.Sprintf("%s is off in mode %s; the user can start sap-mcp with SAP_MCP_MODE=%s", tool.Name, s.mode, tool.Mode)
+		return fmt.Sprintf("%s is off in mode %s; the user can start sap-mcp with SAP_MCP_MODE=%s", tool.Name, s.ActiveMode, tool.Mode)
 	}
 }

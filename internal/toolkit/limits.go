@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"cmp"
@@ -95,7 +95,7 @@ func (a argument) statedLimit() string {
 	case reflect.String:
 		return byteSize(a.limit)
 	case reflect.Slice:
-		return count(a.limit, "item")
+		return fmt.Sprintf("%d items", a.limit)
 	default:
 		return ""
 	}
@@ -108,7 +108,7 @@ func byteSize(bytes int) string {
 	case bytes%(1<<10) == 0:
 		return fmt.Sprintf("%d KiB", bytes>>10)
 	default:
-		return count(bytes, "byte")
+		return fmt.Sprintf("%d bytes", bytes)
 	}
 }
 
@@ -116,7 +116,7 @@ func byteSize(bytes int) string {
 const maxEcho = 200
 
 func clip(text string) string {
-	if fits(text, maxEcho) {
+	if Fits(text, maxEcho) {
 		return text
 	}
 	return fmt.Sprintf("%.*s…", maxEcho, text)

@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"context"
@@ -27,11 +27,11 @@ type slowArgs struct {
 	Reports bool `arg:"reports?"`
 }
 
-func (s *slowTool) run(ctx context.Context, c *call, in slowArgs) (string, error) {
+func (s *slowTool) run(ctx context.Context, c *Call, in slowArgs) (string, error) {
 	run := s.started.Add(1)
 	for second := 1; second <= in.Seconds; second++ {
 		if in.Reports {
-			c.progress(second, in.Seconds, "working")
+			c.Progress(second, in.Seconds, "working")
 		}
 		select {
 		case <-time.After(time.Second):

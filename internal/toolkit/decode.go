@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"bytes"
@@ -21,7 +21,7 @@ type rawArguments map[string]json.RawMessage
 // parseArguments reads one member at a time, so that it can stop at maxArguments.
 func parseArguments(text json.RawMessage) (rawArguments, error) {
 	raw := rawArguments{}
-	if isNull(text) {
+	if IsNull(text) {
 		return raw, nil
 	}
 	errNoObject := errors.New("arguments must be a JSON object")
@@ -78,7 +78,7 @@ func (a argument) decode(value json.RawMessage, field reflect.Value) error {
 		return fmt.Errorf("argument %s: the list is longer than the limit of %s; give it in parts", a.name, byteSize(maxListBytes))
 	}
 	emptyIsValue := field.Kind() == reflect.Pointer && field.Type().Elem().Kind() == reflect.String
-	if !isNull(value) && (emptyIsValue || string(value) != `""`) {
+	if !IsNull(value) && (emptyIsValue || string(value) != `""`) {
 		if err := decodeValue(value, field); err != nil {
 			return fmt.Errorf("argument %s: %w", a.name, err)
 		}
@@ -100,7 +100,7 @@ func (a argument) hint() string {
 	return ""
 }
 
-func isNull(value json.RawMessage) bool { return len(value) == 0 || string(value) == "null" }
+func IsNull(value json.RawMessage) bool { return len(value) == 0 || string(value) == "null" }
 
 // selfDecoding is the type of an argument that takes more forms than its kind does.
 type selfDecoding interface{ decode(json.RawMessage) error }
@@ -116,9 +116,9 @@ func decodeValue(value json.RawMessage, into reflect.Value) error {
 		into.Set(reflect.New(into.Type().Elem()))
 		return decodeValue(value, into.Elem())
 	case reflect.Slice:
-		return decodeList(value, into)
+		return DecodeList(value, into)
 	default:
-		text, err := scalar(value)
+		text, err := Scalar(value)
 		if err != nil {
 			return err
 		}
@@ -133,7 +133,7 @@ func decodeObject(value json.RawMessage, into reflect.Value) error {
 		return errors.New("expected an object")
 	}
 	for _, member := range members {
-		if !isNull(member) && string(member) != `""` {
+		if !IsNull(member) && string(member) != `""` {
 			return members.decode(into, argumentsOf(into.Type()))
 		}
 	}
@@ -160,8 +160,8 @@ func decodeScalar(text string, into reflect.Value) error {
 	return nil
 }
 
-// scalar returns a string's text, or a number or truth value as it is written.
-func scalar(value json.RawMessage) (text string, err error) {
+// Scalar returns a string's text, or a number or truth value as it is written.
+func Scalar(value json.RawMessage) (text string, err error) {
 	switch value[0] {
 	case '"':
 		err = json.Unmarshal(value, &text)
@@ -173,10 +173,10 @@ func scalar(value json.RawMessage) (text string, err error) {
 	}
 }
 
-// decodeList takes a JSON array, or a string that holds one or a
+// DecodeList takes a JSON array, or a string that holds one or a
 // comma-separated list, which is what a shell can pass.
-func decodeList(value json.RawMessage, into reflect.Value) error {
-	if text, err := scalar(value); err == nil {
+func DecodeList(value json.RawMessage, into reflect.Value) error {
+	if text, err := Scalar(value); err == nil {
 		if value = json.RawMessage(strings.TrimSpace(text)); !strings.HasPrefix(string(value), "[") {
 			value, _ = json.Marshal(strings.Split(text, ",")) // strings always marshal
 		}
@@ -185,7 +185,7 @@ func decodeList(value json.RawMessage, into reflect.Value) error {
 	if json.Unmarshal(value, &items) != nil {
 		return errors.New("expected a list")
 	}
-	for _, item := range slices.DeleteFunc(items, isNull) {
+	for _, item := range slices.DeleteFunc(items, IsNull) {
 		element := reflect.New(into.Type().Elem()).Elem()
 		if err := decodeValue(item, element); err != nil {
 			return err
@@ -199,3 +199,5 @@ func decodeList(value json.RawMessage, into reflect.Value) error {
 	}
 	return nil
 }
+
+func Canonical(name string) string { return strings.ToUpper(strings.TrimSpace(name)) }

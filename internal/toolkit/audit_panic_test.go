@@ -1,4 +1,4 @@
-package tools
+package toolkit
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 func TestPanicIsAuditedAsFailure(t *testing.T) {
 	t.Parallel()
 	var systems *landscape.Landscape
-	f := serveTools(t, Options{}, madeUp("Break", func(_ context.Context, c *call, _ nameArgs) (string, error) {
+	f := serveTools(t, Options{}, madeUp("Break", func(_ context.Context, c *Call, _ echoArgs) (string, error) {
 		systems = c.Landscape
 		panic("broken")
 	}))

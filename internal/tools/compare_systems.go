@@ -10,15 +10,16 @@ import (
 	"sap-mcp/internal/compare"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/source"
+	"sap-mcp/internal/toolkit"
 )
 
 // otherComparer connects to the system to compare with.
-func (c *call) otherComparer(ctx context.Context, name string) (*compare.Comparer, string, error) {
-	system, other, err := c.connect(ctx, name)
+func otherComparer(ctx context.Context, c *toolkit.Call, name string) (*compare.Comparer, string, error) {
+	system, other, err := c.Connect(ctx, name)
 	switch {
 	case err != nil:
 		return nil, "", fmt.Errorf("other_system: %w", err)
-	case system.Name == c.system.Name:
+	case system.Name == c.System.Name:
 		return nil, "", fmt.Errorf("other_system is %s too; ListSystems shows the others", system.Name)
 	default:
 		return other.Comparer, system.Name, nil
@@ -32,26 +33,26 @@ type comparePackagesArgs struct {
 	Cursor             string `arg:"cursor?" doc:"from a result that was cut"`
 }
 
-func comparePackages(ctx context.Context, c *call, in comparePackagesArgs) (string, error) {
+func comparePackages(ctx context.Context, c *toolkit.Call, in comparePackagesArgs) (string, error) {
 	const charsPerRow = 200
 	name, nameErr := object.ParseName(in.Name)
 	cursor, cursorErr := source.ParseCursor(in.Cursor)
 	if err := cmp.Or(nameErr, cursorErr); err != nil {
 		return "", err
 	}
-	other, otherName, err := c.otherComparer(ctx, in.OtherSystem)
+	other, otherName, err := otherComparer(ctx, c, in.OtherSystem)
 	if err != nil {
 		return "", err
 	}
 	result, err := c.Comparer.ComparePackages(ctx, compare.PackageComparison{
 		Package: name, Recursive: valueOr(in.IncludeSubpackages, true), Other: other, Cursor: cursor,
-		MaxDifferences: c.MaxOutput / charsPerRow, Deadline: c.deadline, Progress: c.progress,
+		MaxDifferences: c.MaxOutput / charsPerRow, Deadline: c.Deadline, Progress: c.Progress,
 	})
 	if err != nil {
 		return "", err
 	}
 	var r report
-	words, tally := systemVerdicts(c.system.Name, otherName), map[compare.Verdict]int{}
+	words, tally := systemVerdicts(c.System.Name, otherName), map[compare.Verdict]int{}
 	for _, d := range result.Differences {
 		tally[d.Verdict]++
 		r.addDifference(d, words)
@@ -70,7 +71,7 @@ func comparePackages(ctx context.Context, c *call, in comparePackagesArgs) (stri
 		return "", errors.New(r.String())
 	}
 	if tally[compare.Different] > 0 {
-		c.note("+ counts lines only on %s, - lines only on %s. CompareSource with other_system shows them.", c.system.Name, otherName)
+		c.Note("+ counts lines only on %s, - lines only on %s. CompareSource with other_system shows them.", c.System.Name, otherName)
 	}
 	return r.String(), nil
 }
@@ -117,17 +118,17 @@ type diffTransportArgs struct {
 	OtherSystem string `arg:"other_system?" doc:"such as the request's target"`
 }
 
-func diffTransport(ctx context.Context, c *call, in diffTransportArgs) (_ string, err error) {
-	number := canonical(in.Transport)
+func diffTransport(ctx context.Context, c *toolkit.Call, in diffTransportArgs) (_ string, err error) {
+	number := toolkit.Canonical(in.Transport)
 	var other *compare.Comparer
 	words, against := versionVerdicts, "the versions before it"
 	if in.OtherSystem != "" {
-		if other, against, err = c.otherComparer(ctx, in.OtherSystem); err != nil {
+		if other, against, err = otherComparer(ctx, c, in.OtherSystem); err != nil {
 			return "", err
 		}
-		words = systemVerdicts(c.system.Name, against)
+		words = systemVerdicts(c.System.Name, against)
 	}
-	result, err := c.Comparer.DiffRequest(ctx, number, other, c.progress)
+	result, err := c.Comparer.DiffRequest(ctx, number, other, c.Progress)
 	if err != nil {
 		return "", err
 	}
@@ -150,10 +151,10 @@ func diffTransport(ctx context.Context, c *call, in diffTransportArgs) (_ string
 		}
 	}
 	if other != nil && result.Request.Released() {
-		c.note("the request is released, and %s is read as it is now, with any later changes.", c.system.Name)
+		c.Note("the request is released, and %s is read as it is now, with any later changes.", c.System.Name)
 	}
 	if result.Partial && (other != nil || !result.Request.Released()) {
-		c.note("the request carries only parts of some objects. They are compared whole, so changes of other requests can show.")
+		c.Note("the request carries only parts of some objects. They are compared whole, so changes of other requests can show.")
 	}
 	return r.String(), nil
 }

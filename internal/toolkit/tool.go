@@ -1,0 +1,50 @@
+// Package toolkit is what all tools share: schemas, decoding and limits of
+// arguments, modes and groups, calls that outlast their client, and the audit log.
+package toolkit
+
+import (
+	"context"
+	"reflect"
+)
+
+// Effect is what a tool can do to SAP or to the user's files.
+type Effect int
+
+// The zero Effect is none of these, so that no tool can leave it open.
+const (
+	ReadsOnly Effect = iota + 1
+	Adds             // changes something, but overwrites and removes nothing
+	Overwrites
+)
+
+// Tool describes one tool.
+type Tool struct {
+	Name        string
+	Description string // for the agent, who pays for each word
+	Details     string // for the reference only
+	Effect      Effect
+	Mode        Mode  // the smallest mode that has it
+	Group       Group // empty for the core
+	// AllSystems marks a tool that takes no system argument.
+	AllSystems bool
+	// Rest says how to get what a cut result leaves out.
+	Rest string
+
+	arguments []argument
+	// bind checks the arguments and returns the work to do.
+	bind func(rawArguments) (work, error)
+}
+
+// work is a tool with its arguments. It returns the text of the result.
+type work func(context.Context, *Call) (string, error)
+
+// Define completes a tool with its function, whose input type In gives the arguments.
+func Define[In any](run func(context.Context, *Call, In) (string, error), tool Tool) Tool {
+	tool.arguments = argumentsOf(reflect.TypeFor[In]())
+	tool.bind = func(raw rawArguments) (work, error) {
+		var in In
+		err := raw.decode(reflect.ValueOf(&in).Elem(), tool.arguments)
+		return func(ctx context.Context, c *Call) (string, error) { return run(ctx, c, in) }, err
+	}
+	return tool
+}

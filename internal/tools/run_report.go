@@ -1,0 +1,208 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/debug"
+	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/policy"
+	"sap-mcp/internal/run"
+	reports "sap-mcp/internal/run/report"
+	"sap-mcp/internal/toolkit"
+)
+
+func reportTools() []toolkit.Tool {
+	return []toolkit.Tool{
+		toolkit.Define(runs(planReportRun), toolkit.Tool{
+			Name: "RunReport", Group: toolkit.Debugger, Effect: toolkit.Overwrites, Rest: "Narrow the selection; a second call runs the report again",
+			Description: "Run a report; returns its ALV rows or list. Unlike SAP GUI, stops at breakpoints. Values in internal format (20260131, X, leading zeros).",
+			Details: "Needs `allow_write` too, since it keeps the class `ZCL_MCP_RUNNER` and the program `ZMCP_RUNNER_ARGS` in `$TMP`. " +
+				"What the report commits stays. [Running reports](reports.md) has the details.",
+		}),
+	}
+}
+
+func planReportRun(ctx context.Context, c *toolkit.Call, in runReportArgs) (debug.Run, error) {
+	if err := cmp.Or(policy.Debug(c.System), policy.Write(c.System)); err != nil {
+		return debug.Run{}, err
+	}
+	submission, err := reports.New(in.request())
+	if err != nil {
+		return debug.Run{}, err
+	}
+	ref, err := object.NewRef("PROG", in.Name, "")
+	if err != nil {
+		return debug.Run{}, err
+	}
+	// The class checks this too, but a slip of the pen should install nothing.
+	program, err := c.Sources.Describe(ctx, ref)
+	if err != nil {
+		return debug.Run{}, err
+	}
+	if len(program.Drafts()) > 0 {
+		noteDraftsDoNotRun(c, program.Object)
+	}
+
+	r := &reportRun{c: c, program: program.Object, submission: submission, room: c.Room()}
+	run := debug.Run{What: program.String(), Timeout: in.timeout(), Prepare: r.prepare, Do: r.do}
+	run.Cleanup = func(ctx context.Context) error { r.release(ctx); return nil }
+	run.OnStop = func() { r.release(ctx) } // the class has read its arguments by then
+	if in.Trace {
+		r.room -= min(r.room/2, profileRoom)
+		run = traced(c, run, adt.ReportTarget(program.Name))
+	}
+	return run, nil
+}
+
+// reportRun takes a report through the steps of a debug.Run.
+type reportRun struct {
+	c           *toolkit.Call
+	program     object.Object
+	submission  *reports.Run
+	room        int // for the output
+	reservation *run.Reservation
+}
+
+func (r *reportRun) prepare(ctx context.Context) (err error) {
+	r.reservation, err = r.submission.Prepare(ctx, r.c.Preparer, gate.Intent{Tool: r.c.ToolName})
+	if err == nil && len(r.reservation.Installed) > 0 {
+		r.c.Note("installed the report runner in $TMP: %s.", names(r.reservation.Installed, 2))
+	}
+	return err
+}
+
+func (r *reportRun) do(ctx context.Context, runner *adt.Runner) (string, error) {
+	output, err := consoleOutput(ctx, r.c, runner, reports.ClassName)
+	// At once, so that other servers need not wait for a profile.
+	remarks := prefixed("\nNote: ", strings.Join(r.reservation.Release(ctx), "; "))
+	var result reports.Result
+	if err == nil {
+		result, err = r.submission.Result(output)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w%s", err, remarks)
+	}
+	return r.describe(result) + remarks, nil
+}
+
+func (r *reportRun) release(ctx context.Context) {
+	if r.reservation != nil {
+		r.reservation.Release(ctx) // do passes the remarks on
+	}
+}
+
+func (r *reportRun) describe(result reports.Result) string {
+	switch {
+	case result.IsGrid:
+		table, shown := tabulate(result.Columns, result.Rows, r.room)
+		return table + outputSummary("ALV row", shown, len(result.Rows), result.Total)
+	case result.Total == 0:
+		return fmt.Sprintf("%s ran and showed neither an ALV grid nor a list. Status messages are not captured.", r.program)
+	}
+	const closingRoom = 200
+	used := 0
+	shown := slices.IndexFunc(result.Lines, func(line string) bool { used += len(line) + 1; return used > r.room-closingRoom })
+	if shown < 0 {
+		shown = len(result.Lines)
+	}
+	return strings.Join(append(result.Lines[:shown:shown], outputSummary("list line", shown, len(result.Lines), result.Total)), "\n")
+}
+
+func outputSummary(noun string, shown, fetched, total int) string {
+	advice := "raise max_rows or narrow the selection"
+	switch {
+	case shown == total:
+		return count(total, noun)
+	case shown < fetched:
+		advice = "the output limit is reached, so narrow the selection"
+	case shown == mostRows:
+		advice = "no call returns more, so narrow the selection"
+	}
+	return fmt.Sprintf("%d of %s; %s, which runs the report again", shown, count(total, noun), advice)
+}
+
+type runReportArgs struct {
+	nameArgs
+	selectionArgs
+	rowsArgs
+	Trace bool `arg:"trace?" doc:"measures this run and adds its profile"`
+	runArgs
+}
+
+// selectionArgs fill the selection screen of a report.
+type selectionArgs struct {
+	Params        reportParams   `arg:"params?" doc:"a list of {name, value}, or a plain map. A select-option here gets one value, or a pattern with *"`
+	SelectOptions []selectOption `arg:"select_options?" doc:"a list of {name, sign?, option?, low, high?}. The sign is I by default; the option BT with high, CP with a * in low, else EQ"`
+	Variant       string         `arg:"variant?" doc:"params and select_options override its values"`
+}
+
+type reportParam struct {
+	Name  string          `arg:"name"`
+	Value *selectionValue `arg:"value"`
+}
+
+type selectOption struct {
+	Name   string          `arg:"name"`
+	Sign   string          `arg:"sign?"`
+	Option string          `arg:"option?"`
+	Low    *selectionValue `arg:"low"`
+	High   selectionValue  `arg:"high?"`
+}
+
+func (in runReportArgs) request() reports.Request {
+	request := reports.Request{Report: in.Name, Variant: in.Variant, MaxRows: cmp.Or(in.MaxRows, defaultRows)}
+	for _, param := range in.Params {
+		request.Params = append(request.Params, reports.Param{Name: param.Name, Value: string(*param.Value)})
+	}
+	for _, row := range in.SelectOptions {
+		request.Ranges = append(request.Ranges, reports.Range{Name: row.Name, Sign: row.Sign, Option: row.Option, Low: string(*row.Low), High: string(row.High)})
+	}
+	return request
+}
+
+// selectionValue takes JSON's truth values too, as ABAP writes them.
+type selectionValue string
+
+func (v *selectionValue) decode(value json.RawMessage) error {
+	text, err := toolkit.Scalar(value)
+	if checked := string(value) == "true"; checked || string(value) == "false" {
+		text = when(checked, "X")
+	}
+	*v = selectionValue(text)
+	return err
+}
+
+// reportParams is a list in the schema, since some clients reject an object
+// without properties. A plain map is understood too.
+type reportParams []reportParam
+
+func (p *reportParams) decode(value json.RawMessage) error {
+	object := value
+	if text, err := toolkit.Scalar(value); err == nil {
+		object = json.RawMessage(text)
+	}
+	var byName map[string]json.RawMessage
+	if json.Unmarshal(object, &byName) != nil {
+		return toolkit.DecodeList(value, reflect.ValueOf(p).Elem())
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		if toolkit.IsNull(byName[name]) {
+			continue
+		}
+		param := reportParam{Name: name, Value: new(selectionValue)}
+		if err := param.Value.decode(byName[name]); err != nil {
+			return fmt.Errorf("%.40s: %w", name, err)
+		}
+		*p = append(*p, param)
+	}
+	return nil
+}

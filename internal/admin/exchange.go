@@ -153,7 +153,7 @@ func (a *Admin) inSAP(work sapWork) func(*http.Request) (any, error) {
 		if err != nil {
 			return nil, failure{http.StatusBadGateway, err}
 		}
-		reply, err := work(r.WithContext(ctx), landscape.Live{System: system, Connection: connection})
+		reply, err := work(r.WithContext(ctx), landscape.Live{System: system, Services: connection})
 		if err != nil && !errors.As(err, new(failure)) {
 			err = failure{http.StatusBadGateway, err}
 		}

@@ -99,8 +99,8 @@ func systemOf(s config.System) System {
 	return System{Name: s.Name, Settings: settingsOf(s), Status: Status{
 		HasPassword: s.Password != "",
 		CanWrite:    s.AllowWrite && !s.Production,
-		CanDebug:    policy.Debug(s) == nil,
-		CanReadData: policy.ReadData(s) == nil,
+		CanDebug:    policy.Debug(s.Rules()) == nil,
+		CanReadData: policy.ReadData(s.Rules()) == nil,
 	}}
 }
 

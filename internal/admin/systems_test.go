@@ -137,8 +137,8 @@ func TestASystemCanBeSentBackAsItCame(t *testing.T) {
 func TestTheAPIShowsEveryFieldOfTheFile(t *testing.T) {
 	t.Parallel()
 	shown := reflect.TypeFor[admin.Settings]()
-	for field := range reflect.TypeFor[config.System]().Fields() {
-		if _, ok := shown.FieldByName(field.Name); !ok && field.Name != "Name" && field.Name != "Password" {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[config.System]()) {
+		if _, ok := shown.FieldByName(field.Name); !ok && !field.Anonymous && field.Name != "Name" && field.Name != "Password" {
 			t.Errorf("Settings lacks %s", field.Name)
 		}
 	}

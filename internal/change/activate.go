@@ -148,7 +148,7 @@ func (c *Changer) InactiveObjects(ctx context.Context) ([]adt.Draft, error) {
 
 // ActivatePackage activates the logon user's drafts in a package.
 func (c *Changer) ActivatePackage(ctx context.Context, name string, recursive bool, intent gate.Intent) (Activated, error) {
-	if err := policy.Write(c.system); err != nil {
+	if err := policy.Write(c.system.Rules()); err != nil {
 		return Activated{}, err
 	}
 	var tree source.PackageTree

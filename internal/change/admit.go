@@ -13,7 +13,7 @@ import (
 
 // ToChange is firstPlace for a change: a read-only system is not even asked.
 func ToChange[T any](ctx context.Context, c *Changer, ref object.Ref, admit func(object.Object) (T, error)) (T, error) {
-	if err := policy.Write(c.system); err != nil {
+	if err := policy.Write(c.system.Rules()); err != nil {
 		var none T
 		return none, err
 	}

@@ -31,7 +31,7 @@ type Clone struct {
 // Clone copies an object and activates the copy. A copy that cannot be saved
 // in full is removed again.
 func (c *Changer) Clone(ctx context.Context, in Clone) (Outcome, error) {
-	if err := cmp.Or(policy.Write(c.system), source.RequireSource(in.Ref)); err != nil {
+	if err := cmp.Or(policy.Write(c.system.Rules()), source.RequireSource(in.Ref)); err != nil {
 		return Outcome{}, err
 	}
 	original, err := c.sources.Describe(ctx, in.Ref)

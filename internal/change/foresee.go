@@ -25,7 +25,7 @@ func (c *Changer) ForeseeCreation(ctx context.Context, in Creation, text string,
 	if obj.Type == object.Package {
 		inPackage = obj.Name
 	}
-	if err := policy.Create(c.system, obj, inPackage); err != nil {
+	if err := policy.Create(c.system.Rules(), obj, inPackage); err != nil {
 		return err
 	}
 	if err := obj.Validate(); err != nil {
@@ -39,7 +39,7 @@ func (c *Changer) ForeseeCreation(ctx context.Context, in Creation, text string,
 	if in.Transport != "" || (adt.NewObject{Object: object.Object{Type: object.Package, Name: inPackage}, SoftwareComponent: in.SoftwareComponent}).IsLocalPackage() || obj.Type.InGroup() {
 		return nil
 	}
-	return policy.WithoutRequest(c.system, obj.Object)
+	return policy.WithoutRequest(c.system.Rules(), obj.Object)
 }
 
 // ForeseeChange returns the refusal that a change of an existing object would meet, and names
@@ -50,7 +50,7 @@ func (c *Changer) ForeseeChange(ctx context.Context, ref object.Ref, intent gate
 		return "", err
 	}
 	defer pass.Close(ctx)
-	if refusal := policy.WithoutRequest(c.system, pass.Object); refusal != nil && intent.Transport == "" {
+	if refusal := policy.WithoutRequest(c.system.Rules(), pass.Object); refusal != nil && intent.Transport == "" {
 		check, err := c.sap.CheckTransport(ctx, pass.Owner(), pass.Package, false)
 		if err != nil {
 			return "", err

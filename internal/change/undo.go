@@ -42,7 +42,7 @@ func (c *Changer) Changes(ctx context.Context, name string, limit int) ([]store.
 // Undo takes a change back, which is a change of its own. Where SAP is as
 // before the change already, the outcome is Unchanged.
 func (c *Changer) Undo(ctx context.Context, in Undo) (Outcome, error) {
-	if err := policy.Write(c.system); err != nil {
+	if err := policy.Write(c.system.Rules()); err != nil {
 		return Outcome{}, err
 	}
 	change, err := c.journal.Get(ctx, in.Undoes)

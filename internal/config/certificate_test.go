@@ -44,7 +44,7 @@ type certificateFiles struct{ cert, key, password string }
 
 func (f certificateFiles) system(t *testing.T) config.System {
 	t.Helper()
-	system := config.System{Name: "DEV", ClientCert: save(t, f.cert), Password: config.Secret(f.password)}
+	system := config.System{Name: "DEV", Account: config.Account{ClientCert: save(t, f.cert), Password: config.Secret(f.password)}}
 	if f.key != "" {
 		system.ClientKey = save(t, f.key)
 	}

@@ -26,7 +26,10 @@ const (
 
 func withCookies(t *testing.T, content string) config.System {
 	t.Helper()
-	return config.System{URL: "https://dev.example.com:44300", Client: "100", CookieFile: save(t, content)}
+	return config.System{
+		Endpoint: config.Endpoint{URL: "https://dev.example.com:44300", Client: "100"},
+		Account:  config.Account{CookieFile: save(t, content)},
+	}
 }
 
 func sentCookies(system config.System) (string, error) {

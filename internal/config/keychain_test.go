@@ -10,7 +10,10 @@ import (
 )
 
 func inKeychain() config.System {
-	return config.System{Name: "DEV", URL: "https://dev.example:44300", Client: "100", Username: "ANNA", PasswordKeychain: true}
+	return config.System{
+		Name: "DEV", Endpoint: config.Endpoint{URL: "https://dev.example:44300", Client: "100"},
+		Account: config.Account{Username: "ANNA", PasswordKeychain: true},
+	}
 }
 
 func TestKeychainKeepsAPasswordUntilItIsDeleted(t *testing.T) {

@@ -58,11 +58,17 @@ func TestEveryFieldIsRead(t *testing.T) {
 		"require_transport": false, "allow_debug": true, "debug_timeout": 60, "debug_listen_seconds": 7,
 		"allow_data": true, "deny_tables": ["PA*"], "allow_tables": ["rfcdes"], "production": true, "cache": false`))
 	want := []config.System{{
-		Name: "DEV", URL: "https://dev.example:44300", Client: "200", Language: "FR", Username: "ANNA", Password: ` p"w\ `,
-		VerifySSL: true, CABundle: filepath.Join(filepath.Dir(path), "certs", "ca.pem"), Proxy: "http://u:p@proxy.example:3128",
-		Timeout: 5 * time.Second, MaxParallel: 2, AllowWrite: true, WritePackages: []string{"ZSD*"}, WriteObjects: []string{"ZCL_*"},
-		AllowDebug: true, DebugTimeout: time.Minute, DebugListen: 7 * time.Second,
-		AllowData: true, DenyTables: []string{"PA*"}, AllowTables: []string{"RFCDES"}, Production: true,
+		Name: "DEV",
+		Endpoint: config.Endpoint{
+			URL: "https://dev.example:44300", Client: "200", Language: "FR", Timeout: 5 * time.Second, MaxParallel: 2,
+			VerifySSL: true, CABundle: filepath.Join(filepath.Dir(path), "certs", "ca.pem"), Proxy: "http://u:p@proxy.example:3128",
+		},
+		Account: config.Account{Username: "ANNA", Password: ` p"w\ `},
+		Permissions: config.Permissions{
+			AllowWrite: true, WritePackages: []string{"ZSD*"}, WriteObjects: []string{"ZCL_*"},
+			AllowDebug: true, DebugTimeout: time.Minute, DebugListen: 7 * time.Second,
+			AllowData: true, DenyTables: []string{"PA*"}, AllowTables: []string{"RFCDES"}, Production: true,
+		},
 	}}
 	if got := load(t, path); !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)

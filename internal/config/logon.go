@@ -19,11 +19,11 @@ const (
 )
 
 // Logon says how the system logs on.
-func (s System) Logon() Logon {
+func (a Account) Logon() Logon {
 	switch {
-	case s.ClientCert != "":
+	case a.ClientCert != "":
 		return ByCertificate
-	case s.CookieFile != "":
+	case a.CookieFile != "":
 		return ByCookies
 	default:
 		return ByPassword
@@ -63,15 +63,15 @@ func (s System) keychainPassword(ctx context.Context) (Secret, error) {
 }
 
 // passwordFields names the fields that give the system a password.
-func (s System) passwordFields() []string {
+func (a Account) passwordFields() []string {
 	var names []string
-	if s.Password != "" {
+	if a.Password != "" {
 		names = append(names, "password")
 	}
-	if s.PasswordEnv != "" {
+	if a.PasswordEnv != "" {
 		names = append(names, "password_env")
 	}
-	if s.PasswordKeychain {
+	if a.PasswordKeychain {
 		names = append(names, "password_keychain")
 	}
 	return names

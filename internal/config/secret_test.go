@@ -11,7 +11,7 @@ import (
 )
 
 func TestSecretStaysHidden(t *testing.T) {
-	s := config.System{Password: "hunter2"}
+	s := config.System{Account: config.Account{Password: "hunter2"}}
 	var out strings.Builder
 	for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%q", "%d"} {
 		fmt.Fprintf(&out, verb+" "+verb+"\n", s, s.Password)

@@ -6,11 +6,28 @@ import "time"
 
 // System is one entry of the systems file, with defaults applied.
 type System struct {
-	Name     string // as written; names match in any letter case
+	Name string // as written; names match in any letter case
+	Endpoint
+	Account
+	Permissions
+	Cache bool
+}
+
+// Endpoint says where SAP is and how it is reached.
+type Endpoint struct {
 	URL      string // scheme://host[:port], without a trailing slash
 	Client   string // three digits
 	Language string // upper case
 
+	VerifySSL   bool          // always true with a CABundle
+	CABundle    string        // the absolute path of a PEM file, or empty
+	Proxy       string        // may hold credentials; empty means the environment's
+	Timeout     time.Duration // of one request
+	MaxParallel int           // stateless requests in flight
+}
+
+// Account says who logs on, and with what.
+type Account struct {
 	Username         string // may be empty with a certificate or cookies
 	Password         Secret // use ResolvePassword, which also honours the next two
 	PasswordEnv      string
@@ -18,13 +35,10 @@ type System struct {
 	ClientCert       string // an absolute path, or empty; so are the next two
 	ClientKey        string
 	CookieFile       string
+}
 
-	VerifySSL   bool   // always true with a CABundle
-	CABundle    string // an absolute path, or empty
-	Proxy       string // may hold credentials; empty means the environment's
-	Timeout     time.Duration
-	MaxParallel int
-
+// Permissions say what is allowed.
+type Permissions struct {
 	AllowWrite       bool     // as written: Production overrides it in the policy
 	WritePackages    []string // upper-case patterns; empty allows nothing
 	WriteObjects     []string // nil sets no limit; empty allows nothing
@@ -39,28 +53,30 @@ type System struct {
 	AllowTables []string // upper-case names
 
 	Production bool
-	Cache      bool
 }
+
+// Rules are all that the policy sees of a system: its permissions, and its name for a refusal.
+type Rules struct {
+	Name string
+	Permissions
+}
+
+// Rules returns the system's part for the policy.
+func (s System) Rules() Rules { return Rules{s.Name, s.Permissions} }
 
 // Defaults returns a system of that name as it is before any field is set.
 func Defaults(name string) System {
 	return System{
-		Name:             name,
-		Client:           "100",
-		Language:         "EN",
-		VerifySSL:        true,
-		Timeout:          30 * time.Second,
-		MaxParallel:      8,
-		WritePackages:    []string{"Z*", "Y*", "$TMP"},
-		RequireTransport: true,
-		DebugTimeout:     30 * time.Minute,
-		DebugListen:      5 * time.Minute,
-		AllowData:        true,
-		DenyTables:       []string{},
-		AllowTables:      []string{},
-		Cache:            true,
+		Name:     name,
+		Endpoint: Endpoint{Client: "100", Language: "EN", VerifySSL: true, Timeout: 30 * time.Second, MaxParallel: 8},
+		Permissions: Permissions{
+			WritePackages: []string{"Z*", "Y*", "$TMP"}, RequireTransport: true,
+			DebugTimeout: 30 * time.Minute, DebugListen: 5 * time.Minute,
+			AllowData: true, DenyTables: []string{}, AllowTables: []string{},
+		},
+		Cache: true,
 	}
 }
 
 // Origin identifies the system in what is stored about it, whatever it is called.
-func (s System) Origin() string { return s.URL + " " + s.Client }
+func (e Endpoint) Origin() string { return e.URL + " " + e.Client }

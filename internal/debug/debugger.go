@@ -89,7 +89,7 @@ func (d *Debugger) admitLocked() error {
 	if d.retired {
 		return icf.ErrClosed
 	}
-	return policy.Debug(d.system)
+	return policy.Debug(d.system.Rules())
 }
 
 // exclusively runs work while no other command does.

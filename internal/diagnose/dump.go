@@ -104,7 +104,7 @@ func (d *Diagnostics) readDump(ctx context.Context, entry adt.DumpEntry) (Dump, 
 		dump.DumpStory = dump.Chapters.Story()
 		dump.ShortText = cmp.Or(dump.Chapters.Named(adt.ShortTextChapter).Prose(), entry.ShortText)
 	}
-	if dump.Refusal = policy.ReadData(d.system); dump.Refusal != nil {
+	if dump.Refusal = policy.ReadData(d.system.Rules()); dump.Refusal != nil {
 		dump.withholdData()
 	}
 	dump.place(summary.Stack)
@@ -118,7 +118,7 @@ const withheldText = "(needs allow_data)"
 
 // shownText applies the policy to a short text or an error page.
 func (d *Diagnostics) shownText(text string) string {
-	if policy.ReadData(d.system) != nil {
+	if policy.ReadData(d.system.Rules()) != nil {
 		return withheldText
 	}
 	return text

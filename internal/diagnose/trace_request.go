@@ -23,7 +23,7 @@ const (
 
 // tracer is the only way to start or delete a trace.
 func (d *Diagnostics) tracer() (*adt.Tracer, error) {
-	if err := policy.Debug(d.system); err != nil {
+	if err := policy.Debug(d.system.Rules()); err != nil {
 		return nil, err
 	}
 	return adt.NewTracer(d.conn), nil

@@ -65,7 +65,7 @@ type exam struct {
 	section Section
 
 	conn *icf.Client
-	live *landscape.Connection
+	live *landscape.Services
 	sap  *adt.Client
 
 	// What the checks so far have found out.

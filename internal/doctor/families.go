@@ -11,7 +11,7 @@ type family struct {
 	// resources are its entries in ADT's catalogue.
 	resources []resource
 	// allowed applies the system's settings. Nil allows it always.
-	allowed func(config.System) error
+	allowed func(config.Rules) error
 	// probe is a harmless read. Without one, only the catalogue speaks.
 	probe probe
 	// authorisation is what it usually takes besides S_ADT_RES.

@@ -30,7 +30,7 @@ func (t throwAway) run(ctx context.Context) Finding {
 }
 
 func (t throwAway) barred(check string) (Finding, bool) {
-	if refusal := policy.Debug(t.system); refusal != nil {
+	if refusal := policy.Debug(t.system.Rules()); refusal != nil {
 		return switchedOff(check, refusal), true
 	}
 	return skipped(check, "this system cannot run classes"), !t.runnable

@@ -28,7 +28,7 @@ func (e *exam) checkFamilies(ctx context.Context) {
 
 func (e *exam) checkFamily(ctx context.Context, f family) Finding {
 	if f.allowed != nil {
-		if refusal := f.allowed(e.system); refusal != nil {
+		if refusal := f.allowed(e.system.Rules()); refusal != nil {
 			return switchedOff(f.name, refusal)
 		}
 	}

@@ -121,7 +121,7 @@ func (e *exam) checkStateful(ctx context.Context) Finding {
 		f = failed(check, "SAP opens none, so nothing can be saved or debugged. Reading works").remedy(sticky)
 	}
 	e.stateful = Failed
-	if policy.Write(e.system) != nil && policy.Debug(e.system) != nil {
+	if policy.Write(e.system.Rules()) != nil && policy.Debug(e.system.Rules()) != nil {
 		return f.as(Warning)
 	}
 	return f

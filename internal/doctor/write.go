@@ -63,7 +63,7 @@ type throwAway struct {
 
 func (e *exam) tryWriting(ctx context.Context, audit *store.Audit) {
 	class := object.Object{Type: object.Class, Name: classPrefix + rand.Text()[:8]}
-	if refusal := policy.Change(e.system, class, gate.TemporaryPackage); refusal != nil {
+	if refusal := policy.Change(e.system.Rules(), class, gate.TemporaryPackage); refusal != nil {
 		e.add(switchedOff("create", refusal).remedy("The test needs `allow_write` for the class " + classPrefix + "* in " + gate.TemporaryPackage))
 		return
 	}

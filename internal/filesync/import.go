@@ -29,7 +29,7 @@ type Import struct {
 
 // Import fails with a *ConflictError unless SAP still has the text that the file came from.
 func (s *Syncer) Import(ctx context.Context, in Import) (change.Outcome, error) {
-	if err := policy.Write(s.system); err != nil {
+	if err := policy.Write(s.system.Rules()); err != nil {
 		return change.Outcome{}, err
 	}
 	text, err := in.File.Read()

@@ -11,7 +11,7 @@ import (
 
 // admitMainPrograms judges the programs whose code an include is part of.
 func (g *Gate) admitMainPrograms(ctx context.Context, include object.Object) error {
-	if include.Type != object.ProgramInclude || !policy.LimitsCustomerCode(g.system) {
+	if include.Type != object.ProgramInclude || !policy.LimitsCustomerCode(g.system.Rules()) {
 		return nil
 	}
 	programs, err := g.sap.MainPrograms(ctx, include)
@@ -26,7 +26,7 @@ func (g *Gate) admitMainPrograms(ctx context.Context, include object.Object) err
 			}
 			program.Package = metadata.Package
 		}
-		if err := policy.Change(g.system, program.Object, program.Package); err != nil {
+		if err := policy.Change(g.system.Rules(), program.Object, program.Package); err != nil {
 			return fmt.Errorf("%s is part of %s: %w", include, program.Object, err)
 		}
 	}

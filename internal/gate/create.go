@@ -53,7 +53,7 @@ func (v *visit) create(ctx context.Context, object adt.NewObject) (*Pass, error)
 
 func (v *visit) admitNew(ctx context.Context, obj adt.NewObject) (*Pass, error) {
 	g := v.gate
-	if err := policy.ChangeName(g.system, obj.Object); err != nil {
+	if err := policy.ChangeName(g.system.Rules(), obj.Object); err != nil {
 		return nil, err
 	}
 	if err := obj.Validate(); err != nil {
@@ -72,7 +72,7 @@ func (v *visit) admitNew(ctx context.Context, obj adt.NewObject) (*Pass, error) 
 		}
 		pass.Package = group.Package
 	}
-	if err := policy.Create(g.system, obj, pass.Package); err != nil {
+	if err := policy.Create(g.system.Rules(), obj, pass.Package); err != nil {
 		return nil, err
 	}
 	r, err := g.recordingOfNew(ctx, obj, pass.Package)

@@ -23,7 +23,7 @@ func (r Remnant) Record() store.Part {
 // Delete journals the remnants, deletes the object and confirms that it is gone.
 func (l *Lock) Delete(ctx context.Context, remnants []Remnant) error {
 	p := l.pass
-	if err := policy.Parent(p.gate.system, p.Object, p.SuperPackage); err != nil {
+	if err := policy.Parent(p.gate.system.Rules(), p.Object, p.SuperPackage); err != nil {
 		return err
 	}
 	if err := l.chooseRequest(ctx); err != nil {

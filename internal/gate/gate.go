@@ -80,7 +80,7 @@ func (v *visit) note(format string, args ...any) {
 // Admit issues the pass for an existing object. For a missing one it returns
 // SAP's 404.
 func (g *Gate) Admit(ctx context.Context, object object.Object, intent Intent) (*Pass, error) {
-	if err := policy.ChangeName(g.system, object); err != nil {
+	if err := policy.ChangeName(g.system.Rules(), object); err != nil {
 		return nil, err
 	}
 	metadata, err := g.sap.Metadata(ctx, object)
@@ -94,7 +94,7 @@ func (g *Gate) Admit(ctx context.Context, object object.Object, intent Intent) (
 	if metadata.Package, err = g.realPackage(ctx, metadata); err != nil {
 		return nil, err
 	}
-	if err := policy.Change(g.system, object, metadata.Package); err != nil {
+	if err := policy.Change(g.system.Rules(), object, metadata.Package); err != nil {
 		return nil, err
 	}
 	if err := g.admitMainPrograms(ctx, object); err != nil {

@@ -68,7 +68,7 @@ func (p *Pass) chooseRequest(ctx context.Context, r recording) error {
 		p.Request = request.Number
 		return nil
 	}
-	if refusal := policy.WithoutRequest(p.gate.system, p.Object); refusal != nil {
+	if refusal := policy.WithoutRequest(p.gate.system.Rules(), p.Object); refusal != nil {
 		check, err := r.check()
 		return &NoRequestError{Refusal: refusal, Open: check.Candidates, ListError: err}
 	}

@@ -108,7 +108,7 @@ func (g *Gate) rows(ctx context.Context, columns, from string) ([][]string, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := policy.Query(g.system, query.Names()); err != nil {
+	if err := policy.Query(g.system.Rules(), query.Names()); err != nil {
 		return nil, err
 	}
 	rows, err := g.sap.Query(ctx, query, mostRequestRows+1)

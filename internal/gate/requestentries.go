@@ -66,7 +66,7 @@ func (g *Gate) judgeEntry(entry adt.RequestEntry, found adt.Entry, exists bool) 
 	case len(candidates) == 0:
 		return forbid("the object behind this kind of entry is unknown, so write_packages cannot be checked")
 	case exists && found.Package != "":
-		return policy.Change(g.system, found.Object, found.Package)
+		return policy.Change(g.system.Rules(), found.Object, found.Package)
 	case exists || !slices.Contains(searchable, candidates[0].Type.Directory()):
 		return errPackageUnknown
 	}
@@ -74,7 +74,7 @@ func (g *Gate) judgeEntry(entry adt.RequestEntry, found adt.Entry, exists bool) 
 	if deleted.Type == object.FunctionModule {
 		deleted.Type = "FUNC" // its group is no longer known, so its own name has to pass
 	}
-	return policy.ChangeName(g.system, deleted)
+	return policy.ChangeName(g.system.Rules(), deleted)
 }
 
 // locateEntry finds the likeliest object behind an entry that exists, with its package.

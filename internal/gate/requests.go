@@ -31,7 +31,7 @@ func begin(ctx context.Context) (context.Context, error) {
 
 // CreateRequest creates a transport request of the logon user.
 func (g *Gate) CreateRequest(ctx context.Context, request adt.NewRequest) (number string, err error) {
-	if err := policy.Write(g.system); err != nil {
+	if err := policy.Write(g.system.Rules()); err != nil {
 		return "", err
 	}
 	if length := utf8.RuneCountInString(request.Description); length == 0 || length > longestRequestText {
@@ -110,7 +110,7 @@ func (g *Gate) readUnit(ctx context.Context, number string) (unit, error) {
 
 // ownRequest reads a request or task that is about to be changed.
 func (g *Gate) ownRequest(ctx context.Context, number string) (unit, error) {
-	if err := policy.Write(g.system); err != nil {
+	if err := policy.Write(g.system.Rules()); err != nil {
 		return unit{}, err
 	}
 	own, err := g.readUnit(ctx, number)

@@ -97,7 +97,7 @@ func (i *importer) run(ctx context.Context) error {
 }
 
 func (i *importer) prepare(ctx context.Context) error {
-	if err := policy.Write(i.System); err != nil && !i.DryRun {
+	if err := policy.Write(i.System.Rules()); err != nil && !i.DryRun {
 		return err
 	}
 	settings, err := i.settings()

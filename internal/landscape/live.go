@@ -11,7 +11,7 @@ import (
 // Live is a system that has been used since it was configured.
 type Live struct {
 	*System
-	*Connection
+	*Services
 }
 
 // Live lists the systems that have a connection, for a look at their state.
@@ -33,7 +33,7 @@ func (l *Landscape) Live() []Live {
 
 // Unlock frees a held lock, but waits for SAP only as long as ctx lasts. The
 // request itself is never abandoned.
-func (c *Connection) Unlock(ctx context.Context, object object.Object) error {
+func (c *Services) Unlock(ctx context.Context, object object.Object) error {
 	done := make(chan error, 1)
 	panics.Go(func() { done <- panics.Catch(func() error { return c.Changer.Unlock(ctx, object) }) })
 	select {

@@ -62,7 +62,7 @@ func (s *System) dialled() *icf.Client {
 	return s.conn
 }
 
-// hangUp closes a client that never came to be part of a Connection.
+// hangUp closes a client that never came to be part of a Services.
 func (s *System) hangUp(ctx context.Context) error {
 	conn := s.dialled()
 	if conn == nil {

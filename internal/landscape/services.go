@@ -20,8 +20,8 @@ import (
 	"sap-mcp/internal/transport"
 )
 
-// Connection is the services that work on one system. All are safe for concurrent use.
-type Connection struct {
+// Services are all that work on one system. All are safe for concurrent use.
+type Services struct {
 	HTTP        *icf.Client
 	SAP         *adt.Client
 	Preview     *preview.Reader
@@ -41,12 +41,12 @@ type Connection struct {
 	gate *gate.Gate
 }
 
-// newConnection sends nothing yet.
-func newConnection(system config.System, conn *icf.Client, journal *store.Journal, cache *store.Cache, stateDir string) *Connection {
+// newServices sends nothing yet.
+func newServices(system config.System, conn *icf.Client, journal *store.Journal, cache *store.Cache, stateDir string) *Services {
 	if !system.Cache {
 		cache = nil
 	}
-	c := &Connection{HTTP: conn, SAP: adt.NewClient(conn, system.Name)}
+	c := &Services{HTTP: conn, SAP: adt.NewClient(conn, system.Name)}
 	c.Preview = preview.New(system, c.SAP)
 	c.Sources = source.New(system, conn, c.SAP, cache, c.Preview)
 	c.gate = gate.New(system, conn, c.SAP, journal, c.Sources.Forget)

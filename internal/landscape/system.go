@@ -26,12 +26,12 @@ type System struct {
 	mu             sync.Mutex
 	conn           *icf.Client // may come before live
 	discoveredUser string
-	live           *Connection
+	live           *Services
 }
 
 // Connect returns the system's connection. It sends no request to SAP, unless
 // only a logon can tell the user's name.
-func (s *System) Connect(ctx context.Context) (*Connection, error) {
+func (s *System) Connect(ctx context.Context) (*Services, error) {
 	conn, err := s.Dial(ctx)
 	if err == nil && s.User() == "" {
 		err = conn.LogOn(ctx)
@@ -44,12 +44,12 @@ func (s *System) Connect(ctx context.Context) (*Connection, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.live == nil {
-		s.live = newConnection(settings, conn, s.journal, s.cache, s.options.StateDir)
+		s.live = newServices(settings, conn, s.journal, s.cache, s.options.StateDir)
 	}
 	return s.live, nil
 }
 
-func (s *System) connection() *Connection {
+func (s *System) connection() *Services {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.live

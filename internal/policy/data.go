@@ -8,7 +8,7 @@ import (
 )
 
 // ReadData decides whether business data may be read at all.
-func ReadData(system config.System) error {
+func ReadData(system config.Rules) error {
 	switch {
 	case system.AllowData:
 		return nil
@@ -21,7 +21,7 @@ func ReadData(system config.System) error {
 
 // Query decides whether a query that holds these identifiers may run. Every
 // identifier is judged, so no SQL construct can hide a table from the list.
-func Query(system config.System, identifiers []string) error {
+func Query(system config.Rules, identifiers []string) error {
 	if err := ReadData(system); err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func Query(system config.System, identifiers []string) error {
 }
 
 // Source decides whether a query may read the last name of a path, which leads there through views.
-func Source(system config.System, path []string) error {
+func Source(system config.Rules, path []string) error {
 	views, name := path[:len(path)-1], path[len(path)-1]
 	if setting, why := denial(system, name); why != "" {
 		return refuse(system, setting, "through %s the query reads %s, which %s", strings.Join(views, ", "), name, why)
@@ -43,14 +43,14 @@ func Source(system config.System, path []string) error {
 }
 
 // UnknownSource decides about a path whose last name may read anything. The user can vouch for any name on it.
-func UnknownSource(system config.System, path []string, cause error) error {
+func UnknownSource(system config.Rules, path []string, cause error) error {
 	if slices.ContainsFunc(path, func(name string) bool { return slices.Contains(system.AllowTables, name) }) {
 		return nil
 	}
 	return refuse(system, "allow_tables", "what %.60s reads cannot be checked against the denied tables: %v", path[len(path)-1], cause)
 }
 
-func denial(system config.System, name string) (setting, why string) {
+func denial(system config.Rules, name string) (setting, why string) {
 	if pattern, denied := matching(system.DenyTables, name); denied {
 		return "deny_tables", "matches the denied pattern " + pattern
 	}
@@ -61,7 +61,7 @@ func denial(system config.System, name string) (setting, why string) {
 }
 
 // SecretTables are denied without any setting, unless allow_tables names them.
-func SecretTables(system config.System) []string {
+func SecretTables(system config.Rules) []string {
 	return slices.DeleteFunc([]string{
 		"USR02", "USH02", "USH02_ARC_TMP", "USRPWDHISTORY", "VUSER001", "VUSR02_PWD", // password hashes
 		"RFCDES", "RSECTAB", "RSECACTB", "SSF_PSE_D", // destinations, secure storage, private keys

@@ -50,7 +50,7 @@ func TestReadDataFollowsAllowData(t *testing.T) {
 		{want: &RefusalError{"dev", "allow_data", "reading data is switched off"}},
 		{production: true, want: &RefusalError{"dev", "allow_data", "reading data is off, as it is by default on a production system"}},
 	} {
-		wantDataRefusal(t, ReadData(config.System{Name: "dev", AllowData: c.allow, Production: c.production}), c.want)
+		wantDataRefusal(t, ReadData(config.Rules{Name: "dev", Permissions: config.Permissions{AllowData: c.allow, Production: c.production}}), c.want)
 	}
 }
 
@@ -71,6 +71,6 @@ func TestQueryJudgesEveryIdentifier(t *testing.T) {
 		{false, denied, []string{"USR02"}, &RefusalError{"dev", "allow_data", "reading data is switched off"}},
 		{false, nil, nil, &RefusalError{"dev", "allow_data", "reading data is switched off"}},
 	} {
-		wantDataRefusal(t, Query(config.System{Name: "dev", AllowData: c.allow, DenyTables: c.deny}, c.identifiers), c.want)
+		wantDataRefusal(t, Query(config.Rules{Name: "dev", Permissions: config.Permissions{AllowData: c.allow, DenyTables: c.deny}}, c.identifiers), c.want)
 	}
 }

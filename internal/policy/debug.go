@@ -3,7 +3,7 @@ package policy
 import "sap-mcp/internal/config"
 
 // Debug decides whether code may be run, debugged or traced.
-func Debug(system config.System) error {
+func Debug(system config.Rules) error {
 	switch {
 	case system.Production:
 		return refuse(system, "production", "no code is run, debugged or traced on a production system")

@@ -11,12 +11,12 @@ import (
 func TestDebugNamesTheSettingThatForbidsIt(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
-		system  config.System
+		system  config.Rules
 		setting string
 	}{
-		{config.System{AllowDebug: true}, ""},
-		{config.System{AllowWrite: true}, "allow_debug"},
-		{config.System{AllowDebug: true, Production: true}, "production"},
+		{config.Rules{Permissions: config.Permissions{AllowDebug: true}}, ""},
+		{config.Rules{Permissions: config.Permissions{AllowWrite: true}}, "allow_debug"},
+		{config.Rules{Permissions: config.Permissions{AllowDebug: true, Production: true}}, "production"},
 	} {
 		setting := ""
 		if refusal, refused := errors.AsType[*policy.RefusalError](policy.Debug(c.system)); refused {

@@ -24,7 +24,7 @@ func FuzzDeniedTableIsNeverSent(f *testing.F) {
 	f.Add("SELECT SINGLE t~a FROM t JOIN\nUsr02 ON a = 'usr02' ##X.")
 	f.Add("SELECT a FROM t UP TO 1 ROWS WHERE concat('usr02', a) = `FROM usr02`")
 	f.Add("SELECT a FROM UP TO 1 ROWS('USR02')")
-	system, database := config.Defaults("DEV"), sqldb.New("100")
+	system, database := config.Defaults("DEV").Rules(), sqldb.New("100")
 	f.Cleanup(func() { _ = database.Close() })
 	if err := database.Define(f.Context(), "define table t { key a : abap.char(12); }"); err != nil {
 		f.Fatal(err)

@@ -21,7 +21,7 @@ func (r *RefusalError) Error() string {
 	return fmt.Sprintf("refused on %s: %s (setting %s in systems.json, which only the user can change)", r.System, r.Reason, r.Setting)
 }
 
-func refuse(system config.System, setting, format string, args ...any) error {
+func refuse(system config.Rules, setting, format string, args ...any) error {
 	return &RefusalError{System: system.Name, Setting: setting, Reason: fmt.Sprintf(format, args...)}
 }
 

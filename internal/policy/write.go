@@ -24,7 +24,7 @@ func (e *StandardObjectError) Error() string {
 }
 
 // Write decides whether a system may be changed at all.
-func Write(system config.System) error {
+func Write(system config.Rules) error {
 	switch {
 	case system.Production:
 		return refuse(system, "production", "a production system is never changed")
@@ -43,7 +43,7 @@ var (
 
 // ChangeName judges an object by its name alone, which needs no request to SAP.
 // A module or group include is judged by its group.
-func ChangeName(system config.System, object object.Object) error {
+func ChangeName(system config.Rules, object object.Object) error {
 	if err := Write(system); err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func ChangeName(system config.System, object object.Object) error {
 }
 
 // Change judges an object in its real package. An empty package is unknown.
-func Change(system config.System, obj object.Object, pkg string) error {
+func Change(system config.Rules, obj object.Object, pkg string) error {
 	if err := ChangeName(system, obj); err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func Change(system config.System, obj object.Object, pkg string) error {
 }
 
 // Create judges a new object in its package, which for a package is itself.
-func Create(system config.System, object adt.NewObject, pkg string) error {
+func Create(system config.Rules, object adt.NewObject, pkg string) error {
 	if err := Change(system, object.Object, pkg); err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func Create(system config.System, object adt.NewObject, pkg string) error {
 
 // Parent judges the package that gains or loses a subpackage. As for the package of any
 // other object, write_objects has no say.
-func Parent(system config.System, obj object.Object, parent string) error {
+func Parent(system config.Rules, obj object.Object, parent string) error {
 	if obj.Type != object.Package || parent == "" {
 		return nil
 	}
@@ -108,7 +108,7 @@ func Parent(system config.System, obj object.Object, parent string) error {
 }
 
 // LimitsCustomerCode reports whether the settings allow only some of the objects in Z and Y packages.
-func LimitsCustomerCode(system config.System) bool {
+func LimitsCustomerCode(system config.Rules) bool {
 	return system.WriteObjects != nil || !covers(system.WritePackages, "Z*") || !covers(system.WritePackages, "Y*")
 }
 
@@ -119,7 +119,7 @@ func IsStandard(object object.Object) bool {
 
 // WithoutRequest decides whether a transportable object may be changed with no
 // transport request, in which case SAP may create one by itself.
-func WithoutRequest(system config.System, object object.Object) error {
+func WithoutRequest(system config.Rules, object object.Object) error {
 	if system.RequireTransport {
 		return refuse(system, "require_transport", "%s is transportable and in no request, so it needs the argument transport", object)
 	}
@@ -145,7 +145,7 @@ func isDerived(object object.Object) bool {
 	}
 }
 
-func spelledOut(system config.System, namespace string) bool {
+func spelledOut(system config.Rules, namespace string) bool {
 	return slices.ContainsFunc(system.WritePackages, func(pattern string) bool {
 		return strings.HasPrefix(strings.ToUpper(pattern), namespace)
 	})

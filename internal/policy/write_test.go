@@ -34,8 +34,8 @@ func verdict(t *testing.T, err error) string {
 }
 
 // writable is a system with writing on, and the default packages unless others are given.
-func writable(packages ...string) config.System {
-	system := config.Defaults("DEV")
+func writable(packages ...string) config.Rules {
+	system := config.Defaults("DEV").Rules()
 	if system.AllowWrite = true; packages != nil {
 		system.WritePackages = packages
 	}
@@ -55,7 +55,7 @@ func TestWritingNeedsAllowWriteAndNoProduction(t *testing.T) {
 	production := writable()
 	production.Production = true
 	program := named(object.Program, "ZA")
-	for want, system := range map[string]config.System{"allow_write": config.Defaults("DEV"), "production": production, allowed: writable()} {
+	for want, system := range map[string]config.Rules{"allow_write": config.Defaults("DEV").Rules(), "production": production, allowed: writable()} {
 		for _, err := range []error{policy.Write(system), policy.ChangeName(system, program), policy.Change(system, program, "$TMP")} {
 			if got := verdict(t, err); got != want {
 				t.Errorf("got %q, want %q", got, want)
@@ -103,7 +103,7 @@ func TestObjectIsJudgedInItsPackage(t *testing.T) {
 	noPackage := writable()
 	noPackage.WritePackages = []string{}
 	for _, c := range []struct {
-		system          config.System
+		system          config.Rules
 		name, pkg, want string
 	}{
 		{writable(), "ZA", "$TMP", allowed},
@@ -160,7 +160,7 @@ func TestRequestIsRequiredByDefault(t *testing.T) {
 	t.Parallel()
 	lenient := writable()
 	lenient.RequireTransport = false
-	for want, system := range map[string]config.System{"require_transport": writable(), allowed: lenient} {
+	for want, system := range map[string]config.Rules{"require_transport": writable(), allowed: lenient} {
 		if got := verdict(t, policy.WithoutRequest(system, named(object.Program, "ZA"))); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

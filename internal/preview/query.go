@@ -17,7 +17,7 @@ type Rows struct {
 // Query runs a SELECT on tables that the product has chosen, which the policy
 // judges too. A caller's own goes through QueryAsGiven.
 func (p *Reader) Query(ctx context.Context, query abapsql.Query, maxRows int) (Rows, error) {
-	if err := policy.Query(p.system, query.Names()); err != nil {
+	if err := policy.Query(p.system.Rules(), query.Names()); err != nil {
 		return Rows{}, err
 	}
 	// One more shows whether there are more, where SAP sends no total.

@@ -23,7 +23,7 @@ const (
 
 // QueryAsGiven runs a SELECT that a caller wrote, so the policy also judges all that its views read.
 func (p *Reader) QueryAsGiven(ctx context.Context, query abapsql.Query, maxRows int) (Rows, error) {
-	if err := policy.Query(p.system, query.Names()); err != nil {
+	if err := policy.Query(p.system.Rules(), query.Names()); err != nil {
 		return Rows{}, err
 	}
 	sources := query.Sources()
@@ -98,7 +98,7 @@ func (s *sourceWalk) run(ctx context.Context) error {
 		level := s.pending
 		s.pending = nil
 		for _, name := range level {
-			if err := policy.Source(s.w.system, s.paths[name]); err != nil {
+			if err := policy.Source(s.w.system.Rules(), s.paths[name]); err != nil {
 				return err
 			}
 		}
@@ -141,12 +141,12 @@ func (s *sourceWalk) descend(ctx context.Context, level []string) error {
 func (s *sourceWalk) enter(path []string, views []abap.View) error {
 	for _, view := range views {
 		for _, synonym := range view.Names {
-			if err := policy.Source(s.w.system, append(slices.Clip(path), synonym)); err != nil {
+			if err := policy.Source(s.w.system.Rules(), append(slices.Clip(path), synonym)); err != nil {
 				return err
 			}
 		}
 		if view.Opaque {
-			if err := policy.UnknownSource(s.w.system, path, errors.New("its definition names no tables, as with a table function")); err != nil {
+			if err := policy.UnknownSource(s.w.system.Rules(), path, errors.New("its definition names no tables, as with a table function")); err != nil {
 				return err
 			}
 		}
@@ -176,7 +176,7 @@ func (s *sourceWalk) reachFollowed() {
 
 func (s *sourceWalk) unknown(names []string, cause error) error {
 	for _, name := range names {
-		if err := policy.UnknownSource(s.w.system, s.paths[name], cause); err != nil {
+		if err := policy.UnknownSource(s.w.system.Rules(), s.paths[name], cause); err != nil {
 			return err
 		}
 	}

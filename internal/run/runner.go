@@ -56,7 +56,7 @@ func (r *Reservation) Release(ctx context.Context) []string {
 // makes arguments the draft of the arguments program.
 func (p *Preparer) ReserveRunner(ctx context.Context, runner Runner, arguments string, intent gate.Intent) (*Reservation, error) {
 	// Half a runner is of no use, so both names are judged before either is created.
-	if err := cmp.Or(policy.ChangeName(p.system, runner.Class), policy.ChangeName(p.system, runner.Arguments)); err != nil {
+	if err := cmp.Or(policy.ChangeName(p.system.Rules(), runner.Class), policy.ChangeName(p.system.Rules(), runner.Arguments)); err != nil {
 		return nil, err
 	}
 	setup := &runnerSetup{Runner: runner, w: p, intent: intent}

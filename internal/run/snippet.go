@@ -66,7 +66,7 @@ type Snippet struct {
 // NewSnippet checks the code and the policy. It sends nothing.
 func (p *Preparer) NewSnippet(code string, intent gate.Intent) (*Snippet, error) {
 	class := object.Object{Type: object.Class, Name: snippetPrefix + rand.Text()[:8]}
-	if err := policy.Change(p.system, class, gate.TemporaryPackage); err != nil {
+	if err := policy.Change(p.system.Rules(), class, gate.TemporaryPackage); err != nil {
 		return nil, fmt.Errorf("%w. The code needs a class %s* in %s", err, snippetPrefix, gate.TemporaryPackage)
 	}
 	code, err := change.CleanSource(code)
@@ -152,7 +152,7 @@ func (s *Snippet) discard(ctx context.Context) error {
 // SweepSnippets deletes the classes that this installation has left, as when it
 // was killed. It sends nothing if there are none, and says what it did.
 func (p *Preparer) SweepSnippets(ctx context.Context, intent gate.Intent) (notes []string) {
-	if policy.Write(p.system) != nil {
+	if policy.Write(p.system.Rules()) != nil {
 		return nil
 	}
 	marks, err := p.journal.Abandoned(ctx, p.system.Origin())

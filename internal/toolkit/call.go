@@ -22,7 +22,7 @@ type Call struct {
 	*host
 	// Both are unset for a tool that takes no system.
 	System config.System
-	*landscape.Connection
+	*landscape.Services
 
 	ToolName string
 	started  time.Time
@@ -42,7 +42,7 @@ func (c *Call) Note(format string, args ...any) {
 func (c *Call) AtEnd(release func()) { c.releases = append(c.releases, release) }
 
 // Connect opens a system for the length of the call.
-func (c *Call) Connect(ctx context.Context, name string) (config.System, *landscape.Connection, error) {
+func (c *Call) Connect(ctx context.Context, name string) (config.System, *landscape.Services, error) {
 	system, release, err := c.Landscape.Use(name)
 	if err != nil {
 		return config.System{}, nil, err
@@ -118,7 +118,7 @@ func (c *Call) run(ctx context.Context, tool Tool, raw rawArguments) (string, er
 		return "", err
 	}
 	if !tool.AllSystems {
-		if c.System, c.Connection, err = c.Connect(ctx, system); err != nil {
+		if c.System, c.Services, err = c.Connect(ctx, system); err != nil {
 			return "", err
 		}
 	}

@@ -73,7 +73,7 @@ func debuggerTools() []toolkit.Tool {
 func debugTool[In any](run func(context.Context, *toolkit.Call, In) (string, error), tool toolkit.Tool) toolkit.Tool {
 	tool.Group = cmp.Or(tool.Group, toolkit.Debugger)
 	return toolkit.Define(func(ctx context.Context, c *toolkit.Call, in In) (string, error) {
-		if err := policy.Debug(c.System); err != nil {
+		if err := policy.Debug(c.System.Rules()); err != nil {
 			return "", err
 		}
 		text, err := run(ctx, c, in)

@@ -27,7 +27,7 @@ type runClassArgs struct {
 }
 
 func planClassRun(ctx context.Context, c *toolkit.Call, in runClassArgs) (debug.Run, error) {
-	if err := policy.Debug(c.System); err != nil {
+	if err := policy.Debug(c.System.Rules()); err != nil {
 		return debug.Run{}, err
 	}
 	ref, err := object.NewRef("CLAS", in.Name, "")
@@ -95,7 +95,7 @@ type executeABAPArgs struct {
 }
 
 func planSnippet(_ context.Context, c *toolkit.Call, in executeABAPArgs) (debug.Run, error) {
-	if err := cmp.Or(policy.Debug(c.System), policy.Write(c.System)); err != nil {
+	if err := cmp.Or(policy.Debug(c.System.Rules()), policy.Write(c.System.Rules())); err != nil {
 		return debug.Run{}, err
 	}
 	snippet, err := c.Preparer.NewSnippet(in.Code, intent(c, ""))

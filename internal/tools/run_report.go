@@ -32,7 +32,7 @@ func reportTools() []toolkit.Tool {
 }
 
 func planReportRun(ctx context.Context, c *toolkit.Call, in runReportArgs) (debug.Run, error) {
-	if err := cmp.Or(policy.Debug(c.System), policy.Write(c.System)); err != nil {
+	if err := cmp.Or(policy.Debug(c.System.Rules()), policy.Write(c.System.Rules())); err != nil {
 		return debug.Run{}, err
 	}
 	submission, err := reports.New(in.request())

@@ -77,7 +77,7 @@ type runUnitTestsArgs struct {
 }
 
 func planTestRun(ctx context.Context, c *toolkit.Call, in runUnitTestsArgs) (debug.Run, error) {
-	if err := policy.Debug(c.System); err != nil {
+	if err := policy.Debug(c.System.Rules()); err != nil {
 		return debug.Run{}, err
 	}
 	ref, err := in.ref(c)

@@ -65,7 +65,7 @@ func getConnectionInfo(_ context.Context, c *toolkit.Call, _ noArgs) (string, er
 		r.field("write_objects", when(system.WriteObjects != nil, patterns(system.WriteObjects)))
 		r.field("require_transport", fmt.Sprint(system.RequireTransport))
 	}
-	r.field("deny_tables", when(system.AllowData, patterns(append(policy.SecretTables(system), system.DenyTables...))))
+	r.field("deny_tables", when(system.AllowData, patterns(append(policy.SecretTables(system.Rules()), system.DenyTables...))))
 	for _, lock := range c.Changer.Locks() {
 		r.add("lock: %s since %s%s", lock.Object, lock.Since.Format(time.TimeOnly), when(lock.Stuck, ", to be freed as soon as SAP answers"))
 	}

@@ -103,11 +103,11 @@ func (a argument) hint() string {
 func IsNull(value json.RawMessage) bool { return len(value) == 0 || string(value) == "null" }
 
 // selfDecoding is the type of an argument that takes more forms than its kind does.
-type selfDecoding interface{ decode(json.RawMessage) error }
+type selfDecoding interface{ Decode(json.RawMessage) error }
 
 func decodeValue(value json.RawMessage, into reflect.Value) error {
 	if custom, ok := reflect.TypeAssert[selfDecoding](into.Addr()); ok {
-		return custom.decode(value)
+		return custom.Decode(value)
 	}
 	switch into.Kind() {
 	case reflect.Struct:

@@ -172,7 +172,7 @@ func (in runReportArgs) request() reports.Request {
 // selectionValue takes JSON's truth values too, as ABAP writes them.
 type selectionValue string
 
-func (v *selectionValue) decode(value json.RawMessage) error {
+func (v *selectionValue) Decode(value json.RawMessage) error {
 	text, err := toolkit.Scalar(value)
 	if checked := string(value) == "true"; checked || string(value) == "false" {
 		text = when(checked, "X")
@@ -185,7 +185,7 @@ func (v *selectionValue) decode(value json.RawMessage) error {
 // without properties. A plain map is understood too.
 type reportParams []reportParam
 
-func (p *reportParams) decode(value json.RawMessage) error {
+func (p *reportParams) Decode(value json.RawMessage) error {
 	object := value
 	if text, err := toolkit.Scalar(value); err == nil {
 		object = json.RawMessage(text)
@@ -199,7 +199,7 @@ func (p *reportParams) decode(value json.RawMessage) error {
 			continue
 		}
 		param := reportParam{Name: name, Value: new(selectionValue)}
-		if err := param.Value.decode(byName[name]); err != nil {
+		if err := param.Value.Decode(byName[name]); err != nil {
 			return fmt.Errorf("%.40s: %w", name, err)
 		}
 		*p = append(*p, param)

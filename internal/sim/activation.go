@@ -11,9 +11,11 @@ import (
 	"sap-mcp/internal/sim/sqldb"
 )
 
+const inactiveMedia = mediaADT + "inactivectsobjects.v1+xml"
+
 func (s *System) activationRoutes() []route {
 	const scheme = categories + "activation"
-	listMedia := append(adtMedia("inactivectsobjects.v1"), mediaXML)
+	listMedia := []string{inactiveMedia, mediaXML}
 	if s.is750() {
 		listMedia = []string{mediaXML}
 	}
@@ -62,6 +64,7 @@ func (s *System) activate(c *call) (reply, error) {
 		return s.cancelActivation(c, false, messages)
 	}
 	if c.query.Get("preauditRequested") == "true" && slices.ContainsFunc(batch, s.needsPreaudit) {
+		c.mediaType = inactiveMedia // whatever was accepted: clients tell this reply from a verdict by its type
 		return c.xml(s.preaudit(c, batch))
 	}
 	var pending []*object

@@ -75,7 +75,7 @@ func objects() []sim.Object {
 
 // client is a plain HTTP client of a system that holds the objects above.
 type client struct {
-	t        *testing.T
+	t        testing.TB
 	system   *sim.System
 	server   *httptest.Server
 	http     *http.Client
@@ -89,7 +89,7 @@ type response struct {
 	body   string
 }
 
-func connect(t *testing.T, options sim.Options) *client {
+func connect(t testing.TB, options sim.Options) *client {
 	t.Helper()
 	system := sim.New(options)
 	system.AddPackage(sim.Package{Name: "ZPKG", Description: "Probes"})
@@ -108,14 +108,14 @@ func connect(t *testing.T, options sim.Options) *client {
 	return c
 }
 
-func logOn(t *testing.T, options sim.Options) *client {
+func logOn(t testing.TB, options sim.Options) *client {
 	t.Helper()
 	c := connect(t, options)
 	c.token = c.get("compatibility/graph", "X-CSRF-Token", "fetch").header.Get("X-CSRF-Token")
 	return c
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -28,7 +28,8 @@ func (s *System) dataPreviewRoutes() []route {
 	post := func(path, title, term string, handle func(*call) (reply, error)) route {
 		return route{
 			method: http.MethodPost, path: path, produces: adtMedia("datapreview.table.v1"), consumes: []string{mediaText}, handle: handle,
-			listed: &collection{workspace: "Data Preview", title: title, term: term, scheme: categories + "datapreview"},
+			optionalBody: path == "datapreview/ddic",
+			listed:       &collection{workspace: "Data Preview", title: title, term: term, scheme: categories + "datapreview"},
 		}
 	}
 	return []route{

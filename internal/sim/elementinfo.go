@@ -26,7 +26,11 @@ func (c *call) existingTarget() (target, error) {
 	if err != nil {
 		return target{}, err
 	}
-	t, err := c.system.resolve(uri)
+	return c.system.resolveExisting(uri)
+}
+
+func (s *System) resolveExisting(uri string) (target, error) {
+	t, err := s.resolve(uri)
 	if err == nil && t.object == nil {
 		err = notFound("%s %s does not exist", t.kind.label, t.name)
 	}

@@ -77,7 +77,7 @@ func (s *System) inactiveObjects(drafts []activand) *element {
 				list.add(el("ioc:entry").add(el("ioc:object"), el("ioc:transport", "ioc:user", r.Owner, "ioc:linked", "false").
 					add(inactiveRef(requestURI(r.Number), "/RQ", r.Number, "").set("adtcore:description", r.Description))))
 			}
-			task := r.taskWith(entryOf(o))
+			task := r.findTask(func(t Task) bool { return s.organizer.entered[taskEntry{t.Number, entryOf(o)}] })
 			transport.set("ioc:user", task.Owner, "ioc:linked", "true").add(inactiveRef(requestURI(task.Number), "/RQ", task.Number, requestURI(r.Number)))
 		}
 		entry := func(user string, ref, transport *element) {

@@ -65,9 +65,11 @@ func (r *TransportRequest) clone() TransportRequest {
 
 func (r *TransportRequest) entries() []Entry {
 	var entries []Entry
+	seen := map[Entry]bool{}
 	for _, task := range r.Tasks {
 		for _, e := range task.Entries {
-			if !slices.Contains(entries, e) {
+			if !seen[e] {
+				seen[e] = true
 				entries = append(entries, e)
 			}
 		}
@@ -75,13 +77,10 @@ func (r *TransportRequest) entries() []Entry {
 	return entries
 }
 
-// lockedEntries are the objects that no other request can take. They stay
-// locked until the request itself is released.
-func (r *TransportRequest) lockedEntries() []Entry {
-	if !modifiable(r.Status) || r.Type != workbenchRequest {
-		return nil
-	}
-	return r.entries()
+// locksEntries reports whether no other request can take the request's objects.
+// They stay locked until the request itself is released.
+func (r *TransportRequest) locksEntries() bool {
+	return modifiable(r.Status) && r.Type == workbenchRequest
 }
 
 func (r *TransportRequest) findTask(wanted func(Task) bool) *Task {
@@ -89,10 +88,6 @@ func (r *TransportRequest) findTask(wanted func(Task) bool) *Task {
 		return &r.Tasks[i]
 	}
 	return nil
-}
-
-func (r *TransportRequest) taskWith(e Entry) *Task {
-	return r.findTask(func(t Task) bool { return slices.Contains(t.Entries, e) })
 }
 
 // involves reports whether a user owns the request or one of its tasks.
@@ -104,6 +99,27 @@ func (r *TransportRequest) involves(user string) bool {
 type organizer struct {
 	requests []*TransportRequest
 	numbered int
+	// Every lock and save asks for these, so they are not searched for in the requests.
+	holders map[Entry]*TransportRequest // the last request that locked an object
+	entered map[taskEntry]bool
+}
+
+type taskEntry struct {
+	task string
+	Entry
+}
+
+// enter adds an object to a task of a request, unless it is there already.
+func (g *organizer) enter(r *TransportRequest, task *Task, e Entry) (added bool) {
+	if g.entered[taskEntry{task.Number, e}] {
+		return false
+	}
+	g.entered[taskEntry{task.Number, e}] = true
+	task.Entries = append(task.Entries, e)
+	if r.locksEntries() && g.holder(e) == nil {
+		g.holders[e] = r
+	}
+	return true
 }
 
 // find returns the request that a number names or belongs to, and the task if it names one.
@@ -118,10 +134,8 @@ func (g *organizer) find(number string) (*TransportRequest, *Task) {
 
 // holder returns the open request that has locked an object, or nil.
 func (g *organizer) holder(e Entry) *TransportRequest {
-	for _, r := range g.requests {
-		if slices.Contains(r.lockedEntries(), e) {
-			return r
-		}
+	if r := g.holders[e]; r != nil && r.locksEntries() {
+		return r
 	}
 	return nil
 }
@@ -162,8 +176,9 @@ func (s *System) addRequest(request TransportRequest) *TransportRequest {
 		if task.Number == "" {
 			task.Number = s.nextNumber()
 		}
-		for j, e := range task.Entries {
-			task.Entries[j] = Entry{e.key().space, e.key().name}
+		task.Entries = nil
+		for _, e := range request.Tasks[i].Entries {
+			s.organizer.enter(&r, task, Entry{e.key().space, e.key().name})
 		}
 	}
 	return &r

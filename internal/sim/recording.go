@@ -2,7 +2,6 @@ package sim
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 )
 
@@ -42,8 +41,8 @@ func (s *System) record(c *call, o *object) error {
 		r.Tasks = append(r.Tasks, Task{Number: s.nextNumber(), Owner: user, Status: Modifiable})
 		task = &r.Tasks[len(r.Tasks)-1]
 	}
-	if !slices.Contains(task.Entries, entryOf(o)) {
-		task.Entries, r.ChangedAt = append(task.Entries, entryOf(o)), now()
+	if added := s.organizer.enter(r, task, entryOf(o)); added {
+		r.ChangedAt = now()
 	}
 	return nil
 }

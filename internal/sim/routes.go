@@ -16,6 +16,8 @@ type route struct {
 	consumes []string // the media types that Content-Type must name; none means any
 	handle   func(*call) (reply, error)
 	listed   *collection // the resource's entry in the discovery document
+
+	optionalBody bool // a request without a body needs no Content-Type
 }
 
 // routeTable lists what this system serves. The first match wins.
@@ -27,6 +29,7 @@ func (s *System) routeTable() []route {
 		s.versionRoutes(),
 		s.packageRoutes(),
 		s.writeRoutes(),
+		s.deletionRoutes(),
 		s.formRoutes(),
 		s.activationRoutes(),
 		s.transportRoutes(),
@@ -43,6 +46,7 @@ func (s *System) routeTable() []route {
 		s.prettyPrinterRoutes(),
 		s.classRunRoutes(),
 		s.unitTestRoutes(),
+		s.testRunRoutes(),
 		s.debuggerRoutes(),
 		s.dumpRoutes(),
 		s.traceRoutes(),
@@ -115,7 +119,8 @@ func matchPath(pattern, path string) (names map[string]string, ok bool) {
 
 func (c *call) negotiate(r route) error {
 	sent := c.request.Header.Get("Content-Type")
-	if len(r.consumes) > 0 && !slices.ContainsFunc(r.consumes, func(t string) bool { return covers(sent, t) }) {
+	omitted := r.optionalBody && c.body == ""
+	if len(r.consumes) > 0 && !omitted && !slices.ContainsFunc(r.consumes, func(t string) bool { return covers(sent, t) }) {
 		return refuse(http.StatusUnsupportedMediaType, "ExceptionUnsupportedMediaType",
 			"Unsupported Media Type. Supported Media Types: %s", strings.Join(r.consumes, ", "))
 	}

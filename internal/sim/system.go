@@ -116,6 +116,7 @@ type System struct {
 	scripts   scripts
 	debugging debugging
 	coverages sync.Map // of *measurement, by id
+	testRuns  sync.Map // of testRun, by id
 	worklists sync.Map // of *worklist, by id
 	apiStates sync.Map // of APIState, by objectKey
 
@@ -142,6 +143,7 @@ func New(options Options) *System {
 	s := &System{options: options, sessions: newSessions(), repo: newRepository(), db: sqldb.New(options.Client)}
 	s.running, s.stop = context.WithCancel(context.Background())
 	s.locks = map[objectKey]*lock{}
+	s.organizer = organizer{holders: map[Entry]*TransportRequest{}, entered: map[taskEntry]bool{}}
 	s.routes = s.routeTable()
 	s.SetLatency(options.Latency)
 	s.SetPassword(options.User, options.Password)

@@ -114,7 +114,7 @@ func (s *System) entryElements(r *TransportRequest, entries []Entry) []*element 
 	for _, e := range entries {
 		o := cmp.Or(s.repo.get(e.Type, e.Name), &object{kind: kindNamed(e.Type)})
 		elements = append(elements, el("tm:abap_object", "tm:pgmid", "R3TR", "tm:type", e.Type, "tm:name", e.Name,
-			"tm:wbtype", o.kind.adtType, "tm:lock_status", abapBool(len(r.lockedEntries()) > 0)))
+			"tm:wbtype", o.kind.adtType, "tm:lock_status", abapBool(r.locksEntries())))
 	}
 	return elements
 }

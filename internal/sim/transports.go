@@ -32,7 +32,8 @@ func (s *System) transportRoutes() []route {
 			listed: listed("Transports", "transports", mediaASX+"; charset=UTF-8; dataname="+createDataName),
 		},
 		{method: http.MethodGet, path: requestsPath, produces: adtMedia("transportorganizertree.v1"), handle: s.listRequests, listed: management},
-		{method: http.MethodPost, path: requestsPath, produces: organizerMedia, consumes: organizerMedia, handle: s.newRequest},
+		// SAP's own tools label this XML as plain text.
+		{method: http.MethodPost, path: requestsPath, produces: organizerMedia, consumes: []string{organizerMedia[0], mediaText}, handle: s.newRequest},
 		{method: http.MethodGet, path: requestsPath + "/{number}", produces: organizerMedia, handle: s.readRequest},
 		{method: http.MethodDelete, path: requestsPath + "/{number}", handle: s.deleteRequest},
 		{method: http.MethodPost, path: requestsPath + "/{number}/{action}", produces: organizerMedia, handle: s.release},
@@ -105,7 +106,7 @@ func (s *System) newRequest(c *call) (reply, error) {
 		return reply{}, unsupportedAction(body.Action)
 	case !slices.ContainsFunc(requestCategories, func(c requestCategory) bool { return c.requestType == wanted.Type }):
 		return reply{}, organizerError("Request type %s is not valid", wanted.Type)
-	case wanted.Target != "" && wanted.Target != transportTarget:
+	case !slices.Contains([]string{"", "LOCAL", transportTarget}, wanted.Target):
 		return reply{}, organizerError("Target '%s' does not exist", wanted.Target)
 	}
 	for _, task := range body.Request.Tasks {
@@ -145,7 +146,7 @@ func (s *System) deleteRequest(c *call) (reply, error) {
 		return reply{}, nil // SAP does not notice
 	case !modifiable(r.Status) || task != nil && !modifiable(task.Status):
 		return reply{}, alreadyReleased(number)
-	case len(r.lockedEntries()) > 0 && (task == nil || len(task.Entries) > 0):
+	case r.locksEntries() && len(r.entries()) > 0 && (task == nil || len(task.Entries) > 0):
 		return reply{}, organizerError("Request/task %s cannot be deleted because it contains locked objects", number)
 	case task != nil:
 		r.Tasks = slices.DeleteFunc(r.Tasks, func(t Task) bool { return t.Number == number })

@@ -63,9 +63,11 @@ func (s *System) unitTestRoutes() []route {
 
 // objectSets names the objects of a test run or of a coverage query.
 type objectSets struct {
-	References []struct {
-		URI string `xml:"uri,attr"`
-	} `xml:"objectSet>objectReferences>objectReference"`
+	References []objectReference `xml:"objectSet>objectReferences>objectReference"`
+}
+
+type objectReference struct {
+	URI string `xml:"uri,attr"`
 }
 
 type testConfiguration struct {
@@ -165,6 +167,14 @@ func (s *System) runUnitTests(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	result, err := s.runTests(c, programs, configuration)
+	if err != nil {
+		return c.failedRun(err)
+	}
+	return c.xml(result)
+}
+
+func (s *System) runTests(c *call, programs []*object, configuration testConfiguration) (*element, error) {
 	var classes []*testClass
 	for _, main := range programs {
 		classes = append(classes, s.testClassesOf(main)...)
@@ -178,13 +188,13 @@ func (s *System) runUnitTests(c *call) (reply, error) {
 			x.runTestClass(class)
 		}
 	}); err != nil {
-		return c.failedRun(err)
+		return nil, err
 	}
 	result := el("aunit:runResult", "xmlns:aunit", "http://www.sap.com/adt/aunit")
 	if configuration.Coverage.Active {
 		result.add(el("external").add(el("coverage", "adtcore:uri", s.keepCoverage(x), "xmlns:adtcore", nsCore)))
 	}
-	return c.xml(result.add(s.testResults(classes)...))
+	return result.add(s.testResults(classes)...), nil
 }
 
 func (x *execution) runTestClass(class *testClass) {

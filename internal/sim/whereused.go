@@ -22,17 +22,43 @@ func (s *System) whereUsedRoutes() []route {
 			listed: &collection{workspace: repositoryWorkspace, title: title, term: term, scheme: repositoryScheme},
 		}
 	}
-	return []route{post("usageReferences", "Usage References", s.usageReferences), post("usageSnippets", "Usage Snippets", s.usageSnippets)}
+	return []route{
+		post("usageReferences", "Usage References", s.usageReferences),
+		post("usageSnippets", "Usage Snippets", s.usageSnippets),
+		{
+			method: http.MethodPost, path: "repository/informationsystem/usageReferences/scope", handle: usageScope,
+			produces: adtMedia("repository.usagereferences.scope.response.v1"), consumes: adtMedia("repository.usagereferences.scope.request.v1"),
+		},
+	}
+}
+
+// usageTarget returns what a request asks about. Of its body only the root element counts.
+func (c *call) usageTarget(root string) (target, error) {
+	var request element
+	if err := c.decode(&request); err != nil {
+		return target{}, err
+	}
+	if request.XMLName != (xml.Name{Space: nsUsages, Local: root}) {
+		return target{}, invalidData("System expected the element '{%s}%s'", nsUsages, root)
+	}
+	return c.existingTarget()
+}
+
+// usageScope offers no choice of object types, because a search here always covers them all.
+func usageScope(c *call) (reply, error) {
+	t, err := c.usageTarget("usageScopeRequest")
+	if err != nil {
+		return reply{}, err
+	}
+	return c.xml(el("usagereferences:usageScopeResult", "localUsage", "false", "xmlns:usagereferences", nsUsages).add(
+		el("usagereferences:objectIdentifier", "displayName", t.name+" ("+t.kind.label+")", "globalType", t.kind.adtType),
+		el("usagereferences:grade", "definitions", "false", "elements", "false", "indirectReferences", "true"),
+		el("usagereferences:objectTypes"), el("usagereferences:payload"),
+	))
 }
 
 func (s *System) usageReferences(c *call) (reply, error) {
-	var request struct {
-		XMLName xml.Name `xml:"http://www.sap.com/adt/ris/usageReferences usageReferenceRequest"`
-	}
-	if err := c.decode(&request); err != nil {
-		return reply{}, err
-	}
-	t, err := c.existingTarget()
+	t, err := c.usageTarget("usageReferenceRequest")
 	if err != nil {
 		return reply{}, err
 	}
@@ -43,7 +69,7 @@ func (s *System) usageReferences(c *call) (reply, error) {
 		}
 	}
 
-	tree := usageTree{system: s, rows: el("usageReferences:referencedObjects"), listed: map[string]bool{}}
+	tree := usageTree{system: s, rows: el("usagereferences:referencedObjects"), listed: map[string]bool{}}
 	users := map[*object]bool{}
 	for _, u := range s.repo.usages(subject.fullName) {
 		users[u.object] = true
@@ -55,11 +81,11 @@ func (s *System) usageReferences(c *call) (reply, error) {
 			tree.addForm(form)
 		}
 	}
-	return c.xml(el("usageReferences:usageReferenceResult", "xmlns:usageReferences", nsUsages, "numberOfResults", strconv.Itoa(len(users)),
+	return c.xml(el("usagereferences:usageReferenceResult", "xmlns:usagereferences", nsUsages, "numberOfResults", strconv.Itoa(len(users)),
 		"resultDescription", fmt.Sprintf("[%s] Where-Used List: %s", s.options.SID, subject.name), "referencedObjectIdentifier", "").add(
-		el("usageReferences:scope").add(
-			el("usageReferences:objectIdentifier", "displayName", subject.name, "globalType", subject.adtType),
-			el("usageReferences:grade", "definitions", "false", "elements", "false", "indirectReferences", "false"),
+		el("usagereferences:scope").add(
+			el("usagereferences:objectIdentifier", "displayName", subject.name, "globalType", subject.adtType),
+			el("usagereferences:grade", "definitions", "false", "elements", "false", "indirectReferences", "false"),
 		),
 		tree.rows,
 	))
@@ -77,7 +103,7 @@ func (t usageTree) add(u *usage, fullName string) {
 	uri, parent, described := s.uri(u.object), t.parentOf(u.object), t.describe(u.object)
 	if u.label != "" { // a part of a class has a label and no type
 		uri, parent = s.partURI(u.object, u.part)+u.fragment, u.object
-		described = el("usageReferences:adtObject", "xmlns:adtcore", nsCore, "adtcore:name", u.label).add(s.packageRef(u.object.pkg))
+		described = el("usagereferences:adtObject", "xmlns:adtcore", nsCore, "adtcore:name", u.label).add(s.packageRef(u.object.pkg))
 	}
 	code := "includeProductive"
 	if u.part == testPart {
@@ -103,7 +129,7 @@ func (t usageTree) addContainers(parent *object) {
 }
 
 func (t usageTree) row(uri string, parent *object) *element {
-	row := el("usageReferences:referencedObject", "uri", uri)
+	row := el("usagereferences:referencedObject", "uri", uri)
 	if parent != nil {
 		row.set("parentUri", t.system.uri(parent))
 	}
@@ -122,7 +148,7 @@ func (t usageTree) parentOf(o *object) *object {
 }
 
 func (t usageTree) describe(o *object) *element {
-	return el("usageReferences:adtObject", "xmlns:adtcore", nsCore, "adtcore:responsible", o.createdBy,
+	return el("usagereferences:adtObject", "xmlns:adtcore", nsCore, "adtcore:responsible", o.createdBy,
 		"adtcore:name", o.name, "adtcore:type", o.kind.adtType).add(t.system.packageRef(t.system.repo.packageOf(o)))
 }
 
@@ -134,7 +160,7 @@ func (s *System) usageSnippets(c *call) (reply, error) {
 	if err := c.decode(&request); err != nil {
 		return reply{}, err
 	}
-	objects := el("usageReferences:codeSnippetObjects")
+	objects := el("usagereferences:codeSnippetObjects")
 	searched := map[string][]*usage{}
 	for _, identifier := range request.Identifiers {
 		fullName := identifier[strings.LastIndex(identifier, ";")+1:]
@@ -143,15 +169,15 @@ func (s *System) usageSnippets(c *call) (reply, error) {
 		}
 		for _, u := range searched[fullName] {
 			if u.identifier(fullName) == identifier {
-				objects.add(el("usageReferences:codeSnippetObject").add(leaf("objectIdentifier", identifier), s.snippets(u, fullName)))
+				objects.add(el("usagereferences:codeSnippetObject").add(leaf("objectIdentifier", identifier), s.snippets(u, fullName)))
 			}
 		}
 	}
-	return c.xml(el("usageReferences:usageSnippetResult", "xmlns:usageReferences", nsUsages).add(objects))
+	return c.xml(el("usagereferences:usageSnippetResult", "xmlns:usagereferences", nsUsages).add(objects))
 }
 
 func (s *System) snippets(u *usage, fullName string) *element {
-	snippets := el("usageReferences:codeSnippets")
+	snippets := el("usagereferences:codeSnippets")
 	lines := abap.Lines(u.text)
 	for _, at := range u.positions {
 		end := at.Column + utf8.RuneCountInString(lastName(fullName))
@@ -159,7 +185,7 @@ func (s *System) snippets(u *usage, fullName string) *element {
 		if u.offset > 0 { // a method's lines count from its start
 			fragment = fmt.Sprintf("%s;start=%d,%d", u.fragment, at.Line-u.offset, at.Column)
 		}
-		snippets.add(el("usageReferences:codeSnippet", "uri", s.partURI(u.object, u.part)+fragment,
+		snippets.add(el("usagereferences:codeSnippet", "uri", s.partURI(u.object, u.part)+fragment,
 			"matches", fmt.Sprintf("%d-%d,accessRead,%s", at.Column, end, u.grade(fullName))).
 			add(leaf("content", lines[at.Line-1]), el("description")))
 	}

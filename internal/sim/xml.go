@@ -92,6 +92,10 @@ func (e *element) writeTo(text *strings.Builder) {
 	for _, a := range e.Attributes {
 		text.WriteString(" " + a.Name.Local + `="` + markup.Replace(a.Value) + `"`)
 	}
+	if e.Text == "" && len(e.Children) == 0 { // clients match on this spelling
+		text.WriteString("/>")
+		return
+	}
 	text.WriteString(">" + markup.Replace(e.Text))
 	for _, child := range e.Children {
 		child.writeTo(text)

@@ -43,17 +43,18 @@ func addFileRows(system *sim.System, files fs.FS) error {
 // addSystemRows fills the tables that describe the system itself.
 func addSystemRows(system *sim.System) error {
 	options := system.Options()
-	client := []string{options.Client, "Development", "Hamburg", "EUR", "C", "1"}
+	logicalSystem := options.SID + "CLNT" + options.Client
+	client := []string{options.Client, "Development", "Hamburg", "EUR", "C", "1", logicalSystem}
 	if options.SID == "QAS" {
-		client = []string{options.Client, "Quality assurance", "Hamburg", "EUR", "T", "2"}
+		client = []string{options.Client, "Quality assurance", "Hamburg", "EUR", "T", "2", logicalSystem}
 	}
 	var components [][]string
 	for _, name := range []string{"SAP_BASIS", "SAP_GWFND", "SAP_UI"} {
 		components = append(components, []string{name, fmt.Sprintf("%d", options.Release), "0000000002", "S"})
 	}
 	return errors.Join(
-		system.AddRows("T000", []string{"mandt", "mtext", "ort01", "mwaer", "cccategory", "cccoractiv"},
-			[][]string{{"000", "SAP reference", "Walldorf", "EUR", "S", "2"}, client}),
+		system.AddRows("T000", []string{"mandt", "mtext", "ort01", "mwaer", "cccategory", "cccoractiv", "logsys"},
+			[][]string{{"000", "SAP reference", "Walldorf", "EUR", "S", "2", ""}, client}),
 		system.AddRows("CVERS", []string{"component", "release", "extrelease", "comp_type"}, components),
 	)
 }

@@ -46,7 +46,7 @@ func (c *Changer) Activate(ctx context.Context, refs []object.Ref, intent gate.I
 		if err := source.RequireSource(ref); err != nil {
 			return candidate, fmt.Errorf("%s is never inactive; ActivatePackage activates what it holds", ref)
 		}
-		if candidate.Pass, err = c.admit(ctx, ref, intent); err == nil {
+		if candidate.Permit, err = c.admit(ctx, ref, intent); err == nil {
 			candidate.MainProgram, err = c.contextAmong(ctx, candidate.Object, ref.Parent, refs)
 		}
 		return candidate, err
@@ -61,7 +61,7 @@ func (c *Changer) Activate(ctx context.Context, refs []object.Ref, intent gate.I
 			return true
 		}
 		result.Objects = append(result.Objects, candidate.Object)
-		if author, err := c.otherAuthor(ctx, candidate.Pass); err != nil {
+		if author, err := c.otherAuthor(ctx, candidate.Permit); err != nil {
 			result.Notes = append(result.Notes, err.Error())
 		} else if author != "" {
 			result.Notes = append(result.Notes, fmt.Sprintf("the draft of %s holds changes by %s.", candidate.Object, author))
@@ -130,7 +130,7 @@ func (c *Changer) activateInto(ctx context.Context, outcome *Outcome, candidates
 	}
 	outcome.Activated, outcome.Draft = err == nil, err != nil
 	if err == nil {
-		rereadActivated(ctx, candidates[0].Pass, outcome)
+		rereadActivated(ctx, candidates[0].Permit, outcome)
 	}
 	return err
 }

@@ -20,45 +20,45 @@ func ToChange[T any](ctx context.Context, c *Changer, ref object.Ref, admit func
 	return source.FirstPlace(ctx, c.sources, ref, admit)
 }
 
-// admit finds an object and gets the gate's pass for it.
-func (c *Changer) admit(ctx context.Context, ref object.Ref, intent gate.Intent) (*gate.Pass, error) {
-	return ToChange(ctx, c, ref, func(object object.Object) (*gate.Pass, error) { return c.admitObject(ctx, object, intent) })
+// admit finds an object and gets the gate's permit for it.
+func (c *Changer) admit(ctx context.Context, ref object.Ref, intent gate.Intent) (*gate.Permit, error) {
+	return ToChange(ctx, c, ref, func(object object.Object) (*gate.Permit, error) { return c.admitObject(ctx, object, intent) })
 }
 
-func (c *Changer) admitObject(ctx context.Context, obj object.Object, intent gate.Intent) (*gate.Pass, error) {
-	pass, err := source.InItsGroup(ctx, c.sources, obj, func(object object.Object) (*gate.Pass, error) { return c.gate.Admit(ctx, object, intent) })
+func (c *Changer) admitObject(ctx context.Context, obj object.Object, intent gate.Intent) (*gate.Permit, error) {
+	permit, err := source.InItsGroup(ctx, c.sources, obj, func(object object.Object) (*gate.Permit, error) { return c.gate.Admit(ctx, object, intent) })
 	if err == nil {
 		err = c.sources.RefuseDisguisedTable(ctx, obj, "changing")
 	}
-	return pass, err
+	return permit, err
 }
 
 // InTurn admits an object and changes it once no other change of it is under way.
-func (c *Changer) InTurn(ctx context.Context, ref object.Ref, intent gate.Intent, change func(*gate.Pass, *Outcome) error) (Outcome, error) {
-	pass, err := c.admit(ctx, ref, intent)
+func (c *Changer) InTurn(ctx context.Context, ref object.Ref, intent gate.Intent, change func(*gate.Permit, *Outcome) error) (Outcome, error) {
+	permit, err := c.admit(ctx, ref, intent)
 	if err != nil {
 		return Outcome{}, err
 	}
-	leave, err := c.queues.enter(ctx, pass.Object)
+	leave, err := c.queues.enter(ctx, permit.Object)
 	if err != nil {
 		return Outcome{}, err
 	}
 	defer leave()
-	return Under(ctx, pass, func(outcome *Outcome) error { return change(pass, outcome) })
+	return Under(ctx, permit, func(outcome *Outcome) error { return change(permit, outcome) })
 }
 
-// Under runs a change and closes its pass on every way out.
-func Under(ctx context.Context, pass *gate.Pass, change func(*Outcome) error) (outcome Outcome, err error) {
-	outcome.Part = pass.Main()
-	defer outcome.finish(ctx, pass)
+// Under runs a change and closes its permit on every way out.
+func Under(ctx context.Context, permit *gate.Permit, change func(*Outcome) error) (outcome Outcome, err error) {
+	outcome.Part = permit.Main()
+	defer outcome.finish(ctx, permit)
 	err = change(&outcome)
 	return outcome, err
 }
 
 // LockAndRead locks an object and reads one of its sources under the lock. A
 // held lock that SAP has dropped meanwhile is taken anew.
-func LockAndRead(ctx context.Context, pass *gate.Pass, include object.Include, outcome *Outcome) (*gate.Lock, *adt.Source, error) {
-	lock, err := pass.Lock(ctx)
+func LockAndRead(ctx context.Context, permit *gate.Permit, include object.Include, outcome *Outcome) (*gate.Lock, *adt.Source, error) {
+	lock, err := permit.Lock(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -67,8 +67,8 @@ func LockAndRead(ctx context.Context, pass *gate.Pass, include object.Include, o
 		if err := lock.Release(ctx); err != nil {
 			return nil, nil, err
 		}
-		outcome.Note("SAP had ended the session of the lock from LockObject, so %s was unlocked for a while.", pass.Object)
-		return LockAndRead(ctx, pass, include, outcome)
+		outcome.Note("SAP had ended the session of the lock from LockObject, so %s was unlocked for a while.", permit.Object)
+		return LockAndRead(ctx, permit, include, outcome)
 	}
 	return lock, source, err
 }

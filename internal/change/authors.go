@@ -29,27 +29,27 @@ func (c *Changer) rememberAuthor(ctx context.Context, object object.Object, auth
 }
 
 // keepAuthor precedes a save. With no draft to save on, it forgets an old name.
-func (c *Changer) keepAuthor(ctx context.Context, pass *gate.Pass) error {
-	if author := pass.ForeignAuthor(); author != "" || len(pass.Drafts()) == 0 {
-		return c.rememberAuthor(ctx, pass.Object, author)
+func (c *Changer) keepAuthor(ctx context.Context, permit *gate.Permit) error {
+	if author := permit.ForeignAuthor(); author != "" || len(permit.Drafts()) == 0 {
+		return c.rememberAuthor(ctx, permit.Object, author)
 	}
 	return nil
 }
 
 // otherAuthor names someone else whose changes an activation of the object
 // would take along. That of a function group takes the drafts of its members.
-func (c *Changer) otherAuthor(ctx context.Context, pass *gate.Pass) (string, error) {
-	switch author := pass.ForeignAuthor(); {
+func (c *Changer) otherAuthor(ctx context.Context, permit *gate.Permit) (string, error) {
+	switch author := permit.ForeignAuthor(); {
 	case author != "":
 		return author, nil
-	case pass.Type == object.FunctionGroup:
+	case permit.Type == object.FunctionGroup:
 		drafts, err := c.InactiveObjects(context.WithoutCancel(ctx))
 		if err != nil {
 			return "", err
 		}
-		return c.authorAmong(ctx, drafts, pass.Object)
-	case len(pass.Drafts()) > 0:
-		return c.rememberedAuthor(ctx, pass.Object)
+		return c.authorAmong(ctx, drafts, permit.Object)
+	case len(permit.Drafts()) > 0:
+		return c.rememberedAuthor(ctx, permit.Object)
 	default:
 		return "", nil
 	}

@@ -42,7 +42,7 @@ func (c *Changer) Clone(ctx context.Context, in Clone) (Outcome, error) {
 		Intent: in.Intent, Ref: object.Ref{Label: in.Ref.Label, Name: in.NewName, Parent: cmp.Or(in.NewParent, original.Group)},
 		Package: in.Package, Description: original.Description,
 	}
-	var sources []gate.Remnant
+	var sources []gate.Snapshot
 	var pool adt.TextPool
 	err = parallel.Together(
 		func() (err error) { sources, err = c.describedSources(ctx, original); return err },
@@ -73,12 +73,12 @@ func (c *Changer) Clone(ctx context.Context, in Clone) (Outcome, error) {
 	if exists {
 		outcome, err = c.finishCopy(ctx, in, parts, pool, taken)
 	} else {
-		outcome, err = c.create(ctx, target, in.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
-			if err := c.fillCopy(ctx, pass, parts, nil, outcome); err != nil {
-				outcome.Incomplete = !c.backOut(ctx, pass, outcome)
+		outcome, err = c.create(ctx, target, in.Intent, func(ctx context.Context, permit *gate.Permit, outcome *Outcome) error {
+			if err := c.fillCopy(ctx, permit, parts, nil, outcome); err != nil {
+				outcome.Incomplete = !c.backOut(ctx, permit, outcome)
 				return c.ExplainLostLock(ctx, err)
 			}
-			return c.activateCopy(ctx, pass, in.NewParent, pool, outcome)
+			return c.activateCopy(ctx, permit, in.NewParent, pool, outcome)
 		})
 	}
 	if outcome.Saved {
@@ -88,22 +88,22 @@ func (c *Changer) Clone(ctx context.Context, in Clone) (Outcome, error) {
 }
 
 // noteDifferences says how a copy can differ from what runs as its original.
-func noteDifferences(outcome *Outcome, original object.Object, sources []gate.Remnant) {
+func noteDifferences(outcome *Outcome, original object.Object, sources []gate.Snapshot) {
 	outcome.Note("any %s of %s are not copied.", beyondSources(original.Type), original)
 	if omitted := sources[0].Form.Omitted; omitted != "" {
 		outcome.Note("%s has %s, which the copy lacks.", original, omitted)
 	}
-	if slices.ContainsFunc(sources, gate.Remnant.IsDraft) {
+	if slices.ContainsFunc(sources, gate.Snapshot.IsDraft) {
 		outcome.Note("%s has a draft, and that is what was copied.", original)
 	}
 }
 
 // fillCopy saves the parts. present is what an earlier call has left of them.
-func (c *Changer) fillCopy(ctx context.Context, pass *gate.Pass, parts []copyPart, present traces, outcome *Outcome) error {
+func (c *Changer) fillCopy(ctx context.Context, permit *gate.Permit, parts []copyPart, present objectVersions, outcome *Outcome) error {
 	var lock *gate.Lock
 	for i, part := range parts {
 		if i == 0 || part.Object != parts[i-1].Object {
-			owner, err := c.passForCopy(ctx, pass, part, present)
+			owner, err := c.passForCopy(ctx, permit, part, present)
 			if err != nil {
 				return err
 			}
@@ -129,14 +129,14 @@ func (c *Changer) fillCopy(ctx context.Context, pass *gate.Pass, parts []copyPar
 }
 
 // passForCopy creates the member of a group that a part is for, unless the group has it.
-func (c *Changer) passForCopy(ctx context.Context, pass *gate.Pass, part copyPart, present traces) (*gate.Pass, error) {
+func (c *Changer) passForCopy(ctx context.Context, permit *gate.Permit, part copyPart, present objectVersions) (*gate.Permit, error) {
 	switch {
-	case part.Object == pass.Object:
-		return pass, nil
-	case part.Name == object.IncludePrefix(pass.Name)+"TOP" || present.of(part.Part).newest() != nil:
-		return pass.Member(part.Type, part.Name), nil
+	case part.Object == permit.Object:
+		return permit, nil
+	case part.Name == object.IncludePrefix(permit.Name)+"TOP" || present.of(part.Part).newest() != nil:
+		return permit.Member(part.Type, part.Name), nil
 	default:
-		return pass.CreateMember(ctx, adt.NewObject{Object: part.Object, Description: cmp.Or(part.description, part.Name)})
+		return permit.CreateMember(ctx, adt.NewObject{Object: part.Object, Description: cmp.Or(part.description, part.Name)})
 	}
 }
 
@@ -152,18 +152,18 @@ func saveIfDifferent(ctx context.Context, lock *gate.Lock, part copyPart) (store
 	return lock.Save(ctx, part.Include, before, part.text)
 }
 
-func (c *Changer) activateCopy(ctx context.Context, pass *gate.Pass, parent string, pool adt.TextPool, outcome *Outcome) error {
-	program, err := c.sources.MainProgram(ctx, pass.Object, parent)
+func (c *Changer) activateCopy(ctx context.Context, permit *gate.Permit, parent string, pool adt.TextPool, outcome *Outcome) error {
+	program, err := c.sources.MainProgram(ctx, permit.Object, parent)
 	if err != nil {
 		return err
 	}
-	if pass.Type == object.ProgramInclude && program.Name == "" {
+	if permit.Type == object.ProgramInclude && program.Name == "" {
 		outcome.Note("no program uses the copy yet; activate it together with the first that does.")
 		return nil
 	}
-	err = c.activateInto(ctx, outcome, gate.Candidate{Pass: pass, MainProgram: program})
+	err = c.activateInto(ctx, outcome, gate.Candidate{Permit: permit, MainProgram: program})
 	if len(pool) > 0 {
-		c.copyPool(ctx, pass, pool, outcome)
+		c.copyPool(ctx, permit, pool, outcome)
 	}
 	return err
 }
@@ -178,10 +178,10 @@ func (c *Changer) poolToCopy(ctx context.Context, original object.Object) (adt.T
 }
 
 // copyPool reports a failure as a note, since the copy is of use without its texts.
-func (c *Changer) copyPool(ctx context.Context, pass *gate.Pass, pool adt.TextPool, outcome *Outcome) {
+func (c *Changer) copyPool(ctx context.Context, permit *gate.Permit, pool adt.TextPool, outcome *Outcome) {
 	err := errors.New("only an active object takes them")
 	if outcome.Activated {
-		err = c.WritePool(ctx, pass, func(adt.TextPool) (adt.TextPool, error) { return pool, nil }, &Outcome{})
+		err = c.WritePool(ctx, permit, func(adt.TextPool) (adt.TextPool, error) { return pool, nil }, &Outcome{})
 	}
 	if err != nil {
 		outcome.Note("the text elements are not copied: %v. GetTexts and SetTexts copy them.", err)
@@ -196,22 +196,22 @@ func (c *Changer) finishCopy(ctx context.Context, in Clone, parts []copyPart, po
 		return Outcome{}, cmp.Or[error](err, taken)
 	}
 	var refusal error
-	outcome, err := c.InTurn(ctx, object.RefTo(taken.Object), in.Intent, func(pass *gate.Pass, outcome *Outcome) error {
-		present, err := c.presentTraces(ctx, pass.Metadata)
+	outcome, err := c.InTurn(ctx, object.RefTo(taken.Object), in.Intent, func(permit *gate.Permit, outcome *Outcome) error {
+		present, err := c.presentVersions(ctx, permit.Metadata)
 		if err != nil {
 			return err
 		}
-		if !pass.Type.InGroup() && !isSamePlace(in.Package, pass.Package) || !c.isUnfinishedCopy(ctx, present, parts) {
+		if !permit.Type.InGroup() && !isSamePlace(in.Package, permit.Package) || !c.isUnfinishedCopy(ctx, present, parts) {
 			refusal = fmt.Errorf("%w; choose another new_name", taken)
 			return nil
 		}
 		ctx := context.WithoutCancel(ctx)
-		outcome.Draft = pass.Type.HasDrafts()
-		if err := c.fillCopy(ctx, pass, parts, present, outcome); err != nil {
+		outcome.Draft = permit.Type.HasDrafts()
+		if err := c.fillCopy(ctx, permit, parts, present, outcome); err != nil {
 			outcome.Incomplete = true
 			return c.ExplainLostLock(ctx, err)
 		}
-		return c.activateCopy(ctx, pass, in.NewParent, pool, outcome)
+		return c.activateCopy(ctx, permit, in.NewParent, pool, outcome)
 	})
 	if refusal != nil {
 		return Outcome{}, refusal
@@ -220,11 +220,11 @@ func (c *Changer) finishCopy(ctx context.Context, in Clone, parts []copyPart, po
 }
 
 // isUnfinishedCopy reports whether an object is not active yet, and holds nothing but shells and the planned texts.
-func (c *Changer) isUnfinishedCopy(ctx context.Context, present traces, parts []copyPart) bool {
+func (c *Changer) isUnfinishedCopy(ctx context.Context, present objectVersions, parts []copyPart) bool {
 	if main := present.of(parts[0].Part); main.draft == nil && !main.isShellFor(nil) {
 		return false
 	}
-	return !slices.ContainsFunc(present, func(now trace) bool {
+	return !slices.ContainsFunc(present, func(now sourceVersions) bool {
 		var planned *string
 		if i := slices.IndexFunc(parts, func(p copyPart) bool { return p.Part == now.Part }); i >= 0 {
 			planned = &parts[i].text

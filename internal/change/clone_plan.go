@@ -28,7 +28,7 @@ var namedAfter = map[object.Type][]string{
 }
 
 // planCopy names the parts of a copy and rewrites their sources to match.
-func planCopy(sources []gate.Remnant, original, target object.Object, moduleNames map[string]string) ([]copyPart, error) {
+func planCopy(sources []gate.Snapshot, original, target object.Object, moduleNames map[string]string) ([]copyPart, error) {
 	if original.Type.IsForm() {
 		text, err := copyOfForm(original, target.Name, sources[0].Text)
 		return []copyPart{{Part: target.Main(), text: text}}, err

@@ -46,12 +46,12 @@ func (c *Changer) Create(ctx context.Context, in Creation) (Outcome, error) {
 	} else if err != nil {
 		return Outcome{}, err
 	}
-	outcome, err := c.create(ctx, obj, in.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
-		if !pass.Type.HasSource() {
+	outcome, err := c.create(ctx, obj, in.Intent, func(ctx context.Context, permit *gate.Permit, outcome *Outcome) error {
+		if !permit.Type.HasSource() {
 			return nil
 		}
-		defer recordTopSkeleton(ctx, pass)
-		skeleton, err := pass.Skeleton(ctx)
+		defer recordTopSkeleton(ctx, permit)
+		skeleton, err := permit.Skeleton(ctx)
 		if err != nil {
 			outcome.Note("its first text could not be read, so GetSource has to give the hash: %v", err)
 		}
@@ -73,17 +73,17 @@ func (c *Changer) explainMissingParent(ctx context.Context, parent string, err e
 }
 
 // recordTopSkeleton spares the first write to a new group's TOP include the hash.
-func recordTopSkeleton(ctx context.Context, pass *gate.Pass) {
-	if pass.Type == object.FunctionGroup {
-		_, _ = pass.Member(object.GroupInclude, object.IncludePrefix(pass.Name)+"TOP").Skeleton(ctx)
+func recordTopSkeleton(ctx context.Context, permit *gate.Permit) {
+	if permit.Type == object.FunctionGroup {
+		_, _ = permit.Member(object.GroupInclude, object.IncludePrefix(permit.Name)+"TOP").Skeleton(ctx)
 	}
 }
 
 // unusedObject describes the object to create, or returns an *ExistsError.
 func (c *Changer) unusedObject(ctx context.Context, in Creation) (adt.NewObject, error) {
-	pass, err := c.admit(ctx, in.Ref, in.Intent)
+	permit, err := c.admit(ctx, in.Ref, in.Intent)
 	if err == nil {
-		return adt.NewObject{}, &ExistsError{Object: pass.Object, Package: pass.Package}
+		return adt.NewObject{}, &ExistsError{Object: permit.Object, Package: permit.Package}
 	}
 	missing, ok := errors.AsType[*source.NotFoundError](err)
 	if !ok {
@@ -146,19 +146,19 @@ func (c *Changer) placeOfNew(ctx context.Context, in Creation) (object.Object, e
 }
 
 // create makes an object and lets fill go on with it, even if the caller has gone by then.
-func (c *Changer) create(ctx context.Context, object adt.NewObject, intent gate.Intent, fill func(context.Context, *gate.Pass, *Outcome) error) (Outcome, error) {
+func (c *Changer) create(ctx context.Context, object adt.NewObject, intent gate.Intent, fill func(context.Context, *gate.Permit, *Outcome) error) (Outcome, error) {
 	leave, err := c.queues.enter(ctx, object.Object)
 	if err != nil {
 		return Outcome{}, err
 	}
 	defer leave()
-	pass, err := c.gate.Create(ctx, object, intent)
+	permit, err := c.gate.Create(ctx, object, intent)
 	if err != nil {
 		return Outcome{}, err
 	}
 	ctx = context.WithoutCancel(ctx)
-	return Under(ctx, pass, func(outcome *Outcome) error {
-		outcome.Created, outcome.Draft = true, pass.Type.HasDrafts()
-		return fill(ctx, pass, outcome)
+	return Under(ctx, permit, func(outcome *Outcome) error {
+		outcome.Created, outcome.Draft = true, permit.Type.HasDrafts()
+		return fill(ctx, permit, outcome)
 	})
 }

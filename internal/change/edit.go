@@ -31,7 +31,7 @@ type Edit struct {
 type Editor struct {
 	Edit
 	w       *Changer
-	Pass    *gate.Pass
+	Permit  *gate.Permit
 	outcome *Outcome
 	Leave   func()
 
@@ -62,7 +62,7 @@ func (c *Changer) apply(ctx context.Context, change Edit) (Outcome, error) {
 		return Outcome{}, err
 	}
 	defer e.Leave()
-	return Under(ctx, e.Pass, func(outcome *Outcome) error { return e.Run(ctx, outcome) })
+	return Under(ctx, e.Permit, func(outcome *Outcome) error { return e.Run(ctx, outcome) })
 }
 
 func (c *Changer) OpenEditor(ctx context.Context, change Edit, object object.Object) (*Editor, error) {
@@ -72,7 +72,7 @@ func (c *Changer) OpenEditor(ctx context.Context, change Edit, object object.Obj
 	}
 	e := &Editor{Edit: change, w: c, Leave: leave}
 	err = parallel.Together(
-		func() (err error) { e.Pass, err = c.admitObject(ctx, object, change.Intent); return err },
+		func() (err error) { e.Permit, err = c.admitObject(ctx, object, change.Intent); return err },
 		func() error { return e.readPreview(ctx, object) },
 		func() error {
 			e.mainProgram, e.noContext = c.sources.MainProgram(ctx, object, change.Ref.Parent)
@@ -99,8 +99,8 @@ func (e *Editor) readPreview(ctx context.Context, obj object.Object) (err error)
 
 func (e *Editor) Run(ctx context.Context, outcome *Outcome) error {
 	e.outcome, outcome.Part = outcome, e.preview.Part
-	outcome.Draft = outcome.Created && e.Pass.Type.HasDrafts() || e.preview.IsDraft() || len(e.Pass.Drafts()) > 0
-	e.mustLook = !outcome.Created && !e.unchecked && e.Pass.Type.HasDrafts()
+	outcome.Draft = outcome.Created && e.Permit.Type.HasDrafts() || e.preview.IsDraft() || len(e.Permit.Drafts()) > 0
+	e.mustLook = !outcome.Created && !e.unchecked && e.Permit.Type.HasDrafts()
 	if err := e.save(ctx); adt.IsParameterBlock(err) {
 		return fmt.Errorf(`%w. Remove the lines that begin with *"; the signature belongs inside the FUNCTION statement, as in FUNCTION z_f IMPORTING iv_a TYPE i`, err)
 	} else if err != nil {
@@ -120,7 +120,7 @@ func (e *Editor) Run(ctx context.Context, outcome *Outcome) error {
 	for _, draft := range foreign {
 		outcome.Note("%s, which activate=true takes along.", draft)
 	}
-	return e.w.activateInto(ctx, outcome, gate.Candidate{Pass: e.Pass, MainProgram: e.mainProgram})
+	return e.w.activateInto(ctx, outcome, gate.Candidate{Permit: e.Permit, MainProgram: e.mainProgram})
 }
 
 // foreignDrafts looks, once, for what an activation would take along beside this installation's work.
@@ -133,13 +133,13 @@ func (e *Editor) foreignDrafts(ctx context.Context) ([]ForeignDraft, error) {
 	e.foreignErr = parallel.Together(
 		func() (err error) {
 			if err = e.readActive(ctx); err == nil && e.current.IsDraft() {
-				here, err = e.w.foreignAmong(ctx, trace{Part: e.current.Part, active: e.active, draft: &e.current.Text})
+				here, err = e.w.foreignAmong(ctx, sourceVersions{Part: e.current.Part, active: e.active, draft: &e.current.Text})
 			}
 			return err
 		},
 		func() (err error) {
-			if e.Pass.Type == object.Class || e.Pass.Type == object.FunctionGroup {
-				elsewhere, err = e.w.foreignDraftsOf(ctx, e.Pass.Object, e.current.Part)
+			if e.Permit.Type == object.Class || e.Permit.Type == object.FunctionGroup {
+				elsewhere, err = e.w.foreignDraftsOf(ctx, e.Permit.Object, e.current.Part)
 			}
 			return err
 		},
@@ -157,7 +157,7 @@ func (e *Editor) save(ctx context.Context) error {
 	var locked *adt.Source
 	var report adt.CheckReport
 	err = parallel.Together(
-		func() (err error) { lock, locked, err = LockAndRead(ctx, e.Pass, e.Include, e.outcome); return err },
+		func() (err error) { lock, locked, err = LockAndRead(ctx, e.Permit, e.Include, e.outcome); return err },
 		func() (err error) { report, err = e.check(ctx, text); return err },
 		func() error { return e.readActive(ctx) },
 	)
@@ -188,7 +188,7 @@ func (e *Editor) save(ctx context.Context) error {
 		return err
 	}
 
-	if err := e.w.keepAuthor(ctx, e.Pass); err != nil {
+	if err := e.w.keepAuthor(ctx, e.Permit); err != nil {
 		return err
 	}
 	if current.IsDraft() {
@@ -203,7 +203,7 @@ func (e *Editor) save(ctx context.Context) error {
 		e.outcome.EmptyInclude = lock.CreatedInclude
 		return err
 	}
-	e.outcome.Saved, e.outcome.Draft, e.outcome.Before, e.outcome.Text = true, e.Pass.Type.HasDrafts(), current.Text, stored
+	e.outcome.Saved, e.outcome.Draft, e.outcome.Before, e.outcome.Text = true, e.Permit.Type.HasDrafts(), current.Text, stored
 	if !e.outcome.Draft && !e.Activate {
 		e.outcome.Note("a message class has no drafts, so the change is in effect.")
 	}
@@ -245,12 +245,12 @@ func (e *Editor) isUnchanged(current adt.Source, text string) bool {
 
 // refreshAuthors notices a draft that someone saved between admission and lock.
 func (e *Editor) refreshAuthors(ctx context.Context, current adt.Source) error {
-	if !current.IsDraft() || e.outcome.Created || current.Text == e.preview.Text && len(e.Pass.Drafts()) > 0 {
+	if !current.IsDraft() || e.outcome.Created || current.Text == e.preview.Text && len(e.Permit.Drafts()) > 0 {
 		return nil
 	}
-	now, err := e.w.sap.Metadata(ctx, e.Pass.Object)
+	now, err := e.w.sap.Metadata(ctx, e.Permit.Object)
 	if err == nil {
-		e.Pass.State, e.Pass.Includes, e.outcome.Draft = now.State, now.Includes, true
+		e.Permit.State, e.Permit.Includes, e.outcome.Draft = now.State, now.Includes, true
 	}
 	return err
 }

@@ -76,9 +76,9 @@ func (c *Changer) foreignDraftsOf(ctx context.Context, object object.Object, exc
 	if err != nil {
 		return nil, fmt.Errorf("the drafts of %s could not be read: %w", object, err)
 	}
-	present, err := parallel.Collect(drafts, func(draft adt.Source) (trace, error) {
+	present, err := parallel.Collect(drafts, func(draft adt.Source) (sourceVersions, error) {
 		active, err := c.activeText(ctx, draft.Part)
-		return trace{Part: draft.Part, active: active, draft: &draft.Text}, err
+		return sourceVersions{Part: draft.Part, active: active, draft: &draft.Text}, err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("the active text of %s could not be read: %w", object, err)
@@ -117,7 +117,7 @@ func (c *Changer) activeText(ctx context.Context, part object.Part) (*string, er
 }
 
 // foreignAmong finds the foreign work in drafts whose texts are known.
-func (c *Changer) foreignAmong(ctx context.Context, present ...trace) ([]ForeignDraft, error) {
+func (c *Changer) foreignAmong(ctx context.Context, present ...sourceVersions) ([]ForeignDraft, error) {
 	var found []ForeignDraft
 	for _, now := range present {
 		text, err := c.foreignText(ctx, now)
@@ -133,7 +133,7 @@ func (c *Changer) foreignAmong(ctx context.Context, present ...trace) ([]Foreign
 
 // foreignText follows a draft back through this installation's saves. It returns the
 // text that they began with, or nil if that is the active one or a new object's.
-func (c *Changer) foreignText(ctx context.Context, now trace) (*string, error) {
+func (c *Changer) foreignText(ctx context.Context, now sourceVersions) (*string, error) {
 	same := func(a, b *string) bool { return now.same(now.handwritten(a), now.handwritten(b)) }
 	text, before := now.draft, int64(math.MaxInt64)
 	for !same(text, now.active) && !now.isOnlyBegun(*text) {
@@ -142,7 +142,7 @@ func (c *Changer) foreignText(ctx context.Context, now trace) (*string, error) {
 			return text, err
 		}
 		before = change.ID
-		then := tracesOf(change.Parts).of(now.Part)
+		then := versionsOf(change.Parts).of(now.Part)
 		wrote := slices.ContainsFunc(then.written, func(written *string) bool { return same(written, text) })
 		found := then.draft != nil && same(then.draft, text)
 		switch {
@@ -162,7 +162,7 @@ func (c *Changer) foreignText(ctx context.Context, now trace) (*string, error) {
 }
 
 // isOnlyBegun reports whether a text is the shell of an object that was never active, which holds nobody's work.
-func (t trace) isOnlyBegun(text string) bool {
+func (t sourceVersions) isOnlyBegun(text string) bool {
 	return t.active == nil && t.Include == object.Main && isShell(t.Part, text, "")
 }
 
@@ -172,11 +172,11 @@ func (c *Changer) restoredDraft(ctx context.Context, change store.Change, part o
 		return false
 	}
 	undone, err := c.journal.Get(ctx, change.Undoes)
-	return err != nil || sameText(tracesOf(undone.Parts).of(part).draft, *text)
+	return err != nil || sameText(versionsOf(undone.Parts).of(part).draft, *text)
 }
 
 // handwritten leaves out the lines that SAP adds to the main program of a function group for new includes.
-func (t trace) handwritten(text *string) *string {
+func (t sourceVersions) handwritten(text *string) *string {
 	if t.Type != object.FunctionGroup || text == nil {
 		return text
 	}

@@ -45,13 +45,13 @@ func (c *Changer) ForeseeCreation(ctx context.Context, in Creation, text string,
 // ForeseeChange returns the refusal that a change of an existing object would meet, and names
 // someone else whose draft its activation would take along.
 func (c *Changer) ForeseeChange(ctx context.Context, ref object.Ref, intent gate.Intent) (otherAuthor string, err error) {
-	pass, err := c.admit(ctx, ref, intent)
+	permit, err := c.admit(ctx, ref, intent)
 	if err != nil {
 		return "", err
 	}
-	defer pass.Close(ctx)
-	if refusal := policy.WithoutRequest(c.system.Rules(), pass.Object); refusal != nil && intent.Transport == "" {
-		check, err := c.sap.CheckTransport(ctx, pass.Owner(), pass.Package, false)
+	defer permit.Close(ctx)
+	if refusal := policy.WithoutRequest(c.system.Rules(), permit.Object); refusal != nil && intent.Transport == "" {
+		check, err := c.sap.CheckTransport(ctx, permit.Owner(), permit.Package, false)
 		if err != nil {
 			return "", err
 		}
@@ -59,7 +59,7 @@ func (c *Changer) ForeseeChange(ctx context.Context, ref object.Ref, intent gate
 			return "", refusal
 		}
 	}
-	return c.otherAuthor(ctx, pass)
+	return c.otherAuthor(ctx, permit)
 }
 
 // HoldsNoWork reports whether a source is still what SAP starts one with.

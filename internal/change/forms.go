@@ -61,14 +61,14 @@ func copyOfForm(original object.Object, newName, text string) (string, error) {
 }
 
 // rereadActivated follows what an activation computes, such as the output length of a domain.
-func rereadActivated(ctx context.Context, pass *gate.Pass, outcome *Outcome) {
-	if pass.Type != object.Domain || !outcome.HasText() {
+func rereadActivated(ctx context.Context, permit *gate.Permit, outcome *Outcome) {
+	if permit.Type != object.Domain || !outcome.HasText() {
 		return
 	}
 	if domain, err := dictionary.ParseDomain(outcome.Text); err != nil || domain.OutputLength > 0 {
 		return
 	}
-	text, err := pass.Activated(ctx, outcome.Text)
+	text, err := permit.Activated(ctx, outcome.Text)
 	if err != nil {
 		outcome.Note("the activated text could not be read, so GetSource has to give the hash: %v", err)
 		return
@@ -88,11 +88,11 @@ func staleOutputLength(before adt.Source, text string) (length int, stale bool) 
 }
 
 // vetRemoval refuses to delete a form that is in use, and says what the journal cannot keep of it.
-func vetRemoval(remnants []gate.Remnant, outcome *Outcome) error {
-	if len(remnants) == 0 {
+func vetRemoval(snapshots []gate.Snapshot, outcome *Outcome) error {
+	if len(snapshots) == 0 {
 		return nil
 	}
-	newest := remnants[len(remnants)-1]
+	newest := snapshots[len(snapshots)-1]
 	if newest.Form.Published {
 		return fmt.Errorf("%s is published. Unpublish it first with PublishServiceBinding", newest.Object)
 	}

@@ -48,21 +48,21 @@ func (c *Changer) vetActivation(ctx context.Context, candidates []gate.Candidate
 
 // vetLosses stops a save that would take away more than its text.
 func (e *Editor) vetLosses(ctx context.Context, current adt.Source, text string) error {
-	if err := keepGeneratedIncludes(current, text); err != nil && e.Pass.Intent().Undoes == 0 {
+	if err := keepGeneratedIncludes(current, text); err != nil && e.Permit.Intent().Undoes == 0 {
 		return err
 	}
 	if !e.Activate || e.outcome.Created {
 		return nil
 	}
-	return e.w.vetSave(ctx, e.Pass, text)
+	return e.w.vetSave(ctx, e.Permit, text)
 }
 
 // vetSave refuses a text beforehand that vetActivation would refuse as a draft.
-func (c *Changer) vetSave(ctx context.Context, pass *gate.Pass, text string) error {
-	if pass.Intent().AcceptsLoss {
+func (c *Changer) vetSave(ctx context.Context, permit *gate.Permit, text string) error {
+	if permit.Intent().AcceptsLoss {
 		return nil
 	}
-	return c.VetTexts(ctx, map[object.Object]string{pass.Object: text})
+	return c.VetTexts(ctx, map[object.Object]string{permit.Object: text})
 }
 
 // VetTexts refuses new texts whose joint activation can destroy rows. Objects that shape no table cost no request.
@@ -85,8 +85,8 @@ func (c *Changer) warnOfForce(ctx context.Context, outcome *Outcome, refusal err
 }
 
 // vetDeletion refuses to delete what holds rows or is in use.
-func (c *Changer) vetDeletion(ctx context.Context, pass *gate.Pass) error {
-	if pass.Intent().AcceptsLoss || pass.Type == object.Package { // SAP deletes only an empty package
+func (c *Changer) vetDeletion(ctx context.Context, permit *gate.Permit) error {
+	if permit.Intent().AcceptsLoss || permit.Type == object.Package { // SAP deletes only an empty package
 		return nil
 	}
 	var reasons []string
@@ -94,10 +94,10 @@ func (c *Changer) vetDeletion(ctx context.Context, pass *gate.Pass) error {
 	var usersErr error
 	err := parallel.Together(
 		func() (err error) {
-			reasons, err = c.rowLosses(ctx, map[object.Object]string{pass.Object: ""})
+			reasons, err = c.rowLosses(ctx, map[object.Object]string{permit.Object: ""})
 			return err
 		},
-		func() error { users, usersErr = c.outsideUsers(ctx, pass.Object); return nil },
+		func() error { users, usersErr = c.outsideUsers(ctx, permit.Object); return nil },
 	)
 	if err != nil {
 		return err

@@ -56,11 +56,11 @@ func (o *Outcome) addMessages(messages []adt.Message) {
 	}
 }
 
-// finish closes a pass and takes over what it has to tell.
-func (o *Outcome) finish(ctx context.Context, pass *gate.Pass) {
-	pass.Close(ctx)
-	o.Package, o.Description, o.Request, o.ChangeID = pass.Package, pass.Description, pass.Request, pass.ChangeID()
-	o.Notes = append(o.Notes, pass.Notes...)
+// finish closes a permit and takes over what it has to tell.
+func (o *Outcome) finish(ctx context.Context, permit *gate.Permit) {
+	permit.Close(ctx)
+	o.Package, o.Description, o.Request, o.ChangeID = permit.Package, permit.Description, permit.Request, permit.ChangeID()
+	o.Notes = append(o.Notes, permit.Notes...)
 }
 
 // ShortDiff shows the start of a difference, with one line around it and without file headers.

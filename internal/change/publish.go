@@ -10,8 +10,8 @@ import (
 
 // Publish switches the local endpoints of a service binding on or off.
 func (c *Changer) Publish(ctx context.Context, name string, wanted bool, intent gate.Intent) (Outcome, error) {
-	return c.InTurn(ctx, object.RefTo(object.Object{Type: object.ServiceBinding, Name: name}), intent, func(pass *gate.Pass, outcome *Outcome) error {
-		changed, err := pass.Publish(ctx, wanted)
+	return c.InTurn(ctx, object.RefTo(object.Object{Type: object.ServiceBinding, Name: name}), intent, func(permit *gate.Permit, outcome *Outcome) error {
+		changed, err := permit.Publish(ctx, wanted)
 		if err != nil {
 			return err
 		}

@@ -29,7 +29,7 @@ func (c *Changer) holdsEdit(ctx context.Context, r Replacement, current adt.Sour
 		if err != nil || change.ID == 0 {
 			return false, err
 		}
-		if then := tracesOf(change.Parts).of(current.Part); change.Action == store.Saved && r.made(then) {
+		if then := versionsOf(change.Parts).of(current.Part); change.Action == store.Saved && r.made(then) {
 			// An insertion is found by its text, which outlasts later edits and SAP's own layout.
 			return then.wrote(&current.Text) || inserted != "" && copies >= strings.Count(folded(*then.written[0]), inserted), nil
 		}
@@ -39,7 +39,7 @@ func (c *Changer) holdsEdit(ctx context.Context, r Replacement, current adt.Sour
 }
 
 // made reports whether a change did to a source what r does.
-func (r Replacement) made(then trace) bool {
+func (r Replacement) made(then sourceVersions) bool {
 	if then.newest() == nil || len(then.written) == 0 {
 		return false
 	}

@@ -67,19 +67,19 @@ func isSamePlace(named, actual string) bool {
 }
 
 // backOutIfRefused removes a new object whose first text SAP refuses, as it would on every further call.
-func (c *Changer) backOutIfRefused(ctx context.Context, pass *gate.Pass, outcome *Outcome, err error) (removed bool) {
-	return !outcome.Saved && adt.IsTextRefused(err) && c.backOut(ctx, pass, outcome)
+func (c *Changer) backOutIfRefused(ctx context.Context, permit *gate.Permit, outcome *Outcome, err error) (removed bool) {
+	return !outcome.Saved && adt.IsTextRefused(err) && c.backOut(ctx, permit, outcome)
 }
 
-// backOut removes the unfinished object that pass has created.
-func (c *Changer) backOut(ctx context.Context, created *gate.Pass, outcome *Outcome) (removed bool) {
+// backOut removes the unfinished object that permit has created.
+func (c *Changer) backOut(ctx context.Context, created *gate.Permit, outcome *Outcome) (removed bool) {
 	created.Close(ctx)
 	intent := created.Intent()
 	intent.AcceptsLoss = true // it was never active
-	pass, err := c.gate.Admit(ctx, created.Object, intent)
+	permit, err := c.gate.Admit(ctx, created.Object, intent)
 	if err == nil {
-		defer pass.Close(ctx)
-		err = c.remove(ctx, pass, outcome, nil)
+		defer permit.Close(ctx)
+		err = c.remove(ctx, permit, outcome, nil)
 	}
 	if err != nil {
 		outcome.Note("the unfinished object could not be removed: %v", err)

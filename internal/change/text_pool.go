@@ -27,31 +27,31 @@ type PoolRewrite func(present adt.TextPool) (adt.TextPool, error)
 // WriteTextPool changes and activates the text elements of a program, class or
 // function group. The object must be active, since SAP activates it with them.
 func (c *Changer) WriteTextPool(ctx context.Context, ref object.Ref, intent gate.Intent, rewrite PoolRewrite) (Outcome, error) {
-	return c.InTurn(ctx, ref, intent, func(pass *gate.Pass, outcome *Outcome) error {
+	return c.InTurn(ctx, ref, intent, func(permit *gate.Permit, outcome *Outcome) error {
 		outcome.Part.Include = object.Texts
-		return c.WritePool(ctx, pass, rewrite, outcome)
+		return c.WritePool(ctx, permit, rewrite, outcome)
 	})
 }
 
-func (c *Changer) WritePool(ctx context.Context, pass *gate.Pass, rewrite PoolRewrite, outcome *Outcome) error {
-	lock, err := pass.LockPool(ctx)
+func (c *Changer) WritePool(ctx context.Context, permit *gate.Permit, rewrite PoolRewrite, outcome *Outcome) error {
+	lock, err := permit.LockPool(ctx)
 	if err != nil {
-		return c.sources.ExplainNoPool(ctx, pass.Object, err)
+		return c.sources.ExplainNoPool(ctx, permit.Object, err)
 	}
 	var present gate.PoolVersions
 	var draftErr error
 	err = parallel.Together(
-		func() (err error) { present, err = c.PoolVersions(ctx, pass.Object); return err },
-		func() error { draftErr = c.requireNoDraft(ctx, pass); return nil },
+		func() (err error) { present, err = c.PoolVersions(ctx, permit.Object); return err },
+		func() error { draftErr = c.requireNoDraft(ctx, permit); return nil },
 	)
 	if err != nil {
 		return err
 	}
-	wanted, err := planPool(pass.Type, present, rewrite)
+	wanted, err := planPool(permit.Type, present, rewrite)
 	if err != nil {
 		return err
 	}
-	parts := slices.DeleteFunc(pass.Type.PoolParts(), func(part object.Include) bool {
+	parts := slices.DeleteFunc(permit.Type.PoolParts(), func(part object.Include) bool {
 		texts := wanted.Part(part)
 		return len(present.Active.Part(part).Changes(texts))+len(present.Newest.Part(part).Changes(texts)) == 0
 	})
@@ -68,7 +68,7 @@ func (c *Changer) WritePool(ctx context.Context, pass *gate.Pass, rewrite PoolRe
 		outcome.Saved, outcome.Draft = true, true
 		ctx = context.WithoutCancel(ctx) //nolint:fatcontext // a pool that is begun is finished
 	}
-	return c.activatePool(ctx, pass, wanted, outcome)
+	return c.activatePool(ctx, permit, wanted, outcome)
 }
 
 // planPool refuses a change that would activate or discard inactive texts which it does not name.
@@ -92,21 +92,21 @@ func planPool(owner object.Type, present gate.PoolVersions, rewrite PoolRewrite)
 	return wanted, nil
 }
 
-func (c *Changer) requireNoDraft(ctx context.Context, pass *gate.Pass) error {
-	drafts, err := c.draftsOf(ctx, pass.Object)
+func (c *Changer) requireNoDraft(ctx context.Context, permit *gate.Permit) error {
+	drafts, err := c.draftsOf(ctx, permit.Object)
 	if len(drafts) > 0 {
 		return errors.New("its source has a draft, which SAP would activate with the texts. Activate the source first")
 	}
 	return err
 }
 
-func (c *Changer) activatePool(ctx context.Context, pass *gate.Pass, wanted adt.TextPool, outcome *Outcome) error {
-	activation, err := pass.ActivatePool(ctx)
+func (c *Changer) activatePool(ctx context.Context, permit *gate.Permit, wanted adt.TextPool, outcome *Outcome) error {
+	activation, err := permit.ActivatePool(ctx)
 	outcome.addMessages(activation.Messages)
 	for _, object := range activation.Unlocked {
 		outcome.Note("the lock on %s was freed, since SAP activates nothing that is locked.", object)
 	}
-	active, readErr := c.sources.TextPool(ctx, pass.Object, object.Active)
+	active, readErr := c.sources.TextPool(ctx, permit.Object, object.Active)
 	if readErr != nil {
 		return cmp.Or[error](err, &gate.UnknownOutcomeError{What: "the activation", Cause: readErr})
 	}

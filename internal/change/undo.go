@@ -57,14 +57,14 @@ func (c *Changer) Undo(ctx context.Context, in Undo) (Outcome, error) {
 		return Outcome{}, fmt.Errorf("SAP did not take change %d, so there is nothing to undo", change.ID)
 	}
 	in.AcceptsLoss = in.Force
-	u := &undoer{Undo: in, w: c, change: change, object: gate.ObjectOf(change.Object), traces: tracesOf(change.Parts)}
+	u := &undoer{Undo: in, w: c, change: change, object: gate.ObjectOf(change.Object), objectVersions: versionsOf(change.Parts)}
 	switch change.Action {
 	case store.Created:
 		return u.undoCreation(ctx)
 	case store.Deleted:
 		return u.undoDeletion(ctx)
 	case store.Saved:
-		return c.InTurn(ctx, object.RefTo(u.object), in.Intent, func(pass *gate.Pass, outcome *Outcome) error { return u.undoSave(ctx, pass, outcome) })
+		return c.InTurn(ctx, object.RefTo(u.object), in.Intent, func(permit *gate.Permit, outcome *Outcome) error { return u.undoSave(ctx, permit, outcome) })
 	case store.Published, store.Unpublished:
 		return c.Publish(ctx, u.object.Name, change.Action == store.Unpublished, in.Intent)
 	default:
@@ -75,15 +75,15 @@ func (c *Changer) Undo(ctx context.Context, in Undo) (Outcome, error) {
 // undoer takes one change back.
 type undoer struct {
 	Undo
-	w      *Changer
-	change store.Change
-	object object.Object
-	traces traces
+	w              *Changer
+	change         store.Change
+	object         object.Object
+	objectVersions objectVersions
 }
 
 func (u *undoer) undoCreation(ctx context.Context) (Outcome, error) {
-	outcome, err := u.w.InTurn(ctx, object.RefTo(u.object), u.Intent, func(pass *gate.Pass, outcome *Outcome) error {
-		err := u.w.remove(ctx, pass, outcome, func(remnants []gate.Remnant) error { return u.requireAsCreated(pass, remnants) })
+	outcome, err := u.w.InTurn(ctx, object.RefTo(u.object), u.Intent, func(permit *gate.Permit, outcome *Outcome) error {
+		err := u.w.remove(ctx, permit, outcome, func(snapshots []gate.Snapshot) error { return u.requireAsCreated(permit, snapshots) })
 		outcome.Deleted = err == nil
 		return u.w.ExplainLostLock(ctx, err)
 	})
@@ -93,40 +93,40 @@ func (u *undoer) undoCreation(ctx context.Context) (Outcome, error) {
 	return outcome, err
 }
 
-func (u *undoer) requireAsCreated(pass *gate.Pass, remnants []gate.Remnant) error {
-	if u.Force || pass.Type == object.Package { // SAP deletes only an empty one
+func (u *undoer) requireAsCreated(permit *gate.Permit, snapshots []gate.Snapshot) error {
+	if u.Force || permit.Type == object.Package { // SAP deletes only an empty one
 		return nil
 	}
-	for _, remnant := range remnants { // no write adds what a form's text does not show
-		if omitted := remnant.Form.Omitted; omitted != "" {
+	for _, snapshot := range snapshots { // no write adds what a form's text does not show
+		if omitted := snapshot.Form.Omitted; omitted != "" {
 			return &UndoRefusedError{fmt.Sprintf("%s has got %s since change %d", u.object, omitted, u.change.ID), "deletes it, and the journal keeps only its text"}
 		}
 	}
-	if part, found := u.traces.firstStranger(tracesOfRemnants(remnants)); found {
+	if part, found := u.objectVersions.firstUnknown(versionsIn(snapshots)); found {
 		return changedSince(part, u.change.ID)
 	}
-	if pass.Package != u.change.Package {
-		return &UndoRefusedError{fmt.Sprintf("%s is now in package %s, not in %s", u.object, pass.Package, u.change.Package), "deletes it"}
+	if permit.Package != u.change.Package {
+		return &UndoRefusedError{fmt.Sprintf("%s is now in package %s, not in %s", u.object, permit.Package, u.change.Package), "deletes it"}
 	}
 	return nil
 }
 
-func (u *undoer) undoSave(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
-	present, err := u.w.presentTraces(ctx, pass.Metadata)
+func (u *undoer) undoSave(ctx context.Context, permit *gate.Permit, outcome *Outcome) error {
+	present, err := u.w.presentVersions(ctx, permit.Metadata)
 	if err != nil {
 		return err
 	}
-	if len(u.traces) == 1 {
-		outcome.Part = u.traces[0].Part
+	if len(u.objectVersions) == 1 {
+		outcome.Part = u.objectVersions[0].Part
 	}
-	wanted := slices.Clone(u.traces)
+	wanted := slices.Clone(u.objectVersions)
 	for i, then := range wanted {
 		now := present.of(then.Part)
 		switch {
 		case then.newest() == nil && then.Include == object.Main:
 			return fmt.Errorf("change %d also created %s, which has to be deleted by itself", u.change.ID, then.Part)
 		case !u.Force && !then.knows(now.newest()):
-			return bothRefusals(changedSince(then.Part, u.change.ID), u.lossOf(ctx, pass))
+			return bothRefusals(changedSince(then.Part, u.change.ID), u.lossOf(ctx, permit))
 		case then.draft == nil || then.Include.IsPoolPart():
 		case now.active == nil || !then.wrote(now.active): // the change never went live, so what is active is not its doing
 			wanted[i].active = nil
@@ -134,29 +134,29 @@ func (u *undoer) undoSave(ctx context.Context, pass *gate.Pass, outcome *Outcome
 			outcome.Note("the journal has no earlier active version of %s, so the changed text stays active.", then.Part)
 		}
 	}
-	return u.restore(ctx, pass, wanted, present, outcome)
+	return u.restore(ctx, permit, wanted, present, outcome)
 }
 
 // lossOf is the refusal that the earlier active text would meet for the sake of rows.
-func (u *undoer) lossOf(ctx context.Context, pass *gate.Pass) error {
-	if earlier := u.traces.of(pass.Main()).active; earlier != nil {
-		return u.w.vetSave(ctx, pass, *earlier)
+func (u *undoer) lossOf(ctx context.Context, permit *gate.Permit) error {
+	if earlier := u.objectVersions.of(permit.Main()).active; earlier != nil {
+		return u.w.vetSave(ctx, permit, *earlier)
 	}
 	return nil
 }
 
 func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
-	outcome, err := u.w.InTurn(ctx, object.RefTo(u.object), u.Intent, func(pass *gate.Pass, outcome *Outcome) error {
-		present, err := u.w.presentTraces(ctx, pass.Metadata)
+	outcome, err := u.w.InTurn(ctx, object.RefTo(u.object), u.Intent, func(permit *gate.Permit, outcome *Outcome) error {
+		present, err := u.w.presentVersions(ctx, permit.Metadata)
 		if err == nil && !u.Force {
 			if err = u.requireOwnAttempt(ctx, present); err != nil {
-				err = bothRefusals(err, u.lossOf(ctx, pass))
+				err = bothRefusals(err, u.lossOf(ctx, permit))
 			}
 		}
 		if err != nil {
 			return err
 		}
-		return u.restore(ctx, pass, u.traces, present, outcome)
+		return u.restore(ctx, permit, u.objectVersions, present, outcome)
 	})
 	if !source.IsMissing(err) {
 		return outcome, err
@@ -165,20 +165,20 @@ func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	return u.w.create(ctx, object, u.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
-		if !pass.Type.HasSource() {
+	return u.w.create(ctx, object, u.Intent, func(ctx context.Context, permit *gate.Permit, outcome *Outcome) error {
+		if !permit.Type.HasSource() {
 			return nil
 		}
-		outcome.Note("%s are not in the journal, so none are back.", beyondSources(pass.Type))
-		if _, err := pass.Skeleton(ctx); err != nil {
+		outcome.Note("%s are not in the journal, so none are back.", beyondSources(permit.Type))
+		if _, err := permit.Skeleton(ctx); err != nil {
 			return err
 		}
-		recordTopSkeleton(ctx, pass)
-		present, err := u.w.presentTraces(ctx, pass.Metadata)
+		recordTopSkeleton(ctx, permit)
+		present, err := u.w.presentVersions(ctx, permit.Metadata)
 		if err != nil {
 			return err
 		}
-		return u.restore(ctx, pass, u.traces, present, outcome)
+		return u.restore(ctx, permit, u.objectVersions, present, outcome)
 	})
 }
 
@@ -194,7 +194,7 @@ func beyondSources(t object.Type) string {
 
 // requireOwnAttempt accepts an object in the place of a deleted one only if it
 // holds nothing but the deleted texts, or what an unfinished undo has left.
-func (u *undoer) requireOwnAttempt(ctx context.Context, present traces) error {
+func (u *undoer) requireOwnAttempt(ctx context.Context, present objectVersions) error {
 	changes, err := u.w.Changes(ctx, u.object.Name, 0)
 	if err != nil {
 		return err
@@ -210,8 +210,10 @@ func (u *undoer) requireOwnAttempt(ctx context.Context, present traces) error {
 		}
 		records, attempted = slices.Concat(records, attempt.Parts), true
 	}
-	filled := slices.DeleteFunc(slices.Clone(present), func(now trace) bool { return attempted && now.isShellFor(u.traces.of(now.Part).newest()) })
-	if _, found := tracesOf(records).firstStranger(filled); found {
+	filled := slices.DeleteFunc(slices.Clone(present), func(now sourceVersions) bool {
+		return attempted && now.isShellFor(u.objectVersions.of(now.Part).newest())
+	})
+	if _, found := versionsOf(records).firstUnknown(filled); found {
 		return &UndoRefusedError{u.object.String() + " exists again, with other contents", "gives it the deleted sources, and the journal keeps its present ones"}
 	}
 	return nil
@@ -220,10 +222,10 @@ func (u *undoer) requireOwnAttempt(ctx context.Context, present traces) error {
 func (u *undoer) deletedObject() (adt.NewObject, error) {
 	obj := adt.NewObject{Object: u.object, Package: u.change.Package, Description: cmp.Or(u.change.Description, u.object.Name)}
 	if obj.Type != object.Package {
-		err := takeText(&obj, *cmp.Or(u.traces.of(u.object.Main()).newest(), new("")))
+		err := takeText(&obj, *cmp.Or(u.objectVersions.of(u.object.Main()).newest(), new("")))
 		return obj, err
 	}
-	settings := u.traces.of(object.Part{Object: u.object, Include: packageSettings}).newest()
+	settings := u.objectVersions.of(object.Part{Object: u.object, Include: packageSettings}).newest()
 	if settings == nil {
 		return obj, fmt.Errorf("the journal lacks the software component and transport layer of package %s; CreatePackage creates it", obj.Name)
 	}

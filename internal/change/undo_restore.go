@@ -18,9 +18,9 @@ const blankInclude = `*"* use this source file for your ABAP unit test classes` 
 // restorer brings the sources of an admitted object back to earlier versions.
 type restorer struct {
 	*undoer
-	pass    *gate.Pass
+	permit  *gate.Permit
 	outcome *Outcome
-	present traces // follows the saves
+	present objectVersions // follows the saves
 	// mainProgram is the context of an include, unless noContext says why there is none.
 	mainProgram object.Object
 	noContext   error
@@ -28,14 +28,14 @@ type restorer struct {
 
 // restoration is a text that a source is to get.
 type restoration struct {
-	trace
+	sourceVersions
 	text *string
 }
 
 // restore saves and activates the wanted active versions, then saves the wanted drafts on top.
-func (u *undoer) restore(ctx context.Context, pass *gate.Pass, wanted, present traces, outcome *Outcome) error {
-	r := &restorer{undoer: u, pass: pass, outcome: outcome, present: present}
-	r.mainProgram, r.noContext = u.w.sources.MainProgram(ctx, pass.Object, "")
+func (u *undoer) restore(ctx context.Context, permit *gate.Permit, wanted, present objectVersions, outcome *Outcome) error {
+	r := &restorer{undoer: u, permit: permit, outcome: outcome, present: present}
+	r.mainProgram, r.noContext = u.w.sources.MainProgram(ctx, permit.Object, "")
 	actives, drafts := r.plan(wanted)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -46,7 +46,7 @@ func (u *undoer) restore(ctx context.Context, pass *gate.Pass, wanted, present t
 		return err
 	}
 	var activationErr error
-	if len(actives) > 0 && pass.Type.HasDrafts() {
+	if len(actives) > 0 && permit.Type.HasDrafts() {
 		activationErr = r.activate(ctx, wanted, actives)
 	}
 	activationErr = cmp.Or(activationErr, r.restorePool(ctx, wanted))
@@ -61,7 +61,7 @@ func (u *undoer) restore(ctx context.Context, pass *gate.Pass, wanted, present t
 	return activationErr
 }
 
-func (r *restorer) plan(wanted traces) (actives, drafts []restoration) {
+func (r *restorer) plan(wanted objectVersions) (actives, drafts []restoration) {
 	for _, then := range wanted {
 		now := r.present.of(then.Part)
 		if object.IsGenerated(then.Object) || !then.Type.HasSource() || then.Include.IsPoolPart() {
@@ -85,10 +85,10 @@ func (r *restorer) plan(wanted traces) (actives, drafts []restoration) {
 // saveAll first creates the members that a group lacks, since that can change its main source.
 func (r *restorer) saveAll(ctx context.Context, steps []restoration, mustCompile bool) error {
 	for _, step := range steps {
-		if step.Object == r.pass.Object || r.present.of(step.Part).newest() != nil {
+		if step.Object == r.permit.Object || r.present.of(step.Part).newest() != nil {
 			continue
 		}
-		member, err := r.pass.CreateMember(ctx, adt.NewObject{Object: step.Object, Description: cmp.Or(step.description, step.Name)})
+		member, err := r.permit.CreateMember(ctx, adt.NewObject{Object: step.Object, Description: cmp.Or(step.description, step.Name)})
 		if err != nil {
 			return err
 		}
@@ -109,14 +109,14 @@ func (r *restorer) saveAll(ctx context.Context, steps []restoration, mustCompile
 
 // save takes the way of any other edit, and looks under the lock once more for a change by others.
 func (r *restorer) save(ctx context.Context, step restoration, mustCompile bool) error {
-	pass := r.pass
-	if step.Object != pass.Object {
-		pass = pass.Member(step.Type, step.Name)
+	permit := r.permit
+	if step.Object != permit.Object {
+		permit = permit.Member(step.Type, step.Name)
 	}
-	defer pass.Close(ctx)
+	defer permit.Close(ctx)
 	seen := r.present.of(step.Part)
 	result := Outcome{Created: r.outcome.Created, Draft: r.outcome.Draft || seen.draft != nil}
-	e := &Editor{w: r.w, Pass: pass, outcome: &result, mainProgram: r.mainProgram, noContext: r.noContext}
+	e := &Editor{w: r.w, Permit: permit, outcome: &result, mainProgram: r.mainProgram, noContext: r.noContext}
 	e.Edit = Edit{Include: step.Include, Activate: mustCompile, Rewrite: func(current adt.Source) (string, error) {
 		if !r.Force && !r.outcome.Created && !seen.same(seen.newest(), &current.Text) {
 			return "", changedSince(step.Part, r.change.ID)
@@ -143,13 +143,13 @@ func (r *restorer) save(ctx context.Context, step restoration, mustCompile bool)
 func (r *restorer) saved(part object.Part, text string) {
 	now := r.present.of(part)
 	now.draft = &text
-	r.present = append(slices.DeleteFunc(r.present, func(t trace) bool { return t.Part == part }), now)
+	r.present = append(slices.DeleteFunc(r.present, func(t sourceVersions) bool { return t.Part == part }), now)
 	r.outcome.Saved, r.outcome.Draft = true, part.Type.HasDrafts()
 }
 
 // leftByUndo reports whether a draft is an earlier active text that an undo could not activate yet.
 // Where the journal cannot tell, it counts as someone's work.
-func (r *restorer) leftByUndo(ctx context.Context, now trace) bool {
+func (r *restorer) leftByUndo(ctx context.Context, now sourceVersions) bool {
 	changes, _ := r.w.Changes(ctx, now.Name, 0)
 	last := slices.IndexFunc(changes, func(c store.Change) bool {
 		return c.Outcome != store.Failed && slices.ContainsFunc(c.Parts, func(p store.Part) bool { return gate.PartOf(p) == now.Part })
@@ -158,37 +158,37 @@ func (r *restorer) leftByUndo(ctx context.Context, now trace) bool {
 		return false
 	}
 	undone, err := r.w.journal.Get(ctx, changes[last].Undoes)
-	then := tracesOf(undone.Parts).of(now.Part)
+	then := versionsOf(undone.Parts).of(now.Part)
 	return err == nil && then.draft == nil && then.same(then.active, now.draft)
 }
 
 // activate leaves a draft where the activation would take other work along.
-func (r *restorer) activate(ctx context.Context, wanted traces, restored []restoration) error {
+func (r *restorer) activate(ctx context.Context, wanted objectVersions, restored []restoration) error {
 	r.outcome.Draft = true
 	var replaced []object.Part
 	for _, step := range restored {
 		replaced = append(replaced, step.Part)
 	}
-	if may, err := r.w.mayActivate(ctx, r.pass.Object, r.outcome, replaced...); !may {
+	if may, err := r.w.mayActivate(ctx, r.permit.Object, r.outcome, replaced...); !may {
 		return err
 	}
 	for _, now := range r.present {
 		unfinished := now.draft != nil && !now.same(now.draft, now.active) && !object.IsGenerated(now.Object) && !now.Include.IsPoolPart()
-		if unfinished && !r.outcome.Created && !slices.ContainsFunc(wanted, func(t trace) bool { return t.Part == now.Part }) && !r.leftByUndo(ctx, now) {
+		if unfinished && !r.outcome.Created && !slices.ContainsFunc(wanted, func(t sourceVersions) bool { return t.Part == now.Part }) && !r.leftByUndo(ctx, now) {
 			r.outcome.Note("%s has a draft that an activation would take along, so what runs has not changed. Activate activates both.", now.Part)
 			return nil
 		}
 	}
-	switch author, err := r.w.otherAuthor(ctx, r.pass); {
+	switch author, err := r.w.otherAuthor(ctx, r.permit); {
 	case err != nil || r.noContext != nil:
 		return cmp.Or(err, r.noContext)
 	case author != "":
 		r.outcome.Note("%s has worked on the draft, so it was not activated. Once %[1]s agrees, call Activate.", author)
 		return nil
-	case r.pass.Type == object.ProgramInclude && r.mainProgram.Name == "":
+	case r.permit.Type == object.ProgramInclude && r.mainProgram.Name == "":
 		r.outcome.Note("no active program uses the include; activate it together with one that does.")
 		return nil
 	default:
-		return r.w.activateInto(ctx, r.outcome, gate.Candidate{Pass: r.pass, MainProgram: r.mainProgram})
+		return r.w.activateInto(ctx, r.outcome, gate.Candidate{Permit: r.permit, MainProgram: r.mainProgram})
 	}
 }

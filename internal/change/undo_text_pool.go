@@ -11,28 +11,28 @@ import (
 	"sap-mcp/internal/object"
 )
 
-// poolRemnants reads the text elements of an object, where it has any and the release serves them.
-func (c *Changer) poolRemnants(ctx context.Context, obj object.Object) ([]gate.Remnant, error) {
+// poolSnapshots reads the text elements of an object, where it has any and the release serves them.
+func (c *Changer) poolSnapshots(ctx context.Context, obj object.Object) ([]gate.Snapshot, error) {
 	pool, err := c.PoolVersions(ctx, obj)
 	if _, unsupported := errors.AsType[*adt.UnsupportedError](err); unsupported || adt.IsNotFound(err) {
 		return nil, nil
 	}
-	var remnants []gate.Remnant
+	var snapshots []gate.Snapshot
 	for _, include := range obj.Type.PoolParts() {
 		part, active, newest := object.Part{Object: obj, Include: include}, pool.Active.Format(include), pool.Newest.Format(include)
 		if newest != active || active != (adt.TextPool{}).Format(include) {
-			remnants = append(remnants, gate.Remnant{Source: adt.Source{Part: part, Text: active}})
+			snapshots = append(snapshots, gate.Snapshot{Source: adt.Source{Part: part, Text: active}})
 		}
 		if newest != active {
-			remnants = append(remnants, gate.Remnant{Source: adt.Source{Part: part, Text: newest, Form: adt.FormState{Draft: true}}})
+			snapshots = append(snapshots, gate.Snapshot{Source: adt.Source{Part: part, Text: newest, Form: adt.FormState{Draft: true}}})
 		}
 	}
-	return remnants, err
+	return snapshots, err
 }
 
 // restorePool gives the wanted parts of the text pool their active texts, then their drafts.
-func (r *restorer) restorePool(ctx context.Context, wanted traces) error {
-	wanted = slices.DeleteFunc(slices.Clone(wanted), func(t trace) bool { return !t.Include.IsPoolPart() })
+func (r *restorer) restorePool(ctx context.Context, wanted objectVersions) error {
+	wanted = slices.DeleteFunc(slices.Clone(wanted), func(t sourceVersions) bool { return !t.Include.IsPoolPart() })
 	if len(wanted) == 0 {
 		return nil
 	}
@@ -41,33 +41,33 @@ func (r *restorer) restorePool(ctx context.Context, wanted traces) error {
 		return nil
 	}
 	activated := r.outcome.Activated
-	err := r.w.WritePool(ctx, r.pass, func(present adt.TextPool) (adt.TextPool, error) {
+	err := r.w.WritePool(ctx, r.permit, func(present adt.TextPool) (adt.TextPool, error) {
 		for _, then := range wanted {
 			if now := r.present.of(then.Part); !r.Force && !now.same(now.active, new(present.Format(then.Include))) && !now.knows(new(present.Format(then.Include))) {
 				return nil, changedSince(then.Part, r.change.ID)
 			}
 		}
-		return withParts(present, wanted, func(t trace) *string { return t.active })
+		return withParts(present, wanted, func(t sourceVersions) *string { return t.active })
 	}, r.outcome)
-	r.pass.Close(ctx)
+	r.permit.Close(ctx)
 	if err != nil {
 		r.outcome.Incomplete = activated
 		return err
 	}
-	return r.restorePoolDrafts(ctx, slices.DeleteFunc(wanted, func(t trace) bool { return t.draft == nil }))
+	return r.restorePoolDrafts(ctx, slices.DeleteFunc(wanted, func(t sourceVersions) bool { return t.draft == nil }))
 }
 
-func (r *restorer) restorePoolDrafts(ctx context.Context, wanted traces) error {
+func (r *restorer) restorePoolDrafts(ctx context.Context, wanted objectVersions) error {
 	if len(wanted) == 0 {
 		return nil
 	}
-	defer r.pass.Close(ctx)
-	lock, err := r.pass.LockPool(ctx)
+	defer r.permit.Close(ctx)
+	lock, err := r.permit.LockPool(ctx)
 	if err != nil {
 		return err
 	}
-	present, readErr := r.w.PoolVersions(ctx, r.pass.Object)
-	pool, err := withParts(present.Newest, wanted, trace.newest)
+	present, readErr := r.w.PoolVersions(ctx, r.permit.Object)
+	pool, err := withParts(present.Newest, wanted, sourceVersions.newest)
 	if err := cmp.Or(readErr, err); err != nil {
 		return err
 	}
@@ -81,8 +81,8 @@ func (r *restorer) restorePoolDrafts(ctx context.Context, wanted traces) error {
 	return nil
 }
 
-// withParts replaces parts of a pool by one version of their traces.
-func withParts(pool adt.TextPool, parts traces, version func(trace) *string) (adt.TextPool, error) {
+// withParts replaces parts of a pool by one of their versions.
+func withParts(pool adt.TextPool, parts objectVersions, version func(sourceVersions) *string) (adt.TextPool, error) {
 	for _, part := range parts {
 		texts, err := adt.ParsePoolPart(part.Include, *cmp.Or(version(part), new("")))
 		if err != nil {

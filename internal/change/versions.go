@@ -13,51 +13,51 @@ import (
 	"sap-mcp/internal/store"
 )
 
-// trace is what is known of one source: its versions before a change, or now.
-type trace struct {
+// sourceVersions is what is known of one source: its versions before a change, or now.
+type sourceVersions struct {
 	object.Part
 	description   string
 	active, draft *string   // nil if there is none, or none is known
 	written       []*string // the texts that the change gave it
 }
 
-func (t trace) newest() *string { return cmp.Or(t.draft, t.active) }
+func (t sourceVersions) newest() *string { return cmp.Or(t.draft, t.active) }
 
 // same compares two texts of the source. An include that is absent equals a blank one.
-func (t trace) same(a, b *string) bool {
+func (t sourceVersions) same(a, b *string) bool {
 	return t.blank(a) && t.blank(b) || b != nil && sameText(a, *b)
 }
 
-func (t trace) blank(text *string) bool {
+func (t sourceVersions) blank(text *string) bool {
 	if text != nil && t.Include.IsPoolPart() {
 		return *text == adt.TextPool{}.Format(t.Include)
 	}
 	return text == nil || source.IsBlank(adt.Source{Part: t.Part, Text: *text})
 }
 
-func (t trace) wrote(text *string) bool {
+func (t sourceVersions) wrote(text *string) bool {
 	return slices.ContainsFunc(t.written, func(written *string) bool { return t.same(written, text) })
 }
 
 // knows reports whether a text is that before the change, or one of its making.
-func (t trace) knows(text *string) bool { return t.same(t.newest(), text) || t.wrote(text) }
+func (t sourceVersions) knows(text *string) bool { return t.same(t.newest(), text) || t.wrote(text) }
 
 // isShellFor reports whether a present source was never active, and is what SAP starts it with on the way to wanted.
-func (t trace) isShellFor(wanted *string) bool {
+func (t sourceVersions) isShellFor(wanted *string) bool {
 	return (t.active == nil || !t.Type.HasDrafts()) && t.newest() != nil && isShell(t.Part, *t.newest(), *cmp.Or(wanted, new("")))
 }
 
-type traces []trace
+type objectVersions []sourceVersions
 
-// tracesOf sums up the records of a change. A save has one record of what it
+// versionsOf sums up the records of a change. A save has one record of what it
 // found, and a deletion one for each version.
-func tracesOf(records []store.Part) traces {
-	var all traces
+func versionsOf(records []store.Part) objectVersions {
+	var all objectVersions
 	for _, record := range records {
 		part := gate.PartOf(record)
-		i := slices.IndexFunc(all, func(t trace) bool { return t.Part == part })
+		i := slices.IndexFunc(all, func(t sourceVersions) bool { return t.Part == part })
 		if i < 0 {
-			i, all = len(all), append(all, trace{Part: part, description: record.Description, active: record.Active})
+			i, all = len(all), append(all, sourceVersions{Part: part, description: record.Description, active: record.Active})
 		}
 		t := &all[i]
 		switch {
@@ -74,29 +74,29 @@ func tracesOf(records []store.Part) traces {
 	return all
 }
 
-func tracesOfRemnants(remnants []gate.Remnant) traces {
-	records := make([]store.Part, len(remnants))
-	for i, remnant := range remnants {
-		records[i] = remnant.Record()
+func versionsIn(snapshots []gate.Snapshot) objectVersions {
+	records := make([]store.Part, len(snapshots))
+	for i, snapshot := range snapshots {
+		records[i] = snapshot.Record()
 	}
-	return tracesOf(records)
+	return versionsOf(records)
 }
 
-func (c *Changer) presentTraces(ctx context.Context, object adt.Metadata) (traces, error) {
-	remnants, err := c.remnantsOf(ctx, object)
-	return tracesOfRemnants(remnants), err
+func (c *Changer) presentVersions(ctx context.Context, object adt.Metadata) (objectVersions, error) {
+	snapshots, err := c.snapshotsOf(ctx, object)
+	return versionsIn(snapshots), err
 }
 
-// of returns the trace of a part, which is without versions for an unknown one.
-func (all traces) of(part object.Part) trace {
-	if i := slices.IndexFunc(all, func(t trace) bool { return t.Part == part }); i >= 0 {
+// of returns the versions of a part, and none for an unknown one.
+func (all objectVersions) of(part object.Part) sourceVersions {
+	if i := slices.IndexFunc(all, func(t sourceVersions) bool { return t.Part == part }); i >= 0 {
 		return all[i]
 	}
-	return trace{Part: part}
+	return sourceVersions{Part: part}
 }
 
-// firstStranger finds a present source with a text that the traces do not know.
-func (all traces) firstStranger(present traces) (part object.Part, found bool) {
+// firstUnknown finds a present source with a text that the versions do not know.
+func (all objectVersions) firstUnknown(present objectVersions) (part object.Part, found bool) {
 	for _, now := range present {
 		if !object.IsGenerated(now.Object) && !all.of(now.Part).knows(now.newest()) {
 			return now.Part, true
@@ -110,9 +110,9 @@ const packageSettings object.Include = "settings"
 
 const componentLabel, layerLabel = "software component: ", "\ntransport layer: "
 
-func packageRemnant(p adt.Metadata) gate.Remnant {
+func packageSnapshot(p adt.Metadata) gate.Snapshot {
 	text := componentLabel + p.SoftwareComponent + layerLabel + p.TransportLayer
-	return gate.Remnant{Source: adt.Source{Part: object.Part{Object: p.Object, Include: packageSettings}, Text: text}, Description: p.Description}
+	return gate.Snapshot{Source: adt.Source{Part: object.Part{Object: p.Object, Include: packageSettings}, Text: text}, Description: p.Description}
 }
 
 func parsePackageSettings(text string) (component, layer string) {

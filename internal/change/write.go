@@ -161,25 +161,25 @@ func (c *Changer) writeNew(ctx context.Context, in Write, change Edit, missing *
 		return Outcome{}, err
 	}
 	change.Rewrite = func(adt.Source) (string, error) { return in.Source, nil }
-	return c.create(ctx, obj, in.Intent, func(ctx context.Context, pass *gate.Pass, outcome *Outcome) error {
-		e := &Editor{Edit: change, w: c, Pass: pass}
+	return c.create(ctx, obj, in.Intent, func(ctx context.Context, permit *gate.Permit, outcome *Outcome) error {
+		e := &Editor{Edit: change, w: c, Permit: permit}
 		err := parallel.Together(
-			func() error { return e.readPreview(ctx, pass.Object) },
+			func() error { return e.readPreview(ctx, permit.Object) },
 			func() error {
-				e.mainProgram, e.noContext = c.sources.MainProgram(ctx, pass.Object, in.Ref.Parent)
+				e.mainProgram, e.noContext = c.sources.MainProgram(ctx, permit.Object, in.Ref.Parent)
 				return nil
 			},
 		)
 		if err == nil {
 			err = e.Run(ctx, outcome)
 		}
-		if c.backOutIfRefused(ctx, pass, outcome, err) {
+		if c.backOutIfRefused(ctx, permit, outcome, err) {
 			return err
 		}
 		if !outcome.Saved || in.Include != object.Main {
-			_, _ = pass.Skeleton(ctx) // only spares a later write the hash
+			_, _ = permit.Skeleton(ctx) // only spares a later write the hash
 		}
-		recordTopSkeleton(ctx, pass)
+		recordTopSkeleton(ctx, permit)
 		return err
 	})
 }

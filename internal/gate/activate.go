@@ -12,7 +12,7 @@ import (
 
 // Candidate is an admitted object to activate.
 type Candidate struct {
-	*Pass
+	*Permit
 	MainProgram object.Object // the context of a program include
 }
 
@@ -141,7 +141,7 @@ func (g *Gate) stillInactive(ctx context.Context, candidates []Candidate, reply 
 }
 
 // ForeignAuthor names someone else who had a draft of the object at admission.
-func (p *Pass) ForeignAuthor() string {
+func (p *Permit) ForeignAuthor() string {
 	for _, draft := range p.Drafts() {
 		if draft.ChangedBy != "" && draft.ChangedBy != p.gate.User() {
 			return draft.ChangedBy
@@ -151,7 +151,7 @@ func (p *Pass) ForeignAuthor() string {
 }
 
 // Activated reads the text that an activation has made of a saved one, and journals it if it differs.
-func (p *Pass) Activated(ctx context.Context, saved string) (string, error) {
+func (p *Permit) Activated(ctx context.Context, saved string) (string, error) {
 	source, err := p.gate.sap.Source(ctx, p.Main(), object.Active)
 	if err == nil && source.Text != saved && p.ChangeID() != 0 {
 		p.recordResult(ctx, source, &saved)

@@ -25,7 +25,7 @@ func HoldsOnlyArguments(program object.Object, text string) bool {
 // the arguments of a report run, in $TMP, by others. That loses no work and
 // adds no code, and selection values stay off the disk.
 func (l *Lock) SaveArguments(ctx context.Context, before *adt.Source, text string) error {
-	p := l.pass
+	p := l.permit
 	if p.Type != object.Program || p.Package != TemporaryPackage || !HoldsOnlyArguments(p.Object, before.Text) || !HoldsOnlyArguments(p.Object, text) {
 		return fmt.Errorf("this change of %s is more than new arguments, so it has to be journaled", p.Object)
 	}

@@ -22,7 +22,7 @@ func TestOnlyArgumentsEscapeTheJournal(t *testing.T) {
 		"code is added":           {"$TMP", arguments, "REPORT zargs. WRITE 1."},
 		"a mark that is code":     {"$TMP", arguments, arguments + " *@MCP MAX 1."},
 	} {
-		lock := &Lock{pass: &Pass{Metadata: adt.Metadata{Object: program, Package: c.pkg}}}
+		lock := &Lock{permit: &Permit{Metadata: adt.Metadata{Object: program, Package: c.pkg}}}
 		if err := lock.SaveArguments(t.Context(), &adt.Source{Text: c.before}, c.after); err == nil || !strings.Contains(err.Error(), "journaled") {
 			t.Errorf("%s: %v", name, err)
 		}

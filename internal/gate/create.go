@@ -13,45 +13,45 @@ import (
 // TemporaryPackage exists on every system and is never transported.
 const TemporaryPackage = "$TMP"
 
-// Create admits and creates an empty object, and returns the pass for it.
-func (g *Gate) Create(ctx context.Context, object adt.NewObject, intent Intent) (*Pass, error) {
-	return (&visit{gate: g, intent: intent}).create(ctx, object)
+// Create admits and creates an empty object, and returns the permit for it.
+func (g *Gate) Create(ctx context.Context, object adt.NewObject, intent Intent) (*Permit, error) {
+	return (&permitState{gate: g, intent: intent}).create(ctx, object)
 }
 
-// CreateMember creates a module or include of the group that p is for. Its pass
+// CreateMember creates a module or include of the group that p is for. Its permit
 // shares p's journal entry and is closed with p.
-func (p *Pass) CreateMember(ctx context.Context, member adt.NewObject) (*Pass, error) {
+func (p *Permit) CreateMember(ctx context.Context, member adt.NewObject) (*Permit, error) {
 	if member.Owner() != p.Object {
 		return nil, fmt.Errorf("%s is not in %s", member.Object, p.Object)
 	}
 	return p.create(ctx, member)
 }
 
-// Member is the pass for an existing module or include of the group that p is
+// Member is the permit for an existing module or include of the group that p is
 // for, on the terms of CreateMember.
-func (p *Pass) Member(t object.Type, name string) *Pass {
-	return &Pass{Metadata: adt.Metadata{Object: object.Object{Type: t, Name: name, Group: p.Name}, Package: p.Package}, visit: p.visit}
+func (p *Permit) Member(t object.Type, name string) *Permit {
+	return &Permit{Metadata: adt.Metadata{Object: object.Object{Type: t, Name: name, Group: p.Name}, Package: p.Package}, permitState: p.permitState}
 }
 
-func (v *visit) create(ctx context.Context, object adt.NewObject) (*Pass, error) {
+func (v *permitState) create(ctx context.Context, object adt.NewObject) (*Permit, error) {
 	g := v.gate
-	pass, err := v.admitNew(ctx, object)
+	permit, err := v.admitNew(ctx, object)
 	if err != nil {
 		return nil, err
 	}
 	author := adt.Author{User: g.User(), Language: g.system.Language}
-	pass.MasterLanguage = author.Language
-	err = pass.journaled(ctx, store.Created, nil, func(ctx context.Context) error {
-		err := g.writer.Create(ctx, object, author, pass.Request)
+	permit.MasterLanguage = author.Language
+	err = permit.journaled(ctx, store.Created, nil, func(ctx context.Context) error {
+		err := g.writer.Create(ctx, object, author, permit.Request)
 		return settle("the creation of "+object.String(), err, func() (bool, error) { return g.exists(ctx, object.Object) })
 	})
 	if err != nil {
 		return nil, err
 	}
-	return pass, nil
+	return permit, nil
 }
 
-func (v *visit) admitNew(ctx context.Context, obj adt.NewObject) (*Pass, error) {
+func (v *permitState) admitNew(ctx context.Context, obj adt.NewObject) (*Permit, error) {
 	g := v.gate
 	if err := policy.ChangeName(g.system.Rules(), obj.Object); err != nil {
 		return nil, err
@@ -59,10 +59,10 @@ func (v *visit) admitNew(ctx context.Context, obj adt.NewObject) (*Pass, error) 
 	if err := obj.Validate(); err != nil {
 		return nil, err
 	}
-	pass := &Pass{Metadata: adt.Metadata{Object: obj.Object, Description: obj.Description, Package: obj.Package}, visit: v}
+	permit := &Permit{Metadata: adt.Metadata{Object: obj.Object, Description: obj.Description, Package: obj.Package}, permitState: v}
 	switch {
 	case obj.Type == object.Package:
-		pass.Package, pass.SuperPackage = obj.Name, obj.Package
+		permit.Package, permit.SuperPackage = obj.Name, obj.Package
 	case obj.Type.InGroup():
 		group, err := g.sap.Metadata(ctx, obj.Owner())
 		if adt.IsNotFound(err) {
@@ -70,16 +70,16 @@ func (v *visit) admitNew(ctx context.Context, obj adt.NewObject) (*Pass, error) 
 		} else if err != nil {
 			return nil, err
 		}
-		pass.Package = group.Package
+		permit.Package = group.Package
 	}
-	if err := policy.Create(g.system.Rules(), obj, pass.Package); err != nil {
+	if err := policy.Create(g.system.Rules(), obj, permit.Package); err != nil {
 		return nil, err
 	}
-	r, err := g.recordingOfNew(ctx, obj, pass.Package)
+	r, err := g.recordingOfNew(ctx, obj, permit.Package)
 	if err != nil {
 		return nil, err
 	}
-	return pass, pass.chooseRequest(ctx, r)
+	return permit, permit.chooseRequest(ctx, r)
 }
 
 func (g *Gate) recordingOfNew(ctx context.Context, obj adt.NewObject, pkg string) (recording, error) {
@@ -111,7 +111,7 @@ func (g *Gate) recordingOfNew(ctx context.Context, obj adt.NewObject, pkg string
 }
 
 // Skeleton reads and journals the text that SAP gave an object that p created.
-func (p *Pass) Skeleton(ctx context.Context) (adt.Source, error) {
+func (p *Permit) Skeleton(ctx context.Context) (adt.Source, error) {
 	source, err := p.gate.sap.Source(ctx, p.Main(), object.Inactive)
 	if err == nil {
 		p.recordResult(ctx, source, nil)

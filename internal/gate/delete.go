@@ -9,28 +9,28 @@ import (
 	"sap-mcp/internal/store"
 )
 
-// Remnant is a source to journal before its object is deleted.
-type Remnant struct {
+// Snapshot is a source to journal before its object is deleted.
+type Snapshot struct {
 	adt.Source
 	Description string
 }
 
-// Record is the remnant as the journal keeps it.
-func (r Remnant) Record() store.Part {
+// Record is the snapshot as the journal keeps it.
+func (r Snapshot) Record() store.Part {
 	return store.Part{Object: Key(r.Object), Include: string(r.Include), Description: r.Description, Before: &r.Text, WasDraft: r.IsDraft()}
 }
 
-// Delete journals the remnants, deletes the object and confirms that it is gone.
-func (l *Lock) Delete(ctx context.Context, remnants []Remnant) error {
-	p := l.pass
+// Delete journals the snapshots, deletes the object and confirms that it is gone.
+func (l *Lock) Delete(ctx context.Context, snapshots []Snapshot) error {
+	p := l.permit
 	if err := policy.Parent(p.gate.system.Rules(), p.Object, p.SuperPackage); err != nil {
 		return err
 	}
 	if err := l.chooseRequest(ctx); err != nil {
 		return err
 	}
-	parts := make([]store.Part, len(remnants))
-	for i, r := range remnants {
+	parts := make([]store.Part, len(snapshots))
+	for i, r := range snapshots {
 		parts[i] = r.Record()
 	}
 	return p.journaled(ctx, store.Deleted, parts, func(ctx context.Context) error {

@@ -1,6 +1,6 @@
 // Package gate is the only way to change a SAP system. It alone holds the
-// writing side of the ADT client, and lends it out through a Pass, which it
-// issues once the policy has accepted the object in its real package. A Pass
+// writing side of the ADT client, and lends it out through a Permit, which it
+// issues once the policy has accepted the object in its real package. A Permit
 // records each change in the journal before it sends it, and reports a change
 // as done, not done or unknown only after it has made sure.
 package gate
@@ -47,16 +47,16 @@ type Intent struct {
 	AcceptsLoss bool
 }
 
-// Pass permits changes to one object, which make up one journal entry. It is
+// Permit permits changes to one object, which make up one journal entry. It is
 // for one goroutine, and must be closed.
-type Pass struct {
+type Permit struct {
 	// Metadata is the object as it was at admission.
 	adt.Metadata
-	*visit
+	*permitState
 }
 
-// visit is what a pass shares with the passes for the members of its group.
-type visit struct {
+// permitState is what a permit shares with the permits for the members of its group.
+type permitState struct {
 	gate   *Gate
 	intent Intent
 	entry  entry
@@ -71,15 +71,15 @@ type visit struct {
 }
 
 // Intent is what the caller said about the change.
-func (v *visit) Intent() Intent { return v.intent }
+func (v *permitState) Intent() Intent { return v.intent }
 
-func (v *visit) note(format string, args ...any) {
+func (v *permitState) note(format string, args ...any) {
 	v.Notes = append(v.Notes, fmt.Sprintf(format, args...))
 }
 
-// Admit issues the pass for an existing object. For a missing one it returns
+// Admit issues the permit for an existing object. For a missing one it returns
 // SAP's 404.
-func (g *Gate) Admit(ctx context.Context, object object.Object, intent Intent) (*Pass, error) {
+func (g *Gate) Admit(ctx context.Context, object object.Object, intent Intent) (*Permit, error) {
 	if err := policy.ChangeName(g.system.Rules(), object); err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func (g *Gate) Admit(ctx context.Context, object object.Object, intent Intent) (
 	if err := g.admitMainPrograms(ctx, object); err != nil {
 		return nil, err
 	}
-	return &Pass{Metadata: metadata, visit: &visit{gate: g, intent: intent}}, nil
+	return &Permit{Metadata: metadata, permitState: &permitState{gate: g, intent: intent}}, nil
 }
 
 func (g *Gate) realPackage(ctx context.Context, metadata adt.Metadata) (string, error) {
@@ -115,8 +115,8 @@ func (g *Gate) realPackage(ctx context.Context, metadata adt.Metadata) (string, 
 	}
 }
 
-// Close frees whatever locks the pass still has and ends their contexts.
-func (p *Pass) Close(ctx context.Context) {
+// Close frees whatever locks the permit still has and ends their contexts.
+func (p *Permit) Close(ctx context.Context) {
 	for _, lock := range p.locks {
 		if err := lock.Release(ctx); err != nil {
 			p.note("%v", err)

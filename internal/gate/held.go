@@ -38,10 +38,10 @@ type heldLocks struct {
 	locks []*heldLock
 }
 
-// Hold keeps the lock after the pass is closed, until it is freed or idle too long.
+// Hold keeps the lock after the permit is closed, until it is freed or idle too long.
 func (l *Lock) Hold() Held {
 	if l.held == nil {
-		l.held = l.pass.gate.hold(l.sap)
+		l.held = l.permit.gate.hold(l.sap)
 	}
 	return l.held.Held
 }
@@ -132,7 +132,7 @@ func (g *Gate) Unlock(ctx context.Context, obj object.Object) error {
 }
 
 // unlockMembers frees the held locks that would stop the deletion of a function group.
-func (p *Pass) unlockMembers(ctx context.Context) error {
+func (p *Permit) unlockMembers(ctx context.Context) error {
 	freed, err := p.gate.freeLocks(ctx, func(held object.Object) bool { return held.Owner() == p.Object })
 	for _, member := range freed {
 		p.note("the lock on %s was freed, since SAP deletes nothing that is locked.", member)

@@ -11,14 +11,14 @@ import (
 	"sap-mcp/internal/store"
 )
 
-// entry is the journal entry of a pass, begun with its first change.
+// entry is the journal entry of a permit, begun with its first change.
 type entry struct {
 	id      int64
 	outcome store.Outcome
 }
 
 // ChangeID is the journal entry of the changes made so far, or 0.
-func (p *Pass) ChangeID() int64 {
+func (p *Permit) ChangeID() int64 {
 	if p.entry.outcome == store.Failed {
 		return 0
 	}
@@ -61,7 +61,7 @@ func (g *Gate) ChangeBefore(ctx context.Context, part object.Part, id int64) (st
 
 // journaled records a change, then makes it, then records how it ended. A
 // change that has begun is finished even if the caller has gone.
-func (p *Pass) journaled(ctx context.Context, action store.Action, parts []store.Part, change func(context.Context) error) error {
+func (p *Permit) journaled(ctx context.Context, action store.Action, parts []store.Part, change func(context.Context) error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -88,7 +88,7 @@ func (p *Pass) journaled(ctx context.Context, action store.Action, parts []store
 	return err
 }
 
-func (p *Pass) record(ctx context.Context, action store.Action, parts ...store.Part) (err error) {
+func (p *Permit) record(ctx context.Context, action store.Action, parts ...store.Part) (err error) {
 	g := p.gate
 	if p.entry.id == 0 {
 		p.entry.id, err = g.journal.Begin(ctx, store.Change{
@@ -106,7 +106,7 @@ func (p *Pass) record(ctx context.Context, action store.Action, parts ...store.P
 }
 
 // journalPackage is where the object would be created again.
-func (p *Pass) journalPackage() string {
+func (p *Permit) journalPackage() string {
 	if p.Type == object.Package {
 		return p.SuperPackage
 	}
@@ -115,7 +115,7 @@ func (p *Pass) journalPackage() string {
 
 // recordResult adds the text that SAP made of a change. Of several records of
 // one part, the first has the text before and the last the text after.
-func (p *Pass) recordResult(ctx context.Context, source adt.Source, before *string) {
+func (p *Permit) recordResult(ctx context.Context, source adt.Source, before *string) {
 	part := store.Part{Object: Key(source.Object), Include: string(source.Include), Description: p.Description, Before: before, After: &source.Text}
 	if err := p.record(ctx, store.Saved, part); err != nil {
 		p.note("the change journal could not record the new text: %v", err)

@@ -12,16 +12,16 @@ import (
 	"sap-mcp/internal/store"
 )
 
-// Lock is the use of SAP's lock on the object of a pass.
+// Lock is the use of SAP's lock on the object of a permit.
 type Lock struct {
 	// CreatedInclude is set once a save has created the test include, even if it then fails.
 	CreatedInclude bool
 	// Active is the text beneath the draft that the next save replaces, for the journal.
 	Active *string
 
-	pass *Pass
-	sap  *adt.Lock
-	held *heldLock // set if the lock is one that outlasts calls
+	permit *Permit
+	sap    *adt.Lock
+	held   *heldLock // set if the lock is one that outlasts calls
 
 	dead     bool // SAP no longer knows the lock
 	released bool
@@ -56,8 +56,8 @@ func (g *Gate) explainConflict(object object.Object, err error) error {
 }
 
 // Lock locks the object, or uses the lock that this server holds on it.
-func (p *Pass) Lock(ctx context.Context) (*Lock, error) {
-	lock := &Lock{pass: p, held: p.gate.held.borrow(p.Object)}
+func (p *Permit) Lock(ctx context.Context) (*Lock, error) {
+	lock := &Lock{permit: p, held: p.gate.held.borrow(p.Object)}
 	if lock.held != nil {
 		lock.sap = lock.held.lock
 	} else {
@@ -70,8 +70,8 @@ func (p *Pass) Lock(ctx context.Context) (*Lock, error) {
 	return lock, nil
 }
 
-// takeLock asks SAP for the lock on the pass's object or on its text pool.
-func (p *Pass) takeLock(ctx context.Context, obj object.Object) (*adt.Lock, error) {
+// takeLock asks SAP for the lock on the permit's object or on its text pool.
+func (p *Permit) takeLock(ctx context.Context, obj object.Object) (*adt.Lock, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -123,7 +123,7 @@ func (l *Lock) settle(ctx context.Context, what string, err error, happened func
 }
 
 func (l *Lock) chooseRequest(ctx context.Context) error {
-	p := l.pass
+	p := l.permit
 	return p.chooseRequest(ctx, recording{local: l.sap.Local, heldBy: l.sap.Request, check: func() (adt.TransportCheck, error) {
 		return p.gate.sap.CheckTransport(ctx, p.Owner(), p.Package, false)
 	}})
@@ -132,7 +132,7 @@ func (l *Lock) chooseRequest(ctx context.Context) error {
 // Save journals before, which Read returned, and stores text as the draft. It
 // returns the text as SAP keeps it.
 func (l *Lock) Save(ctx context.Context, include object.Include, before *adt.Source, text string) (stored string, err error) {
-	p, part := l.pass, object.Part{Object: l.pass.Object, Include: include}
+	p, part := l.permit, object.Part{Object: l.permit.Object, Include: include}
 	if err := l.sap.Vet(text); err != nil {
 		return "", err
 	}
@@ -172,14 +172,14 @@ func (l *Lock) Save(ctx context.Context, include object.Include, before *adt.Sou
 
 // Keep journals a source of a new object that needs no save, so that an undo knows its text.
 func (l *Lock) Keep(ctx context.Context, source adt.Source) {
-	if l.pass.entry.id != 0 { // by itself it is no change
-		l.pass.recordResult(ctx, source, nil)
+	if l.permit.entry.id != 0 { // by itself it is no change
+		l.permit.recordResult(ctx, source, nil)
 	}
 }
 
 func (l *Lock) createTestInclude(ctx context.Context, part object.Part) error {
-	return l.settle(ctx, "the creation of "+part.String(), l.sap.CreateTestInclude(ctx, l.pass.Request), func() (bool, error) {
-		_, err := l.pass.gate.sap.Source(ctx, part, object.Inactive)
+	return l.settle(ctx, "the creation of "+part.String(), l.sap.CreateTestInclude(ctx, l.permit.Request), func() (bool, error) {
+		_, err := l.permit.gate.sap.Source(ctx, part, object.Inactive)
 		if adt.IsNotFound(err) {
 			return false, nil
 		}
@@ -203,11 +203,11 @@ func (l *Lock) Release(ctx context.Context) error {
 		return nil
 	}
 	l.released = true
-	if l.held != nil && l.pass.gate.held.giveBack(l.held, !l.dead) {
+	if l.held != nil && l.permit.gate.held.giveBack(l.held, !l.dead) {
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
-	stuck := &l.pass.gate.stuck
+	stuck := &l.permit.gate.stuck
 	if l.dead {
 		return stuck.endContext(ctx, l.sap, nil)
 	}

@@ -12,7 +12,7 @@ import (
 
 // Publish switches the local endpoints of a service binding on or off, and
 // judges by the binding's state afterwards. It reports whether that had to change.
-func (p *Pass) Publish(ctx context.Context, wanted bool) (changed bool, err error) {
+func (p *Permit) Publish(ctx context.Context, wanted bool) (changed bool, err error) {
 	source, err := p.gate.sap.Source(ctx, p.Main(), object.Inactive)
 	if err != nil || source.Form.Published == wanted {
 		return false, err
@@ -35,7 +35,7 @@ func (p *Pass) Publish(ctx context.Context, wanted bool) (changed bool, err erro
 	return err == nil, err
 }
 
-func (p *Pass) runJob(ctx context.Context, job adt.Publication) error {
+func (p *Permit) runJob(ctx context.Context, job adt.Publication) error {
 	result, failure := p.gate.writer.Publish(ctx, job)
 	if failure != nil && !adt.MayHaveHappened(failure) {
 		return failure

@@ -44,7 +44,7 @@ type recording struct {
 
 // chooseRequest sets the request for a change. The one that already holds the
 // object wins, since SAP refuses any other.
-func (p *Pass) chooseRequest(ctx context.Context, r recording) error {
+func (p *Permit) chooseRequest(ctx context.Context, r recording) error {
 	given := strings.ToUpper(strings.TrimSpace(p.intent.Transport))
 	switch {
 	case r.local:

@@ -36,7 +36,7 @@ type Reservation struct {
 	Installed []object.Object
 
 	setup   *runnerSetup
-	pass    *gate.Pass
+	permit  *gate.Permit
 	once    sync.Once
 	remarks []string
 }
@@ -46,8 +46,8 @@ type Reservation struct {
 func (r *Reservation) Release(ctx context.Context) []string {
 	r.once.Do(func() {
 		left := r.setup.clearArguments(ctx)
-		r.pass.Close(ctx)
-		r.remarks = slices.Concat(left, r.pass.Notes)
+		r.permit.Close(ctx)
+		r.remarks = slices.Concat(left, r.permit.Notes)
 	})
 	return r.remarks
 }
@@ -80,13 +80,13 @@ func (p *Preparer) ReserveRunner(ctx context.Context, runner Runner, arguments s
 }
 
 func (s *runnerSetup) reserve(ctx context.Context, arguments string) (*Reservation, error) {
-	pass, err := s.currentClass(ctx)
+	permit, err := s.currentClass(ctx)
 	if err != nil {
 		return nil, err
 	}
-	reservation := &Reservation{setup: s, pass: pass}
-	var program *gate.Pass
-	if _, err = pass.Lock(ctx); err == nil {
+	reservation := &Reservation{setup: s, permit: permit}
+	var program *gate.Permit
+	if _, err = permit.Lock(ctx); err == nil {
 		program, err = s.obtain(ctx, s.Arguments)
 	}
 	if err == nil {

@@ -24,15 +24,15 @@ type runnerSetup struct {
 	w         *Preparer
 	intent    gate.Intent
 	installed []object.Object
-	drafted   *gate.Pass // of the arguments program, once it may hold values
+	drafted   *gate.Permit // of the arguments program, once it may hold values
 }
 
-// currentClass returns a pass for the class once its active version is new enough.
-func (s *runnerSetup) currentClass(ctx context.Context) (*gate.Pass, error) {
-	var pass *gate.Pass
+// currentClass returns a permit for the class once its active version is new enough.
+func (s *runnerSetup) currentClass(ctx context.Context) (*gate.Permit, error) {
+	var permit *gate.Permit
 	var active adt.Source
 	err := parallel.Together(
-		func() (err error) { pass, err = s.obtain(ctx, s.Class); return err },
+		func() (err error) { permit, err = s.obtain(ctx, s.Class); return err },
 		func() (err error) {
 			if active, err = s.w.sap.Source(ctx, s.Class.Main(), object.Active); adt.IsNotFound(err) {
 				return nil
@@ -41,38 +41,38 @@ func (s *runnerSetup) currentClass(ctx context.Context) (*gate.Pass, error) {
 		},
 	)
 	if err != nil || !active.IsDraft() && s.Version(active.Text) >= s.Version(s.Source) {
-		return pass, err
+		return permit, err
 	}
-	return pass, s.installClass(ctx, pass)
+	return permit, s.installClass(ctx, permit)
 }
 
-func (s *runnerSetup) installClass(ctx context.Context, pass *gate.Pass) error {
-	defer pass.Close(ctx)
-	lock, current, err := change.LockAndRead(ctx, pass, object.Main, new(change.Outcome))
+func (s *runnerSetup) installClass(ctx context.Context, permit *gate.Permit) error {
+	defer permit.Close(ctx)
+	lock, current, err := change.LockAndRead(ctx, permit, object.Main, new(change.Outcome))
 	if err != nil {
 		return err
 	}
 	switch found := s.Version(current.Text); {
-	case found == 0 && pass.Description != runnerDescription:
-		return notTheRunners(pass)
+	case found == 0 && permit.Description != runnerDescription:
+		return notTheRunners(permit)
 	case found <= s.Version(s.Source) && abap.Normalize(current.Text) != abap.Normalize(s.Source):
 		if err := s.install(ctx, lock, current, s.Source); err != nil {
 			return err
 		}
 	}
-	return s.activate(ctx, pass)
+	return s.activate(ctx, permit)
 }
 
 // draftArguments saves without activating, since SAP can keep a version of what was active.
-func (s *runnerSetup) draftArguments(ctx context.Context, pass *gate.Pass, arguments string) error {
-	defer pass.Close(ctx)
-	lock, current, err := change.LockAndRead(ctx, pass, object.Main, new(change.Outcome))
+func (s *runnerSetup) draftArguments(ctx context.Context, permit *gate.Permit, arguments string) error {
+	defer permit.Close(ctx)
+	lock, current, err := change.LockAndRead(ctx, permit, object.Main, new(change.Outcome))
 	if err != nil {
 		return err
 	}
 	if !gate.HoldsOnlyArguments(s.Arguments, current.Text) {
-		if pass.Description != runnerDescription {
-			return notTheRunners(pass)
+		if permit.Description != runnerDescription {
+			return notTheRunners(permit)
 		}
 		// SAP's first text, or what someone added, goes to the journal.
 		if err := s.install(ctx, lock, current, s.EmptyArguments); err != nil {
@@ -80,7 +80,7 @@ func (s *runnerSetup) draftArguments(ctx context.Context, pass *gate.Pass, argum
 		}
 		current.Text = s.EmptyArguments
 	}
-	s.drafted = pass // also if the save fails, as it may have arrived
+	s.drafted = permit // also if the save fails, as it may have arrived
 	return lock.SaveArguments(ctx, current, arguments)
 }
 
@@ -98,29 +98,29 @@ func (s *runnerSetup) clearArguments(ctx context.Context) []string {
 	if err != nil {
 		return []string{fmt.Sprintf("the selection values stay in a draft of %s until the next report runs or DeleteObject removes it: %v", s.Arguments, err)}
 	}
-	_, _ = s.w.gate.Activate(ctx, []gate.Candidate{{Pass: s.drafted}}) // an empty draft does no harm
+	_, _ = s.w.gate.Activate(ctx, []gate.Candidate{{Permit: s.drafted}}) // an empty draft does no harm
 	return s.drafted.Notes
 }
 
 // obtain admits one of the objects, and creates it if there is none.
-func (s *runnerSetup) obtain(ctx context.Context, object object.Object) (*gate.Pass, error) {
+func (s *runnerSetup) obtain(ctx context.Context, object object.Object) (*gate.Permit, error) {
 	g := s.w.gate
-	pass, err := g.Admit(ctx, object, s.intent)
+	permit, err := g.Admit(ctx, object, s.intent)
 	if adt.IsNotFound(err) {
-		pass, err = g.Create(ctx, adt.NewObject{Object: object, Description: runnerDescription, Package: gate.TemporaryPackage}, s.intent)
+		permit, err = g.Create(ctx, adt.NewObject{Object: object, Description: runnerDescription, Package: gate.TemporaryPackage}, s.intent)
 		if err == nil {
 			s.noteInstalled(object)
 		} else if theirs, again := g.Admit(ctx, object, s.intent); again == nil { // another server was quicker
-			pass, err = theirs, nil
+			permit, err = theirs, nil
 		}
 	}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the report runner needs %s in $TMP: %w", object, err)
-	case pass.Package != gate.TemporaryPackage:
-		return nil, fmt.Errorf("the report runner needs %s in $TMP, but it is in %s; move or delete it", object, pass.Package)
+	case permit.Package != gate.TemporaryPackage:
+		return nil, fmt.Errorf("the report runner needs %s in $TMP, but it is in %s; move or delete it", object, permit.Package)
 	default:
-		return pass, nil
+		return permit, nil
 	}
 }
 
@@ -138,8 +138,8 @@ func (s *runnerSetup) noteInstalled(object object.Object) {
 	}
 }
 
-func (s *runnerSetup) activate(ctx context.Context, pass *gate.Pass) error {
-	activation, err := s.w.changer.ActivateAdmitted(ctx, []gate.Candidate{{Pass: pass}})
+func (s *runnerSetup) activate(ctx context.Context, permit *gate.Permit) error {
+	activation, err := s.w.changer.ActivateAdmitted(ctx, []gate.Candidate{{Permit: permit}})
 	if err == nil {
 		return nil
 	}
@@ -149,9 +149,9 @@ func (s *runnerSetup) activate(ctx context.Context, pass *gate.Pass) error {
 			fmt.Fprintf(&findings, "\nline %d: %s", message.Location.Line, message.Text)
 		}
 	}
-	return fmt.Errorf("the report was not run, because %s of the report runner is left inactive: %w%s", pass.Object, err, &findings)
+	return fmt.Errorf("the report was not run, because %s of the report runner is left inactive: %w%s", permit.Object, err, &findings)
 }
 
-func notTheRunners(pass *gate.Pass) error {
-	return fmt.Errorf("the report runner needs the name of %s, but that object is not its own and was left alone; rename or delete it", pass.Object)
+func notTheRunners(permit *gate.Permit) error {
+	return fmt.Errorf("the report runner needs the name of %s, but that object is not its own and was left alone; rename or delete it", permit.Object)
 }

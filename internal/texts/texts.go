@@ -132,13 +132,13 @@ func (e *Editor) SetTexts(ctx context.Context, in SetTexts) (change.Outcome, err
 	case !hasPool(in.Ref):
 		return e.setFormTexts(ctx, in)
 	}
-	return e.changer.InTurn(ctx, in.Ref, in.Intent, func(pass *gate.Pass, outcome *change.Outcome) error {
+	return e.changer.InTurn(ctx, in.Ref, in.Intent, func(permit *gate.Permit, outcome *change.Outcome) error {
 		outcome.Part.Include = object.Texts
-		if err := in.requireOriginal(pass); err != nil {
+		if err := in.requireOriginal(permit); err != nil {
 			return err
 		}
 		var strays adt.TextPool
-		err := e.changer.WritePool(ctx, pass, func(present adt.TextPool) (adt.TextPool, error) {
+		err := e.changer.WritePool(ctx, permit, func(present adt.TextPool) (adt.TextPool, error) {
 			wanted, err := poolWith(present, in.Texts)
 			strays = straySelections(present, wanted)
 			return wanted, err
@@ -157,11 +157,11 @@ func straySelections(present, wanted adt.TextPool) adt.TextPool {
 	})
 }
 
-func (in SetTexts) requireOriginal(pass *gate.Pass) error {
-	if original := pass.MasterLanguage; original != "" && cmp.Or(in.Language, original) != original {
+func (in SetTexts) requireOriginal(permit *gate.Permit) error {
+	if original := permit.MasterLanguage; original != "" && cmp.Or(in.Language, original) != original {
 		return fmt.Errorf("its original language is %s, and ADT has no safe way to store texts in %s: they could overwrite the original ones. Translate in SE63", original, in.Language)
 	}
-	return pass.RequireOriginalLanguage()
+	return permit.RequireOriginalLanguage()
 }
 
 func (e *Editor) setFormTexts(ctx context.Context, in SetTexts) (change.Outcome, error) {
@@ -176,8 +176,8 @@ func (e *Editor) setFormTexts(ctx context.Context, in SetTexts) (change.Outcome,
 		return change.Outcome{}, err
 	}
 	defer editor.Leave()
-	return change.Under(ctx, editor.Pass, func(outcome *change.Outcome) error {
-		if err := in.requireOriginal(editor.Pass); err != nil {
+	return change.Under(ctx, editor.Permit, func(outcome *change.Outcome) error {
+		if err := in.requireOriginal(editor.Permit); err != nil {
 			return err
 		}
 		return editor.Run(ctx, outcome)

@@ -12,7 +12,7 @@ import (
 
 // RequireOriginalLanguage refuses to write texts under a logon in another
 // language. ADT would store them in place of the original ones.
-func (p *Pass) RequireOriginalLanguage() error {
+func (p *Permit) RequireOriginalLanguage() error {
 	switch logon := abapgit.Language(p.gate.system.Language).Code(); {
 	case p.MasterLanguage == "":
 		return fmt.Errorf("SAP does not name the original language of %s, so a save could overwrite the original texts", p.Object)
@@ -24,11 +24,11 @@ func (p *Pass) RequireOriginalLanguage() error {
 	}
 }
 
-// PoolLock is the use of SAP's lock on the text pool of a pass's object.
+// PoolLock is the use of SAP's lock on the text pool of a permit's object.
 type PoolLock struct{ lock *Lock }
 
 // LockPool locks the text pool, which has a lock of its own.
-func (p *Pass) LockPool(ctx context.Context) (PoolLock, error) {
+func (p *Permit) LockPool(ctx context.Context) (PoolLock, error) {
 	if err := p.RequireOriginalLanguage(); err != nil {
 		return PoolLock{}, err
 	}
@@ -36,7 +36,7 @@ func (p *Pass) LockPool(ctx context.Context) (PoolLock, error) {
 	if err != nil {
 		return PoolLock{}, err
 	}
-	lock := &Lock{pass: p, sap: held}
+	lock := &Lock{permit: p, sap: held}
 	p.locks = append(p.locks, lock)
 	return PoolLock{lock}, nil
 }
@@ -46,7 +46,7 @@ type PoolVersions struct{ Active, Newest adt.TextPool }
 
 // Save journals one part as it was read under the lock, and stores that of pool as its draft.
 func (l PoolLock) Save(ctx context.Context, part object.Include, before PoolVersions, pool adt.TextPool) error {
-	lock, p := l.lock, l.lock.pass
+	lock, p := l.lock, l.lock.permit
 	if err := lock.chooseRequest(ctx); err != nil {
 		return err
 	}
@@ -67,8 +67,8 @@ func (l PoolLock) Save(ctx context.Context, part object.Include, before PoolVers
 
 // ActivatePool asks SAP to activate the text pool, which it does only together
 // with the object. Only the active texts show whether it did.
-func (p *Pass) ActivatePool(ctx context.Context) (Activation, error) {
-	ctx, owner := context.WithoutCancel(ctx), []Candidate{{Pass: p}}
+func (p *Permit) ActivatePool(ctx context.Context) (Activation, error) {
+	ctx, owner := context.WithoutCancel(ctx), []Candidate{{Permit: p}}
 	unlocked, err := p.gate.unlockAll(ctx, owner)
 	if err != nil {
 		return Activation{}, err

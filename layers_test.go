@@ -17,7 +17,8 @@ const internalPrefix = "sap-mcp/internal/"
 
 // layers lists the packages under internal. Each may import only those of later rows.
 var layers = [][]string{
-	{"cli", "recordings"}, // recordings is for tests alone
+	{"adt/adttest"}, // for tests alone, as is recordings
+	{"cli", "recordings"},
 	{"sim/demo"},
 	{"sim"},
 	{"sim/sqldb", "sim/data"},
@@ -33,7 +34,11 @@ var layers = [][]string{
 	{"preview"},
 	{"gate", "workspace"},
 	{"store", "policy", "abapgit"},
+	{"adt/debugger"},
 	{"adt"},
+	{"adt/dumps", "adt/traces"},
+	{"adt/runs"},
+	{"adt/wire"},
 	{"icf", "object"},
 	{"abapsql", "dictionary"},
 	{"abap"},
@@ -43,13 +48,15 @@ var layers = [][]string{
 }
 
 // reserved lists the packages and names that only some packages may use. Together they leave
-// one way to change an SAP system: through the gate.
+// one way to change an SAP system: through the gate. What adt may use, its areas may too.
 var reserved = map[string][]string{
-	"icf.Client":    {"adt", "gate", "debug", "landscape", "source", "diagnose", "doctor"},
-	"icf.Request":   {"adt"},
-	"adt.NewTracer": {"diagnose"},
-	"adt.NewWriter": {"gate"},
-	"adt.NewRunner": {"debug"},
+	"icf.Client":             {"adt", "gate", "debug", "landscape", "source", "diagnose", "doctor"},
+	"icf.Request":            {"adt"},
+	"adt/traces.NewTracer":   {"diagnose"},
+	"adt.NewWriter":          {"gate"},
+	"adt/runs.NewRunner":     {"debug"},
+	"adt/debugger.NewClient": {"debug"},
+	"adt/wire":               {"adt"},
 }
 
 func TestImportsPointDownward(t *testing.T) {
@@ -78,7 +85,7 @@ func TestSimulatorIsIndependentOfTheClient(t *testing.T) {
 		reached := []string{name}
 		for i := 0; i < len(reached); i++ {
 			for imported, at := range packages[reached[i]].imports {
-				if imported == "adt" || imported == "icf" {
+				if strings.HasPrefix(imported+"/", "adt/") || imported == "icf" {
 					t.Errorf("%s: %s depends on %s", at, name, imported)
 				} else if !slices.Contains(reached, imported) {
 					reached = append(reached, imported)
@@ -100,7 +107,7 @@ func TestChangesCannotBypassTheGate(t *testing.T) {
 				continue
 			}
 			delete(unseen, thing)
-			if !slices.Contains(allowed, name) {
+			if !slices.Contains(allowed, name) && (!strings.HasPrefix(name, "adt/") || !slices.Contains(allowed, "adt")) {
 				t.Errorf("%s: %s uses %s, which is reserved for %s", at, name, thing, strings.Join(allowed, ", "))
 			}
 		}

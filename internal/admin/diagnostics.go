@@ -6,7 +6,8 @@ import (
 	"net/http"
 	"strings"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/dumps"
+	"sap-mcp/internal/adt/traces"
 	"sap-mcp/internal/diagnose"
 	"sap-mcp/internal/landscape"
 	"sap-mcp/internal/object"
@@ -32,16 +33,16 @@ func getDump(r *http.Request, live landscape.Live) (any, error) {
 		return nil, err
 	}
 	return DumpSummary{
-		Dump: dumpOf(dump.DumpEntry), Exception: dump.Exception, WhatHappened: dump.WhatHappened, Analysis: dump.Analysis,
+		Dump: dumpOf(dump.Entry), Exception: dump.Exception, WhatHappened: dump.WhatHappened, Analysis: dump.Analysis,
 		EndedAt: place(dump.EndedAt), SourceChanged: dump.SourceChanged,
-		Source: each(dump.Source, func(line adt.SourceLine) SourceLine { return SourceLine(line) }),
-		Stack: each(dump.Stack, func(f adt.DumpFrame) Frame {
+		Source: each(dump.Source, func(line dumps.SourceLine) SourceLine { return SourceLine(line) }),
+		Stack: each(dump.Stack, func(f dumps.Frame) Frame {
 			return Frame{Number: f.Number, Name: strings.TrimSpace(f.Kind + " " + f.Name), At: cmp.Or(place(f.At), fmt.Sprintf("%s line %d", f.Include, f.IncludeLine))}
 		}),
 	}, nil
 }
 
-func dumpOf(d adt.DumpEntry) Dump {
+func dumpOf(d dumps.Entry) Dump {
 	return Dump{ID: d.Key.Short(), Time: d.Time, User: d.User, Error: d.Error, Program: programName(d.Program), ShortText: d.ShortText}
 }
 
@@ -51,7 +52,7 @@ func listTraces(r *http.Request, live landscape.Live) (any, error) {
 }
 
 func getTrace(r *http.Request, live landscape.Live) (any, error) {
-	id, err := adt.ParseTraceID(r.PathValue("id"))
+	id, err := traces.ParseID(r.PathValue("id"))
 	if err != nil {
 		return nil, failure{http.StatusBadRequest, err}
 	}
@@ -62,7 +63,7 @@ func getTrace(r *http.Request, live landscape.Live) (any, error) {
 	shown := min(mostHits, len(profile.Hits))
 	return Profile{
 		Trace: traceOf(profile.Trace), MoreHits: len(profile.Hits) - shown,
-		Hits: each(profile.Hits[:shown], func(h adt.Hit) Hit {
+		Hits: each(profile.Hits[:shown], func(h traces.Hit) Hit {
 			return Hit{
 				Statement: h.Statement, Caller: cmp.Or(place(h.Caller.At), programName(h.Caller.Program)),
 				Calls: h.Calls, NetUS: int64(h.Net), GrossUS: int64(h.Gross), NetPercent: h.NetPercent,
@@ -74,7 +75,7 @@ func getTrace(r *http.Request, live landscape.Live) (any, error) {
 	}, nil
 }
 
-func traceOf(t adt.Trace) Trace {
+func traceOf(t traces.Trace) Trace {
 	trace := Trace{
 		ID: string(t.ID), Time: t.Time, Title: t.Title, Object: t.Object,
 		TotalUS: int64(t.Total), ABAPUS: int64(t.ABAP), DatabaseUS: int64(t.Database), SystemUS: int64(t.System),

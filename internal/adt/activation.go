@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 )
@@ -46,9 +47,9 @@ func (w *Writer) Activate(ctx context.Context, targets []Target) (Activation, er
 	if slices.ContainsFunc(targets, func(t Target) bool { return t.Name != RunnerArguments }) { // which holds no code
 		defer w.conn.NoteActivation()
 	}
-	references := make([]element, len(targets))
+	references := make([]wire.Element, len(targets))
 	for i, target := range targets {
-		references[i] = named("adtcore:objectReference", target.Name).with("adtcore:uri", inContext(target.Object, target.MainProgram))
+		references[i] = named("adtcore:objectReference", target.Name).With("adtcore:uri", inContext(target.Object, target.MainProgram))
 	}
 	first, err := w.activate(ctx, references, true)
 	if err != nil || first.preaudit == nil {
@@ -68,12 +69,12 @@ func (w *Writer) Activate(ctx context.Context, targets []Target) (Activation, er
 	return w.activate(ctx, references, false)
 }
 
-func (w *Writer) activate(ctx context.Context, references []element, preaudit bool) (Activation, error) {
-	return exchange(ctx, w.conn, icf.Request{
+func (w *Writer) activate(ctx context.Context, references []wire.Element, preaudit bool) (Activation, error) {
+	return wire.Exchange(ctx, w.conn, icf.Request{
 		Method: http.MethodPost, Path: object.Root + "activation", Changes: true, Locks: true, Timeout: activationTimeout,
 		Query:  url.Values{"method": {"activate"}, "preauditRequested": {strconv.FormatBool(preaudit)}},
 		Accept: "application/xml", ContentType: "application/xml",
-		Body: node("adtcore:objectReferences", references...).with("xmlns:adtcore", coreNamespace).document(),
+		Body: wire.Node("adtcore:objectReferences", references...).With("xmlns:adtcore", wire.CoreNamespace).Document(),
 	}, parseActivation)
 }
 
@@ -81,7 +82,7 @@ func parseActivation(body []byte) (Activation, error) {
 	if len(bytes.TrimSpace(body)) == 0 { // how releases up to 7.54 report success, and 7.50 some failures
 		return Activation{}, nil
 	}
-	reply, err := parseXML[struct {
+	reply, err := wire.ParseXML[struct {
 		XMLName    xml.Name
 		Properties struct {
 			Executed bool `xml:"activationExecuted,attr"`

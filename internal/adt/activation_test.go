@@ -6,13 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"sap-mcp/internal/adt/adttest"
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 )
 
-func (s *cannedSystem) writer() *Writer { return NewWriter(s.conn) }
+func writer(s cannedSystem) *Writer { return NewWriter(s.conn) }
 
 // activationTargets reads back the references that an activation request named.
-func activationTargets(t *testing.T, request seenRequest) []draftReference {
+func activationTargets(t *testing.T, request adttest.Request) []draftReference {
 	t.Helper()
 	var body struct {
 		References []draftReference `xml:"objectReference"`
@@ -41,10 +43,10 @@ func TestRecordedActivations(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			system := newCannedSystem(t, cannedRecording(t, "activation/"+name))
-			got, err := system.writer().Activate(t.Context(), []Target{{Object: program}})
-			wantRead(t, got, err, want)
-			wantValue(t, len(system.requests()), 1)
+			system := newCannedSystem(t, adttest.Recording(t, "activation/"+name))
+			got, err := writer(system).Activate(t.Context(), []Target{{Object: program}})
+			adttest.WantRead(t, got, err, want)
+			adttest.WantValue(t, len(system.server.Requests()), 1)
 		})
 	}
 }
@@ -52,29 +54,29 @@ func TestRecordedActivations(t *testing.T) {
 func TestRecordedPreauditLeadsToASecondRequest(t *testing.T) {
 	t.Parallel()
 	const uri = "/sap/bc/adt/functions/groups/zerpl_pa890"
-	system := newCannedSystem(t, cannedRecording(t, "activation/preaudit-inactive-objects.xml"), cannedRecording(t, "activation/success.xml"))
-	got, err := system.writer().Activate(t.Context(), []Target{{Object: object.Object{Type: object.FunctionGroup, Name: "ZERPL_PA890"}}})
-	wantRead(t, got, err, Activation{Confirmed: true})
+	system := newCannedSystem(t, adttest.Recording(t, "activation/preaudit-inactive-objects.xml"), adttest.Recording(t, "activation/success.xml"))
+	got, err := writer(system).Activate(t.Context(), []Target{{Object: object.Object{Type: object.FunctionGroup, Name: "ZERPL_PA890"}}})
+	adttest.WantRead(t, got, err, Activation{Confirmed: true})
 
-	requests := system.requests()
-	wantValue(t, requests[0].Line, "POST /sap/bc/adt/activation?method=activate&preauditRequested=true")
-	wantValue(t, requests[1].Line, "POST /sap/bc/adt/activation?method=activate&preauditRequested=false")
-	wantValue(t, activationTargets(t, requests[1]), []draftReference{
-		{reference{URI: uri, Type: object.FunctionGroup, Name: "ZERPL_PA890"}, ""},
-		{reference{URI: uri + "/source/main", Type: object.FunctionGroup, Name: "ZERPL_PA890"}, uri + "/source/main"},
+	requests := system.server.Requests()
+	adttest.WantValue(t, requests[0].Line, "POST /sap/bc/adt/activation?method=activate&preauditRequested=true")
+	adttest.WantValue(t, requests[1].Line, "POST /sap/bc/adt/activation?method=activate&preauditRequested=false")
+	adttest.WantValue(t, activationTargets(t, requests[1]), []draftReference{
+		{wire.Reference{URI: uri, Type: object.FunctionGroup, Name: "ZERPL_PA890"}, ""},
+		{wire.Reference{URI: uri + "/source/main", Type: object.FunctionGroup, Name: "ZERPL_PA890"}, uri + "/source/main"},
 	})
 }
 
 func TestUnrelatedDraftsOfAPreauditStayDrafts(t *testing.T) {
 	t.Parallel()
-	system := newCannedSystem(t, cannedRecording(t, "activation/preaudit-inactive-objects.xml"))
-	got, err := system.writer().Activate(t.Context(), []Target{{Object: classNamed("/NS/CL_A")}})
+	system := newCannedSystem(t, adttest.Recording(t, "activation/preaudit-inactive-objects.xml"))
+	got, err := writer(system).Activate(t.Context(), []Target{{Object: adttest.Class("/NS/CL_A")}})
 	if err != nil || got.Confirmed {
 		t.Errorf("a second list of parts gives %+v, %v", got, err)
 	}
-	requests := system.requests()
-	wantValue(t, len(requests), 2)
-	wantValue(t, activationTargets(t, requests[1]), []draftReference{{reference: reference{URI: "/sap/bc/adt/oo/classes/%2fns%2fcl_a", Name: "/NS/CL_A"}}})
+	requests := system.server.Requests()
+	adttest.WantValue(t, len(requests), 2)
+	adttest.WantValue(t, activationTargets(t, requests[1]), []draftReference{{Reference: wire.Reference{URI: "/sap/bc/adt/oo/classes/%2fns%2fcl_a", Name: "/NS/CL_A"}}})
 }
 
 func TestActivationRepliesWithoutARecording(t *testing.T) {
@@ -86,7 +88,7 @@ func TestActivationRepliesWithoutARecording(t *testing.T) {
 		},
 	} {
 		got, err := parseActivation([]byte(body))
-		wantRead(t, got, err, want)
+		adttest.WantRead(t, got, err, want)
 	}
 }
 
@@ -97,16 +99,16 @@ func TestRecordedInactiveObjects(t *testing.T) {
 		"inactive-objects-flat-750.xml": {
 			{Object: object.Object{Type: "DTEL/DE", Name: "ZARC1_DTCV1_8BGO62"}},
 			{Object: object.Object{Type: "DTEL/DE", Name: "ZARC1_DTCV1_8CUFJ2"}},
-			{Object: classNamed("ZCL_ARC1_TEST")},
+			{Object: adttest.Class("ZCL_ARC1_TEST")},
 			{Object: object.Object{Type: object.Program, Name: "ZARC1_TEST_REPORT"}},
 		},
 		"preaudit-inactive-objects.xml": {{Object: group, User: "DEVELOPER"}, {Object: group}},
 	} {
-		drafts, err := newCannedSystem(t, cannedRecording(t, "activation/"+name)).Drafts(t.Context())
+		drafts, err := newCannedSystem(t, adttest.Recording(t, "activation/"+name)).Drafts(t.Context())
 		for i := range drafts {
 			drafts[i].ref = draftReference{}
 		}
-		wantRead(t, drafts, err, want)
+		adttest.WantRead(t, drafts, err, want)
 	}
 }
 
@@ -119,16 +121,16 @@ func TestDraftOfAMethodNamesItsClassAndRequest(t *testing.T) {
 	if err != nil || len(drafts) != 1 {
 		t.Fatalf("got %+v, %v", drafts, err)
 	}
-	wantValue(t, drafts[0], Draft{Object: classNamed("ZCL_A"), User: "ME", Request: "DEVK900001", Deleted: true, ref: drafts[0].ref})
+	adttest.WantValue(t, drafts[0], Draft{Object: adttest.Class("ZCL_A"), User: "ME", Request: "DEVK900001", Deleted: true, ref: drafts[0].ref})
 }
 
 func TestUnreadableActivationRepliesAreErrors(t *testing.T) {
 	t.Parallel()
 	for _, body := range []string{"OK", "<root/>", "<messages><msg", "<inactiveObjects><entry>"} {
-		system := newCannedSystem(t, cannedXML(body))
-		_, activation := system.writer().Activate(t.Context(), []Target{{Object: classNamed("ZCL_A")}})
+		system := newCannedSystem(t, adttest.XML(body))
+		_, activation := writer(system).Activate(t.Context(), []Target{{Object: adttest.Class("ZCL_A")}})
 		_, list := system.Drafts(t.Context())
-		if !errors.As(activation, new(*ReplyError)) || !MayHaveHappened(activation) || !errors.As(list, new(*ReplyError)) {
+		if !errors.As(activation, new(*wire.ReplyError)) || !MayHaveHappened(activation) || !errors.As(list, new(*wire.ReplyError)) {
 			t.Errorf("%q gives %v and %v", body, activation, list)
 		}
 	}
@@ -139,7 +141,7 @@ func TestOnlyItsOwnDraftsKeepAnObjectInactive(t *testing.T) {
 	for path, want := range map[string]bool{
 		`programs/programs/zlist" type="PROG/P`: true, `programs/includes/zlist_f01" type="PROG/I`: false, `textelements/programs/zlist" type="PROG/PX`: false,
 	} {
-		drafts, err := parseDrafts([]byte(`<objectReferences xmlns:a="` + coreNamespace + `"><objectReference name="ZLIST" uri="` + object.Root +
+		drafts, err := parseDrafts([]byte(`<objectReferences xmlns:a="` + wire.CoreNamespace + `"><objectReference name="ZLIST" uri="` + object.Root +
 			strings.Replace(path, "type", "a:type", 1) + `" parentUri="/sap/bc/adt/programs/programs/zlist"/></objectReferences>`))
 		if err != nil || drafts[0].GoesWith(object.Object{Type: object.Program, Name: "ZLIST"}) != want {
 			t.Errorf("%s: %+v, %v", path, drafts, err)
@@ -150,13 +152,13 @@ func TestOnlyItsOwnDraftsKeepAnObjectInactive(t *testing.T) {
 func TestIncludesAndTextsBeneathAProgramInAPreauditStayDrafts(t *testing.T) {
 	t.Parallel()
 	const uri = "/sap/bc/adt/programs/programs/zlist"
-	system := newCannedSystem(t, cannedXML(`<inactiveObjects><entry><object>
+	system := newCannedSystem(t, adttest.XML(`<inactiveObjects><entry><object>
 		<ref uri="/sap/bc/adt/programs/includes/zhr_forms" type="PROG/I" name="ZHR_FORMS" parentUri="`+uri+`"/>
 	</object></entry><entry><object>
-		<ref xmlns:a="`+coreNamespace+`" uri="/sap/bc/adt/textelements/programs/zlist" a:type="PROG/PX" name="ZLIST" parentUri="`+uri+`"/>
+		<ref xmlns:a="`+wire.CoreNamespace+`" uri="/sap/bc/adt/textelements/programs/zlist" a:type="PROG/PX" name="ZLIST" parentUri="`+uri+`"/>
 	</object></entry></inactiveObjects>`))
-	if _, err := system.writer().Activate(t.Context(), []Target{{Object: object.Object{Type: object.Program, Name: "ZLIST"}}}); err != nil {
+	if _, err := writer(system).Activate(t.Context(), []Target{{Object: object.Object{Type: object.Program, Name: "ZLIST"}}}); err != nil {
 		t.Fatal(err)
 	}
-	wantValue(t, activationTargets(t, system.requests()[1]), []draftReference{{reference: reference{URI: uri, Name: "ZLIST"}}})
+	adttest.WantValue(t, activationTargets(t, system.server.Requests()[1]), []draftReference{{Reference: wire.Reference{URI: uri, Name: "ZLIST"}}})
 }

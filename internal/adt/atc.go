@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"sap-mcp/internal/adt/runs"
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 )
@@ -24,7 +26,7 @@ type ATCRun struct {
 	// Variant must exist. For an unknown or empty one SAP silently runs the
 	// variant named DEFAULT, which need not be the system's.
 	Variant     string
-	Scopes      []TestScope
+	Scopes      []runs.TestScope
 	MaxFindings int
 }
 
@@ -51,9 +53,9 @@ type ATCFinding struct {
 
 // SystemCheckVariant is the variant that the system is set up to use. It may be empty.
 func (c *Client) SystemCheckVariant(ctx context.Context) (string, error) {
-	request := get(object.Root+"atc/customizing", "application/xml, application/vnd.sap.atc.customizing-v1+xml", nil)
-	return exchange(ctx, c.conn, request, func(body []byte) (string, error) {
-		customizing, err := parseXML[struct {
+	request := wire.Get(object.Root+"atc/customizing", "application/xml, application/vnd.sap.atc.customizing-v1+xml", nil)
+	return wire.Exchange(ctx, c.conn, request, func(body []byte) (string, error) {
+		customizing, err := wire.ParseXML[struct {
 			XMLName    xml.Name `xml:"customizing"`
 			Properties []struct {
 				Name  string `xml:"name,attr"`
@@ -71,9 +73,9 @@ func (c *Client) SystemCheckVariant(ctx context.Context) (string, error) {
 
 // CheckVariants lists the variants that match a name with *.
 func (c *Client) CheckVariants(ctx context.Context, pattern string) ([]string, error) {
-	request := get(object.Root+"atc/variants", preferring(vendor("nameditems.v1+xml")), url.Values{"name": {pattern}})
-	return exchange(ctx, c.conn, request, func(body []byte) ([]string, error) {
-		list, err := parseXML[struct {
+	request := wire.Get(object.Root+"atc/variants", wire.Preferring(wire.Vendor("nameditems.v1+xml")), url.Values{"name": {pattern}})
+	return wire.Exchange(ctx, c.conn, request, func(body []byte) ([]string, error) {
+		list, err := wire.ParseXML[struct {
 			XMLName xml.Name `xml:"namedItemList"`
 			Names   []string `xml:"namedItem>name"`
 		}](body)
@@ -83,23 +85,23 @@ func (c *Client) CheckVariants(ctx context.Context, pattern string) ([]string, e
 
 // RunATC opens a worklist, fills it and reads it.
 func (c *Client) RunATC(ctx context.Context, run ATCRun) (ATCReport, error) {
-	id, err := exchange(ctx, c.conn, icf.Request{
+	id, err := wire.Exchange(ctx, c.conn, icf.Request{
 		Method: http.MethodPost, Path: object.Root + "atc/worklists", Query: url.Values{"checkVariant": {run.Variant}}, Accept: "text/plain",
 	}, parseWorklistID)
 	if err != nil {
 		return ATCReport{}, err
 	}
-	infos, err := exchange(ctx, c.conn, icf.Request{
+	infos, err := wire.Exchange(ctx, c.conn, icf.Request{
 		Method: http.MethodPost, Path: object.Root + "atc/runs", Query: url.Values{"worklistId": {id}},
 		Accept: "application/xml", ContentType: "application/xml", Timeout: atcTimeout, Changes: true, Unqueued: true,
-		Body: node("atc:run", node("objectSets", objectSet(run.Scopes...))).with("maximumVerdicts", strconv.Itoa(run.MaxFindings)).
-			with("xmlns:atc", "http://www.sap.com/adt/atc").with("xmlns:adtcore", coreNamespace).document(),
+		Body: wire.Node("atc:run", wire.Node("objectSets", runs.ObjectSet(run.Scopes...))).With("maximumVerdicts", strconv.Itoa(run.MaxFindings)).
+			With("xmlns:atc", "http://www.sap.com/adt/atc").With("xmlns:adtcore", wire.CoreNamespace).Document(),
 	}, parseRunInfos)
 	if err != nil {
 		return ATCReport{}, err
 	}
-	request := get(object.Root+"atc/worklists/"+id, "application/atc.worklist.v1+xml", url.Values{"includeExemptedFindings": {"false"}})
-	return exchange(ctx, c.conn, request, func(body []byte) (ATCReport, error) { return parseWorklist(body, infos, run.MaxFindings) })
+	request := wire.Get(object.Root+"atc/worklists/"+id, "application/atc.worklist.v1+xml", url.Values{"includeExemptedFindings": {"false"}})
+	return wire.Exchange(ctx, c.conn, request, func(body []byte) (ATCReport, error) { return parseWorklist(body, infos, run.MaxFindings) })
 }
 
 var worklistID = regexp.MustCompile(`^[0-9A-Fa-f]{32}$`)
@@ -118,7 +120,7 @@ type atcInfo struct {
 }
 
 func parseRunInfos(body []byte) ([]atcInfo, error) {
-	run, err := parseXML[struct {
+	run, err := wire.ParseXML[struct {
 		XMLName xml.Name  `xml:"worklistRun"`
 		Infos   []atcInfo `xml:"infos>info"`
 	}](body)
@@ -126,7 +128,7 @@ func parseRunInfos(body []byte) ([]atcInfo, error) {
 }
 
 type worklistObject struct {
-	reference
+	wire.Reference
 	Findings []struct {
 		Location  string `xml:"location,attr"`
 		Priority  int    `xml:"priority,attr"`
@@ -137,7 +139,7 @@ type worklistObject struct {
 }
 
 func parseWorklist(body []byte, runInfos []atcInfo, maxFindings int) (ATCReport, error) {
-	worklist, err := parseXML[struct {
+	worklist, err := wire.ParseXML[struct {
 		XMLName  xml.Name         `xml:"worklist"`
 		Complete string           `xml:"objectSetIsComplete,attr"`
 		Objects  []worklistObject `xml:"objects>object"`

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 )
@@ -52,18 +53,18 @@ type CheckReport struct {
 // Check runs the syntax check. It needs no lock and saves nothing.
 func (c *Client) Check(ctx context.Context, check Check) (CheckReport, error) {
 	// The object is named, not its source: SAP cuts off long URIs here.
-	obj := node("chkrun:checkObject").
-		with("adtcore:uri", inContext(check.Part.Object, check.MainProgram)).with("chkrun:version", string(check.Version))
+	obj := wire.Node("chkrun:checkObject").
+		With("adtcore:uri", inContext(check.Part.Object, check.MainProgram)).With("chkrun:version", string(check.Version))
 	if check.Unsaved != nil {
-		content := leaf("chkrun:content", base64.StdEncoding.EncodeToString([]byte(*check.Unsaved)))
-		obj.Children = []element{node("chkrun:artifacts", node("chkrun:artifact", content).
-			with("chkrun:contentType", plainText).with("chkrun:uri", check.Part.SourceURI()))}
+		content := wire.Leaf("chkrun:content", base64.StdEncoding.EncodeToString([]byte(*check.Unsaved)))
+		obj.Children = []wire.Element{wire.Node("chkrun:artifacts", wire.Node("chkrun:artifact", content).
+			With("chkrun:contentType", wire.PlainText).With("chkrun:uri", check.Part.SourceURI()))}
 	}
-	return exchange(ctx, c.conn, icf.Request{
+	return wire.Exchange(ctx, c.conn, icf.Request{
 		Method: http.MethodPost, Path: object.Root + "checkruns", Query: url.Values{"reporters": {"abapCheckRun"}},
-		Accept: preferring(vendor("checkmessages+xml")), ContentType: vendor("checkobjects+xml"),
-		Body: node("chkrun:checkObjectList", obj).
-			with("xmlns:chkrun", "http://www.sap.com/adt/checkrun").with("xmlns:adtcore", coreNamespace).document(),
+		Accept: wire.Preferring(wire.Vendor("checkmessages+xml")), ContentType: wire.Vendor("checkobjects+xml"),
+		Body: wire.Node("chkrun:checkObjectList", obj).
+			With("xmlns:chkrun", "http://www.sap.com/adt/checkrun").With("xmlns:adtcore", wire.CoreNamespace).Document(),
 	}, parseCheckReports)
 }
 
@@ -98,7 +99,7 @@ func (r checkReport) messages() []Message {
 }
 
 func parseCheckReports(body []byte) (CheckReport, error) {
-	run, err := parseXML[struct {
+	run, err := wire.ParseXML[struct {
 		XMLName xml.Name      `xml:"checkRunReports"`
 		Reports []checkReport `xml:"checkReport"`
 	}](body)

@@ -3,6 +3,7 @@ package adt
 import (
 	"testing"
 
+	"sap-mcp/internal/adt/adttest"
 	"sap-mcp/internal/object"
 )
 
@@ -13,13 +14,13 @@ func TestCheckReadsRecordings(t *testing.T) {
 		"checks/two-objects-clean.xml": {Processed: true, Status: "Object ZCL_ARC1_TD_CALC has been checked"},
 		"checks/error.xml": {Processed: true, Status: "Object ZCL_ADTPY_FIXTURE has been checked", Messages: []Message{{
 			Severity: "E", Text: `Field "UNDEFINED_VAR" is unknown.`,
-			Location: object.Location{Part: classNamed("ZCL_ADTPY_FIXTURE").Main(), Line: 9, Column: 12, EndLine: 9},
+			Location: object.Location{Part: adttest.Class("ZCL_ADTPY_FIXTURE").Main(), Line: 9, Column: 12, EndLine: 9},
 		}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			got, err := parseCheckReports([]byte(cannedRecording(t, name).body))
-			wantRead(t, got, err, want)
+			got, err := parseCheckReports([]byte(adttest.Recording(t, name).Body))
+			adttest.WantRead(t, got, err, want)
 		})
 	}
 }
@@ -29,7 +30,7 @@ func TestCheckIsNoPassUnlessEveryReportIsProcessed(t *testing.T) {
 	got, err := parseCheckReports([]byte(`<checkRunReports>
 		<checkReport status="processed" statusText="Checked"><checkMessages><checkMessage type="W" shortText="Unused"/></checkMessages></checkReport>
 		<checkReport status="notProcessed" statusText="No main program"/></checkRunReports>`))
-	wantRead(t, got, err, CheckReport{Status: "No main program", Messages: []Message{{Severity: "W", Text: "Unused"}}})
+	adttest.WantRead(t, got, err, CheckReport{Status: "No main program", Messages: []Message{{Severity: "W", Text: "Unused"}}})
 }
 
 func TestSeveritiesThatAreErrors(t *testing.T) {

@@ -3,20 +3,21 @@
 package adt
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"net/http"
-	"net/url"
 	"sync/atomic"
 
+	"sap-mcp/internal/adt/dumps"
+	"sap-mcp/internal/adt/runs"
+	"sap-mcp/internal/adt/traces"
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 )
 
-const plainText = "text/plain; charset=utf-8"
-
 // Client reads from one SAP system. All its requests are stateless.
 type Client struct {
+	Dumps    *dumps.Reader
+	Traces   *traces.Reader
+	Coverage *runs.CoverageReader
+
 	conn   *icf.Client
 	system string // its name, for errors
 
@@ -27,58 +28,15 @@ type Client struct {
 
 // NewClient returns a client that sends its requests over conn.
 func NewClient(conn *icf.Client, system string) *Client {
-	return &Client{conn: conn, system: system}
+	return &Client{
+		Dumps: dumps.NewReader(conn), Traces: traces.NewReader(conn), Coverage: runs.NewCoverageReader(conn),
+		conn: conn, system: system,
+	}
 }
 
-// ReplyError is a reply that SAP sent as a success but that cannot be
-// understood. It is never treated as an empty answer.
-type ReplyError struct {
-	Path  string
-	Cause error
-}
-
-func (e *ReplyError) Error() string {
-	return fmt.Sprintf("SAP's reply from %s cannot be understood: %v", e.Path, e.Cause)
-}
-
-func (e *ReplyError) Unwrap() error { return e.Cause }
+// ReplyError is a reply that SAP sent as a success but that cannot be understood.
+type ReplyError = wire.ReplyError
 
 // IsNotFound reports whether SAP answered 404, which it does for a missing
 // object and for a resource that its release lacks alike.
 func IsNotFound(err error) bool { return icf.IsMissingResource(err) }
-
-func hasStatus(err error, status int) bool {
-	refusal, ok := errors.AsType[*icf.SAPError](err)
-	return ok && refusal.Status == status
-}
-
-// exchange sends a request and parses the body of its reply.
-func exchange[T any](ctx context.Context, via icf.Sender, request icf.Request, parse func([]byte) (T, error)) (T, error) {
-	var none T
-	reply, err := via.Do(ctx, request)
-	if err != nil {
-		return none, err
-	}
-	parsed, err := parse(reply.Body)
-	if err != nil {
-		return none, &ReplyError{Path: request.Path, Cause: err}
-	}
-	return parsed, nil
-}
-
-func get(path, accept string, query url.Values) icf.Request {
-	return icf.Request{Method: http.MethodGet, Path: path, Accept: accept, Query: query}
-}
-
-// vendor spells out an ADT media type.
-func vendor(name string) string { return "application/vnd.sap.adt." + name }
-
-// preferring accepts any type but asks for one, since releases serve
-// different versions of a type.
-func preferring(mediaType string) string { return mediaType + ", */*;q=0.1" }
-
-func parseXML[T any](body []byte) (T, error) {
-	var document T
-	err := icf.UnmarshalXML(body, &document)
-	return document, err
-}

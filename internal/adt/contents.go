@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 )
@@ -25,7 +26,7 @@ type Listing struct {
 func (c *Client) Contents(ctx context.Context, container object.Object) (Listing, error) {
 	if !c.listsInTwoSteps.Load() {
 		tree, err := c.nodes(ctx, container)
-		if !hasStatus(err, http.StatusNotAcceptable) {
+		if !wire.HasStatus(err, http.StatusNotAcceptable) {
 			return tree.listing(), err
 		}
 		c.listsInTwoSteps.Store(true)
@@ -81,20 +82,20 @@ func (c *Client) nodes(ctx context.Context, container object.Object, keys ...str
 		},
 	}
 	if len(keys) > 0 {
-		fields := make([]element, len(keys))
+		fields := make([]wire.Element, len(keys))
 		for i, key := range keys {
-			fields[i] = leaf("TV_NODEKEY", key)
+			fields[i] = wire.Leaf("TV_NODEKEY", key)
 		}
-		request.ContentType, request.Body = asxType("null"), asxDocument(fields...)
+		request.ContentType, request.Body = wire.ASXType("null"), wire.ASXDocument(fields...)
 	}
-	return exchange(ctx, c.conn, request, parseNodeTree)
+	return wire.Exchange(ctx, c.conn, request, parseNodeTree)
 }
 
 func parseNodeTree(body []byte) (nodeTree, error) {
 	if len(body) == 0 {
 		return nodeTree{}, nil
 	}
-	data, err := parseASX[struct {
+	data, err := wire.ParseASX[struct {
 		Content *struct {
 			Nodes []treeNode `xml:"SEU_ADT_REPOSITORY_OBJ_NODE"`
 		} `xml:"TREE_CONTENT"`
@@ -119,7 +120,7 @@ func (t nodeTree) listing() Listing {
 		case n.Type == "":
 			listing.Problems = append(listing.Problems, strings.TrimSpace(n.Name+" "+n.TechName+" "+n.Description))
 		case n.Name != "": // a row without a name is a folder
-			entry := reference{URI: n.URI, Type: n.Type, Name: n.Name, Description: n.Description}.entry()
+			entry := entry(wire.Reference{URI: n.URI, Type: n.Type, Name: n.Name, Description: n.Description})
 			if shifted {
 				entry.Description = ""
 			}

@@ -4,11 +4,12 @@ import (
 	"encoding/xml"
 	"testing"
 
+	"sap-mcp/internal/adt/adttest"
 	"sap-mcp/internal/object"
 )
 
-func cannedTree(rows, types string) cannedReply {
-	return cannedXML(`<asx:abap xmlns:asx="http://www.sap.com/abapxml"><asx:values><DATA><TREE_CONTENT>` + rows +
+func cannedTree(rows, types string) adttest.Reply {
+	return adttest.XML(`<asx:abap xmlns:asx="http://www.sap.com/abapxml"><asx:values><DATA><TREE_CONTENT>` + rows +
 		`</TREE_CONTENT><OBJECT_TYPES>` + types + `</OBJECT_TYPES></DATA></asx:values></asx:abap>`)
 }
 
@@ -40,9 +41,9 @@ func TestContentsReadsRecordings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			tree, err := parseNodeTree([]byte(cannedRecording(t, name).body))
-			wantRead(t, tree.listing(), err, want.listing)
-			wantValue(t, tree.Types, want.types)
+			tree, err := parseNodeTree([]byte(adttest.Recording(t, name).Body))
+			adttest.WantRead(t, tree.listing(), err, want.listing)
+			adttest.WantValue(t, tree.Types, want.types)
 		})
 	}
 }
@@ -51,8 +52,8 @@ func TestContentsSkipsFoldersAndKeepsErrorRows(t *testing.T) {
 	t.Parallel()
 	tree, err := parseNodeTree([]byte(cannedTree(cannedTreeRow("DEVC/OC", "", "ZPKG", "")+
 		cannedTreeRow(object.FunctionModule, "Z_F", "Z_F", "/sap/bc/adt/functions/groups/zfg/fmodules/z_f")+
-		cannedTreeRow("", "Error loading node:", "ZBROKEN", ""), "").body))
-	wantRead(t, tree.listing(), err, Listing{
+		cannedTreeRow("", "Error loading node:", "ZBROKEN", ""), "").Body))
+	adttest.WantRead(t, tree.listing(), err, Listing{
 		Entries: []Entry{{Object: object.Object{Type: object.FunctionModule, Name: "Z_F", Group: "ZFG"}}}, Problems: []string{"Error loading node: ZBROKEN"},
 	})
 }
@@ -64,23 +65,23 @@ func TestContentsInTwoSteps(t *testing.T) {
 		<SEU_ADT_OBJECT_TYPE_INFO><OBJECT_TYPE>DEVC/K</OBJECT_TYPE><NODE_ID>000005</NODE_ID></SEU_ADT_OBJECT_TYPE_INFO>
 		<SEU_ADT_OBJECT_TYPE_INFO><OBJECT_TYPE>CLAS/OC</OBJECT_TYPE><NODE_ID>000002</NODE_ID></SEU_ADT_OBJECT_TYPE_INFO>`)
 	second := cannedTree(subpackage+cannedTreeRow(object.Class, "ZCL_A", "ZCL_A", ""), "")
-	system := newCannedSystem(t, first, second, first, cannedXML(""))
-	system.needsBody = true
+	system := newCannedSystem(t, first, second, first, adttest.XML(""))
+	system.server.NeedsBody = true
 	container, sub := object.Object{Type: object.Package, Name: "ZPKG"}, Entry{Object: object.Object{Type: object.Package, Name: "ZSUB"}}
 
 	got, err := system.Contents(t.Context(), container)
-	wantRead(t, got, err, Listing{Entries: []Entry{sub, {Object: classNamed("ZCL_A")}}})
+	adttest.WantRead(t, got, err, Listing{Entries: []Entry{sub, {Object: adttest.Class("ZCL_A")}}})
 	got, err = system.Contents(t.Context(), container)
-	wantRead(t, got, err, Listing{Entries: []Entry{sub}, Problems: []string{"objects of type CLAS/OC were announced but not sent"}})
+	adttest.WantRead(t, got, err, Listing{Entries: []Entry{sub}, Problems: []string{"objects of type CLAS/OC were announced but not sent"}})
 
 	withKeys := func(keys string) string {
 		return xml.Header + `<asx:abap xmlns:asx="http://www.sap.com/abapxml" version="1.0"><asx:values><DATA>` + keys + `</DATA></asx:values></asx:abap>`
 	}
 	rootKey, typeKeys := withKeys("<TV_NODEKEY>000000</TV_NODEKEY>"), withKeys("<TV_NODEKEY>000005</TV_NODEKEY><TV_NODEKEY>000002</TV_NODEKEY>")
 	var bodies []string
-	for _, request := range system.requests() {
+	for _, request := range system.server.Requests() {
 		bodies = append(bodies, request.Body)
 	}
-	wantValue(t, bodies, []string{rootKey, typeKeys, rootKey, typeKeys})
-	wantValue(t, system.requests()[0].ContentType, "application/vnd.sap.as+xml; charset=UTF-8; dataname=null")
+	adttest.WantValue(t, bodies, []string{rootKey, typeKeys, rootKey, typeKeys})
+	adttest.WantValue(t, system.server.Requests()[0].ContentType, "application/vnd.sap.as+xml; charset=UTF-8; dataname=null")
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/dictionary"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
@@ -67,15 +68,15 @@ const localComponent = "LOCAL"
 func (w *Writer) Create(ctx context.Context, obj NewObject, author Author, request string) error {
 	contentType := "application/*" // every release takes this, whatever version of the type it has
 	if obj.Type == object.Behavior || obj.Type == object.Package || obj.Type.IsForm() {
-		contentType = vendor(obj.Type.Kind().MediaType)
+		contentType = wire.Vendor(obj.Type.Kind().MediaType)
 	}
 	post := icf.Request{
 		Method: http.MethodPost, Path: obj.Collection(), Query: inRequest(url.Values{}, request), Changes: true, Locks: true,
 		Accept: acceptOf(obj.Type), ContentType: contentType, Body: obj.document(author),
 	}
 	_, err := w.conn.Do(ctx, post)
-	if obj.Type == object.DataElement && hasStatus(err, http.StatusUnsupportedMediaType) {
-		post.ContentType = vendor(oldDataElements)
+	if obj.Type == object.DataElement && wire.HasStatus(err, http.StatusUnsupportedMediaType) {
+		post.ContentType = wire.Vendor(oldDataElements)
 		_, err = w.conn.Do(ctx, post)
 	}
 	return err
@@ -96,25 +97,25 @@ func inRequest(query url.Values, request string) url.Values {
 
 func (o NewObject) document(author Author) []byte {
 	spec := object.Creations[o.Type]
-	body := node("o:"+spec.Element).
-		with("xmlns:o", "http://www.sap.com/"+spec.Namespace).with("xmlns:adtcore", coreNamespace).
-		with("adtcore:name", o.Name).with("adtcore:type", string(o.Type)).with("adtcore:description", o.Description).
-		with("adtcore:language", author.Language).with("adtcore:masterLanguage", author.Language)
+	body := wire.Node("o:"+spec.Element).
+		With("xmlns:o", "http://www.sap.com/"+spec.Namespace).With("xmlns:adtcore", wire.CoreNamespace).
+		With("adtcore:name", o.Name).With("adtcore:type", string(o.Type)).With("adtcore:description", o.Description).
+		With("adtcore:language", author.Language).With("adtcore:masterLanguage", author.Language)
 	if author.User != "" {
-		body = body.with("adtcore:responsible", author.User)
+		body = body.With("adtcore:responsible", author.User)
 	}
 	switch {
 	case o.Type == object.Package:
-		body = body.with("adtcore:version", string(object.Active))
+		body = body.With("adtcore:version", string(object.Active))
 		body.Children = o.packageElements()
 	case o.Type.InGroup():
 		group := o.Owner()
-		body.Children = []element{named("adtcore:containerRef", group.Name).with("adtcore:type", string(group.Type)).with("adtcore:uri", group.URI())}
+		body.Children = []wire.Element{named("adtcore:containerRef", group.Name).With("adtcore:type", string(group.Type)).With("adtcore:uri", group.URI())}
 	case o.Type == object.Behavior && o.Extends != "": // after the package, SAP ignores the template
-		base := leaf("adtcore:adtProperty", o.Extends).with("adtcore:key", "base_bdef")
-		body.Children = []element{node("adtcore:adtTemplate", base), named("adtcore:packageRef", o.Package)}
+		base := wire.Leaf("adtcore:adtProperty", o.Extends).With("adtcore:key", "base_bdef")
+		body.Children = []wire.Element{wire.Node("adtcore:adtTemplate", base), named("adtcore:packageRef", o.Package)}
 	default:
-		body.Children = []element{named("adtcore:packageRef", o.Package)}
+		body.Children = []wire.Element{named("adtcore:packageRef", o.Package)}
 	}
 	if o.Type == object.ServiceBinding {
 		body.Children = append(body.Children, bindingElements(&body, o.Binding)...)
@@ -124,25 +125,25 @@ func (o NewObject) document(author Author) []byte {
 		if o.Extends != "" {
 			sourceType = "X"
 		}
-		body = body.with("o:srvdSourceType", sourceType)
+		body = body.With("o:srvdSourceType", sourceType)
 	}
-	return body.document()
+	return body.Document()
 }
 
 // packageElements come in the order that SAP insists on, the empty ones too.
-func (o NewObject) packageElements() []element {
+func (o NewObject) packageElements() []wire.Element {
 	component := cmp.Or(o.SoftwareComponent, "HOME")
 	if o.IsLocalPackage() {
 		component = localComponent
 	}
-	return []element{
+	return []wire.Element{
 		named("adtcore:packageRef", o.Name),
-		node("o:attributes").with("o:packageType", "development").with("o:recordChanges", strconv.FormatBool(!o.IsLocalPackage())),
+		wire.Node("o:attributes").With("o:packageType", "development").With("o:recordChanges", strconv.FormatBool(!o.IsLocalPackage())),
 		named("o:superPackage", o.Package),
-		node("o:applicationComponent"),
-		node("o:transport", node("o:softwareComponent").with("o:name", component), node("o:transportLayer").with("o:name", o.TransportLayer)),
-		node("o:translation"), node("o:useAccesses"), node("o:packageInterfaces"), node("o:subPackages"),
+		wire.Node("o:applicationComponent"),
+		wire.Node("o:transport", wire.Node("o:softwareComponent").With("o:name", component), wire.Node("o:transportLayer").With("o:name", o.TransportLayer)),
+		wire.Node("o:translation"), wire.Node("o:useAccesses"), wire.Node("o:packageInterfaces"), wire.Node("o:subPackages"),
 	}
 }
 
-func named(element, name string) element { return node(element).with("adtcore:name", name) }
+func named(element, name string) wire.Element { return wire.Node(element).With("adtcore:name", name) }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 )
 
@@ -32,7 +33,7 @@ func (c *Client) Discovery(ctx context.Context) (*Discovery, error) {
 	if known := c.discovery.Load(); known != nil {
 		return known, nil
 	}
-	discovery, err := exchange(ctx, c.conn, get(object.Root+"discovery", preferring("application/atomsvc+xml"), nil), parseDiscovery)
+	discovery, err := wire.Exchange(ctx, c.conn, wire.Get(object.Root+"discovery", wire.Preferring("application/atomsvc+xml"), nil), parseDiscovery)
 	if err == nil {
 		c.discovery.Store(discovery)
 	}
@@ -40,9 +41,9 @@ func (c *Client) Discovery(ctx context.Context) (*Discovery, error) {
 }
 
 func parseDiscovery(body []byte) (*Discovery, error) {
-	service, err := parseXML[struct {
-		XMLName     xml.Name `xml:"service"`
-		Collections []link   `xml:"workspace>collection"`
+	service, err := wire.ParseXML[struct {
+		XMLName     xml.Name    `xml:"service"`
+		Collections []wire.Link `xml:"workspace>collection"`
 	}](body)
 	if err != nil {
 		return nil, err

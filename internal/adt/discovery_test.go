@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"sap-mcp/internal/adt/adttest"
 	"sap-mcp/internal/object"
 )
 
@@ -19,7 +20,7 @@ func TestDiscoveryReadsRecordings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			discovery, err := parseDiscovery([]byte(cannedRecording(t, name).body))
+			discovery, err := parseDiscovery([]byte(adttest.Recording(t, name).Body))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -45,8 +46,8 @@ func TestDiscoveryReadsRecordings(t *testing.T) {
 
 func TestDiscoveryIsKeptOnceUnderstood(t *testing.T) {
 	t.Parallel()
-	system := newCannedSystem(t, cannedXML(`<service/>`),
-		cannedXML(`<service><workspace><collection href="/sap/bc/adt/oo/classes"/></workspace></service>`))
+	system := newCannedSystem(t, adttest.XML(`<service/>`),
+		adttest.XML(`<service><workspace><collection href="/sap/bc/adt/oo/classes"/></workspace></service>`))
 	if _, err := system.Discovery(t.Context()); err == nil {
 		t.Fatal("an empty catalogue was accepted")
 	}
@@ -55,5 +56,5 @@ func TestDiscoveryIsKeptOnceUnderstood(t *testing.T) {
 			t.Fatalf("got %v, %v", discovery, err)
 		}
 	}
-	wantValue(t, len(system.requests()), 2)
+	adttest.WantValue(t, len(system.server.Requests()), 2)
 }

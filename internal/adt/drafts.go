@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 )
 
@@ -22,7 +23,7 @@ type Draft struct {
 }
 
 type draftReference struct {
-	reference
+	wire.Reference
 	ParentURI string `xml:"parentUri,attr"`
 }
 
@@ -31,23 +32,23 @@ func (d Draft) BelongsTo(obj object.Object) bool {
 	return d.Object == obj || d.Owner() == obj || object.ParseURI(d.ref.ParentURI).Object == obj
 }
 
-func (d Draft) reference() element {
-	ref := named("adtcore:objectReference", d.ref.Name).with("adtcore:uri", d.ref.URI).with("adtcore:type", string(d.ref.Type))
+func (d Draft) reference() wire.Element {
+	ref := named("adtcore:objectReference", d.ref.Name).With("adtcore:uri", d.ref.URI).With("adtcore:type", string(d.ref.Type))
 	if d.ref.ParentURI != "" {
-		ref = ref.with("adtcore:parentUri", d.ref.ParentURI)
+		ref = ref.With("adtcore:parentUri", d.ref.ParentURI)
 	}
 	return ref
 }
 
 // Drafts lists the inactive objects of the logon user.
 func (c *Client) Drafts(ctx context.Context) ([]Draft, error) {
-	accept := vendor("inactivectsobjects.v1+xml") + ", application/xml;q=0.8"
-	return exchange(ctx, c.conn, get(object.Root+"activation/inactiveobjects", accept, nil), parseDrafts)
+	accept := wire.Vendor("inactivectsobjects.v1+xml") + ", application/xml;q=0.8"
+	return wire.Exchange(ctx, c.conn, wire.Get(object.Root+"activation/inactiveobjects", accept, nil), parseDrafts)
 }
 
 // parseDrafts reads both the nested list and the flat one of old releases.
 func parseDrafts(body []byte) ([]Draft, error) {
-	list, err := parseXML[struct {
+	list, err := wire.ParseXML[struct {
 		XMLName xml.Name
 		Flat    []draftReference `xml:"objectReference"`
 		Entries []struct {
@@ -85,5 +86,5 @@ func (r draftReference) draft() Draft {
 	if located := object.ParseURI(r.URI); located.Known() {
 		return Draft{Object: located.Object, ref: r}
 	}
-	return Draft{Object: r.entry().Object, ref: r}
+	return Draft{Object: entry(r.Reference).Object, ref: r}
 }

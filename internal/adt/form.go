@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/dictionary"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
@@ -15,17 +16,17 @@ import (
 
 // formCodec converts between the XML document of one type and its definition.
 type formCodec struct {
-	read func(document *element) (dictionary.Definition, error)
+	read func(document *wire.Element) (dictionary.Definition, error)
 	// write changes only what the text shows.
-	write func(document *element, wanted dictionary.Definition) error
+	write func(document *wire.Element, wanted dictionary.Definition) error
 	// omitted names what the object has beyond its text.
-	omitted func(document *element) string
+	omitted func(document *wire.Element) string
 }
 
-func codecOf[D dictionary.Definition](read func(*element) (D, error), write func(document *element, old, wanted D) error, omitted func(*element) string) formCodec {
+func codecOf[D dictionary.Definition](read func(*wire.Element) (D, error), write func(document *wire.Element, old, wanted D) error, omitted func(*wire.Element) string) formCodec {
 	return formCodec{
-		read: func(document *element) (dictionary.Definition, error) { return read(document) },
-		write: func(document *element, wanted dictionary.Definition) error {
+		read: func(document *wire.Element) (dictionary.Definition, error) { return read(document) },
+		write: func(document *wire.Element, wanted dictionary.Definition) error {
 			old, err := read(document)
 			if err != nil {
 				return err
@@ -36,7 +37,7 @@ func codecOf[D dictionary.Definition](read func(*element) (D, error), write func
 	}
 }
 
-func nothingOmitted(*element) string { return "" }
+func nothingOmitted(*wire.Element) string { return "" }
 
 var formCodecs = map[object.Type]formCodec{
 	object.Domain:         codecOf(readDomain, writeDomain, omittedOfDomain),
@@ -59,13 +60,13 @@ const oldDataElements = "dataelements.v1+xml"
 
 // acceptOf asks for the document of an object. Some forms refuse any parameter in the header.
 func acceptOf(t object.Type) string {
-	switch mediaType := vendor(t.Kind().MediaType); {
+	switch mediaType := wire.Vendor(t.Kind().MediaType); {
 	case t == object.DataElement:
-		return mediaType + ", " + vendor(oldDataElements)
+		return mediaType + ", " + wire.Vendor(oldDataElements)
 	case t.IsForm():
 		return mediaType
 	default:
-		return preferring(mediaType)
+		return wire.Preferring(mediaType)
 	}
 }
 
@@ -81,26 +82,26 @@ func readForm(ctx context.Context, via icf.Sender, obj object.Object, version ob
 	if version == object.Active && obj.Type.HasDrafts() {
 		query = versionQuery(version)
 	}
-	reply, err := via.Do(ctx, get(obj.URI(), acceptOf(obj.Type), query))
+	reply, err := via.Do(ctx, wire.Get(obj.URI(), acceptOf(obj.Type), query))
 	if err != nil {
 		return form{}, err
 	}
-	f := form{body: reply.Body, mediaType: vendor(obj.Type.Kind().MediaType)}
+	f := form{body: reply.Body, mediaType: wire.Vendor(obj.Type.Kind().MediaType)}
 	if strings.Contains(reply.Header.Get("Content-Type"), oldDataElements) {
-		f.mediaType = vendor(oldDataElements)
+		f.mediaType = wire.Vendor(oldDataElements)
 	}
 	if f.Source, err = parseForm(obj, reply.Body); err != nil {
-		return form{}, &ReplyError{Path: obj.URI(), Cause: err}
+		return form{}, &wire.ReplyError{Path: obj.URI(), Cause: err}
 	}
 	return f, nil
 }
 
 func parseForm(obj object.Object, body []byte) (Source, error) {
-	document, err := parseTree(body)
+	document, err := wire.ParseTree(body)
 	if err != nil {
 		return Source{}, err
 	}
-	if !document.is(object.Creations[obj.Type].Element) {
+	if !document.Is(object.Creations[obj.Type].Element) {
 		return Source{}, fmt.Errorf("it is a document of type %s", document.XMLName.Local)
 	}
 	codec := formCodecs[obj.Type]
@@ -109,15 +110,15 @@ func parseForm(obj object.Object, body []byte) (Source, error) {
 		return Source{}, err
 	}
 	return Source{Part: obj.Main(), Text: definition.Format(), Form: FormState{
-		Draft:     object.Version(document.core("version")).Of(obj.Type) == object.Inactive,
-		Published: document.attribute("published") == "true",
+		Draft:     object.Version(document.Core("version")).Of(obj.Type) == object.Inactive,
+		Published: document.Attribute("published") == "true",
 		Omitted:   codec.omitted(document),
 	}}, nil
 }
 
 // isForeign reports whether the logon language is not the object's original one.
-func isForeign(document *element) bool {
-	logon, original := document.core("language"), document.core("masterLanguage")
+func isForeign(document *wire.Element) bool {
+	logon, original := document.Core("language"), document.Core("masterLanguage")
 	return logon != "" && original != "" && logon != original
 }
 
@@ -127,21 +128,21 @@ func (f form) with(text string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	document, err := parseTree(f.body)
+	document, err := wire.ParseTree(f.body)
 	if err != nil {
 		return nil, err
 	}
 	if isForeign(document) {
 		return nil, fmt.Errorf("its original language is %s, and a save under the logon language %s could overwrite the original texts. Use a system entry with language %[1]s",
-			document.core("masterLanguage"), document.core("language"))
+			document.Core("masterLanguage"), document.Core("language"))
 	}
 	if wanted.Title() != "" {
-		document.set("adtcore:description", wanted.Title())
+		document.Set("adtcore:description", wanted.Title())
 	}
 	if err := formCodecs[f.Type].write(document, wanted); err != nil {
 		return nil, err
 	}
-	return document.document(), nil
+	return document.Document(), nil
 }
 
 // Vet refuses a text that Save could not store faithfully in place of the one that Source has read.

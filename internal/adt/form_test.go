@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 )
 
@@ -65,9 +66,9 @@ func TestFormsGoBackAsTheyCame(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			want, _ := parseTree(f.body)
-			want.replace("messages") // SAP merges, so unchanged ones are not sent
-			if got, err := parseTree(sent); err != nil || !reflect.DeepEqual(got, want) {
+			want, _ := wire.ParseTree(f.body)
+			want.Replace("messages") // SAP merges, so unchanged ones are not sent
+			if got, err := wire.ParseTree(sent); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("sent %s (%v)", sent, err)
 			}
 		})

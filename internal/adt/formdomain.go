@@ -4,59 +4,60 @@ import (
 	"errors"
 	"slices"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/dictionary"
 	"sap-mcp/internal/object"
 )
 
-func builtInSlots(b *dictionary.BuiltIn, name, length, decimals string) []slot {
-	return []slot{textSlot(name, &b.Name), numberSlot(length, &b.Length, 6), numberSlot(decimals, &b.Decimals, 6)}
+func builtInSlots(b *dictionary.BuiltIn, name, length, decimals string) []wire.Slot {
+	return []wire.Slot{wire.TextSlot(name, &b.Name), wire.NumberSlot(length, &b.Length, 6), wire.NumberSlot(decimals, &b.Decimals, 6)}
 }
 
-func domainTypeSlots(d *dictionary.Domain) []slot {
+func domainTypeSlots(d *dictionary.Domain) []wire.Slot {
 	return builtInSlots(&d.Type, "datatype", "length", "decimals")
 }
 
-func outputSlots(d *dictionary.Domain) []slot {
-	return []slot{
-		numberSlot("length", &d.OutputLength, 6), numberSlot("style", &d.OutputStyle, 2), textSlot("conversionExit", &d.ConversionExit),
-		flagSlot("signExists", &d.Sign), flagSlot("lowercase", &d.Lowercase), flagSlot("ampmFormat", &d.AmPm),
+func outputSlots(d *dictionary.Domain) []wire.Slot {
+	return []wire.Slot{
+		wire.NumberSlot("length", &d.OutputLength, 6), wire.NumberSlot("style", &d.OutputStyle, 2), wire.TextSlot("conversionExit", &d.ConversionExit),
+		wire.FlagSlot("signExists", &d.Sign), wire.FlagSlot("lowercase", &d.Lowercase), wire.FlagSlot("ampmFormat", &d.AmPm),
 	}
 }
 
-func fixedValueSlots(position int, v *dictionary.FixedValue) []slot {
-	return []slot{numberSlot("position", &position, 4), textSlot("low", &v.Low), textSlot("high", &v.High), textSlot("text", &v.Text)}
+func fixedValueSlots(position int, v *dictionary.FixedValue) []wire.Slot {
+	return []wire.Slot{wire.NumberSlot("position", &position, 4), wire.TextSlot("low", &v.Low), wire.TextSlot("high", &v.High), wire.TextSlot("text", &v.Text)}
 }
 
-func readDomain(document *element) (dictionary.Domain, error) {
-	d := dictionary.Domain{Description: document.core("description")}
-	content := document.child("content")
-	err := errors.Join(content.child("typeInformation").read(domainTypeSlots(&d)...), content.child("outputInformation").read(outputSlots(&d)...))
-	values := content.child("valueInformation")
-	for _, table := range values.all("valueTableRef") {
-		d.ValueTable = table.core("name")
+func readDomain(document *wire.Element) (dictionary.Domain, error) {
+	d := dictionary.Domain{Description: document.Core("description")}
+	content := document.Child("content")
+	err := errors.Join(content.Child("typeInformation").Read(domainTypeSlots(&d)...), content.Child("outputInformation").Read(outputSlots(&d)...))
+	values := content.Child("valueInformation")
+	for _, table := range values.All("valueTableRef") {
+		d.ValueTable = table.Core("name")
 	}
-	for _, value := range values.child("fixValues").all("fixValue") {
+	for _, value := range values.Child("fixValues").All("fixValue") {
 		var v dictionary.FixedValue
-		err = errors.Join(err, value.read(fixedValueSlots(0, &v)...))
+		err = errors.Join(err, value.Read(fixedValueSlots(0, &v)...))
 		d.Values = append(d.Values, v)
 	}
 	return d, err
 }
 
-func writeDomain(document *element, old, d dictionary.Domain) error {
-	content := document.child("content")
-	content.child("typeInformation").write(domainTypeSlots(&d)...)
-	content.child("outputInformation").write(outputSlots(&d)...)
-	values := content.child("valueInformation")
-	if values.index("appendExists") < 0 {
-		values.Children = slices.Insert(values.Children, values.index("fixValues"), leaf(values.own("appendExists"), "false"))
+func writeDomain(document *wire.Element, old, d dictionary.Domain) error {
+	content := document.Child("content")
+	content.Child("typeInformation").Write(domainTypeSlots(&d)...)
+	content.Child("outputInformation").Write(outputSlots(&d)...)
+	values := content.Child("valueInformation")
+	if values.Index("appendExists") < 0 {
+		values.Children = slices.Insert(values.Children, values.Index("fixValues"), wire.Leaf(values.Own("appendExists"), "false"))
 	}
 	if d.ValueTable != old.ValueTable {
-		values.replace("valueTableRef")
+		values.Replace("valueTableRef")
 		if d.ValueTable != "" {
 			table := object.Object{Type: object.Table, Name: d.ValueTable}
 			values.Children = slices.Insert(values.Children, 0,
-				named(values.own("valueTableRef"), table.Name).with("adtcore:type", string(table.Type)).with("adtcore:uri", table.URI()))
+				named(values.Own("valueTableRef"), table.Name).With("adtcore:type", string(table.Type)).With("adtcore:uri", table.URI()))
 		}
 	}
 	if slices.Equal(d.Values, old.Values) {
@@ -65,17 +66,17 @@ func writeDomain(document *element, old, d dictionary.Domain) error {
 	if omittedOfDomain(document) != "" {
 		return errors.New("it has an append, and ADT is not known to keep its own fixed values apart from appended ones. Change them in SE11")
 	}
-	list := make([]element, len(d.Values))
+	list := make([]wire.Element, len(d.Values))
 	for i := range d.Values {
-		list[i] = node(values.own("fixValue"))
-		list[i].write(fixedValueSlots(i+1, &d.Values[i])...)
+		list[i] = wire.Node(values.Own("fixValue"))
+		list[i].Write(fixedValueSlots(i+1, &d.Values[i])...)
 	}
-	values.child("fixValues").replace("fixValue", list...)
+	values.Child("fixValues").Replace("fixValue", list...)
 	return nil
 }
 
-func omittedOfDomain(document *element) string {
-	if document.child("content").child("valueInformation").child("appendExists").Text == "true" {
+func omittedOfDomain(document *wire.Element) string {
+	if document.Child("content").Child("valueInformation").Child("appendExists").Text == "true" {
 		return "an append"
 	}
 	return ""

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/dictionary"
 )
 
@@ -25,68 +26,68 @@ var (
 	keyKinds = map[dictionary.Uniqueness]string{dictionary.Unique: "unique", dictionary.NonUnique: "nonUnique", dictionary.AnyUniqueness: "notSpecified"}
 )
 
-func rowSlots(t *dictionary.TableType) []slot {
-	return []slot{wordSlot("typeKind", &t.Row.Kind, rowKinds), textSlot("typeName", &t.Row.Name)}
+func rowSlots(t *dictionary.TableType) []wire.Slot {
+	return []wire.Slot{wire.WordSlot("typeKind", &t.Row.Kind, rowKinds), wire.TextSlot("typeName", &t.Row.Name)}
 }
 
-func rowBuiltInSlots(t *dictionary.TableType) []slot {
+func rowBuiltInSlots(t *dictionary.TableType) []wire.Slot {
 	return builtInSlots(&t.Row.BuiltIn, "dataType", "length", "decimals")
 }
 
-func accessSlots(t *dictionary.TableType) []slot {
-	return []slot{numberSlot("initialRowCount", &t.InitialRows, 5), wordSlot("accessType", &t.Access, accessTypes)}
+func accessSlots(t *dictionary.TableType) []wire.Slot {
+	return []wire.Slot{wire.NumberSlot("initialRowCount", &t.InitialRows, 5), wire.WordSlot("accessType", &t.Access, accessTypes)}
 }
 
-func keySlots(k *dictionary.Key) []slot {
-	return []slot{wordSlot("definition", &k.Definition, keyDefinitions), wordSlot("kind", &k.Uniqueness, keyKinds)}
+func keySlots(k *dictionary.Key) []wire.Slot {
+	return []wire.Slot{wire.WordSlot("definition", &k.Definition, keyDefinitions), wire.WordSlot("kind", &k.Uniqueness, keyKinds)}
 }
 
-func readTableType(document *element) (dictionary.TableType, error) {
-	t := dictionary.TableType{Description: document.core("description")}
-	if document.index("rowType") < 0 || document.index("primaryKey") < 0 {
+func readTableType(document *wire.Element) (dictionary.TableType, error) {
+	t := dictionary.TableType{Description: document.Core("description")}
+	if document.Index("rowType") < 0 || document.Index("primaryKey") < 0 {
 		return t, errors.New("it holds no row type or no key")
 	}
-	row, key := document.child("rowType"), document.child("primaryKey")
+	row, key := document.Child("rowType"), document.Child("primaryKey")
 	err := errors.Join(
-		row.read(append(rowSlots(&t), textSlot("rangeType", &t.RangeRow))...), row.child("builtInType").read(rowBuiltInSlots(&t)...),
-		document.read(accessSlots(&t)...), key.read(keySlots(&t.Key)...),
+		row.Read(append(rowSlots(&t), wire.TextSlot("rangeType", &t.RangeRow))...), row.Child("builtInType").Read(rowBuiltInSlots(&t)...),
+		document.Read(accessSlots(&t)...), key.Read(keySlots(&t.Key)...),
 	)
 	if t.Row = declared(t.Row); t.Key.Definition == dictionary.ComponentsKey {
-		for _, component := range key.child("components").all("component") {
-			t.Key.Components = append(t.Key.Components, component.attribute("name"))
+		for _, component := range key.Child("components").All("component") {
+			t.Key.Components = append(t.Key.Components, component.Attribute("name"))
 		}
 	}
 	return t, err
 }
 
-func writeTableType(document *element, old, t dictionary.TableType) error {
-	document.arrange("rowType", "initialRowCount", "accessType", "primaryKey")
-	document.write(accessSlots(&t)...)
-	row, key := document.child("rowType"), document.child("primaryKey")
-	row.arrange("typeKind", "typeName", "builtInType", "rangeType")
-	if row.child("rangeType").Text = t.RangeRow; t.Row != old.Row {
-		row.write(rowSlots(&t)...)
-		row.child("builtInType").write(rowBuiltInSlots(&t)...)
+func writeTableType(document *wire.Element, old, t dictionary.TableType) error {
+	document.Arrange("rowType", "initialRowCount", "accessType", "primaryKey")
+	document.Write(accessSlots(&t)...)
+	row, key := document.Child("rowType"), document.Child("primaryKey")
+	row.Arrange("typeKind", "typeName", "builtInType", "rangeType")
+	if row.Child("rangeType").Text = t.RangeRow; t.Row != old.Row {
+		row.Write(rowSlots(&t)...)
+		row.Child("builtInType").Write(rowBuiltInSlots(&t)...)
 	}
-	key.write(keySlots(&t.Key)...)
+	key.Write(keySlots(&t.Key)...)
 	if slices.Equal(t.Key.Components, old.Key.Components) {
 		return nil
 	}
-	components := key.child("components")
-	components.set(key.own("isVisible"), strconv.FormatBool(len(t.Key.Components) > 0))
+	components := key.Child("components")
+	components.Set(key.Own("isVisible"), strconv.FormatBool(len(t.Key.Components) > 0))
 	components.Children = nil
 	for _, name := range t.Key.Components {
-		components.Children = append(components.Children, node(key.own("component")).with(key.own("name"), name))
+		components.Children = append(components.Children, wire.Node(key.Own("component")).With(key.Own("name"), name))
 	}
 	return nil
 }
 
-func omittedOfTableType(document *element) string {
+func omittedOfTableType(document *wire.Element) string {
 	var omitted []string
-	if document.child("secondaryKeys").index("secondaryKey") >= 0 {
+	if document.Child("secondaryKeys").Index("secondaryKey") >= 0 {
 		omitted = append(omitted, "secondary keys")
 	}
-	if document.child("primaryKey").child("alias").Text != "" {
+	if document.Child("primaryKey").Child("alias").Text != "" {
 		omitted = append(omitted, "a key alias")
 	}
 	return strings.Join(omitted, " and ")

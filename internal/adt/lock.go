@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 )
@@ -33,7 +34,7 @@ type LockTerms struct {
 // after an error too, since SAP may have locked and the reply been lost.
 func (w *Writer) Lock(ctx context.Context, object object.Object) (*Lock, error) {
 	session := w.conn.NewSession()
-	terms, err := exchange(ctx, session, icf.Request{
+	terms, err := wire.Exchange(ctx, session, icf.Request{
 		Method: http.MethodPost, Path: object.URI(), Query: url.Values{"_action": {"LOCK"}, "accessMode": {"MODIFY"}},
 		Changes: true, Locks: true,
 		Accept: "application/vnd.sap.as+xml;charset=UTF-8;dataname=com.sap.adt.lock.result, application/*;q=0.8",
@@ -42,7 +43,7 @@ func (w *Writer) Lock(ctx context.Context, object object.Object) (*Lock, error) 
 }
 
 func parseLockTerms(body []byte) (LockTerms, error) {
-	result, err := parseASX[struct {
+	result, err := wire.ParseASX[struct {
 		Handle  string `xml:"LOCK_HANDLE"`
 		Request string `xml:"CORRNR"`
 		Local   string `xml:"IS_LOCAL"`
@@ -69,7 +70,7 @@ func (l *Lock) Save(ctx context.Context, include object.Include, text, request s
 		return l.saveForm(ctx, text, request)
 	}
 	return l.send(ctx, request, icf.Request{
-		Method: http.MethodPut, Path: object.Part{Object: l.Object, Include: include}.SourceURI(), Accept: "text/plain", ContentType: plainText, Body: []byte(text),
+		Method: http.MethodPut, Path: object.Part{Object: l.Object, Include: include}.SourceURI(), Accept: "text/plain", ContentType: wire.PlainText, Body: []byte(text),
 	})
 }
 
@@ -77,8 +78,8 @@ func (l *Lock) Save(ctx context.Context, include object.Include, text, request s
 func (l *Lock) CreateTestInclude(ctx context.Context, request string) error {
 	return l.send(ctx, request, icf.Request{
 		Method: http.MethodPost, Path: l.Object.URI() + "/includes", ContentType: "application/*",
-		Body: named("class:abapClassInclude", "dummy").with("class:includeType", string(object.TestClasses)).
-			with("xmlns:class", "http://www.sap.com/adt/oo/classes").with("xmlns:adtcore", coreNamespace).document(),
+		Body: named("class:abapClassInclude", "dummy").With("class:includeType", string(object.TestClasses)).
+			With("xmlns:class", "http://www.sap.com/adt/oo/classes").With("xmlns:adtcore", wire.CoreNamespace).Document(),
 	})
 }
 

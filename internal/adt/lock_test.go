@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"testing"
 
+	"sap-mcp/internal/adt/adttest"
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
 )
@@ -16,15 +18,15 @@ func TestRecordedLocks(t *testing.T) {
 		"program-in-transport.xml": {Handle: "1ABC88D95C820D74388AECF6E4016E7D478CFEB0", Request: "A4HK900117"},
 	} {
 		got, err := parseLockTerms(recordings.Read(t, "locks/"+name))
-		wantRead(t, got, err, want)
+		adttest.WantRead(t, got, err, want)
 	}
 }
 
 func TestReplyWithoutAHandleIsNoLock(t *testing.T) {
 	t.Parallel()
-	for _, body := range []string{"", "<root/>", string(asxDocument(leaf("LOCK_HANDLE", ""), leaf("IS_LOCAL", "X")))} {
-		lock, err := newCannedSystem(t, cannedXML(body)).writer().Lock(t.Context(), classNamed("ZCL_A"))
-		if lock.Handle != "" || !errors.As(err, new(*ReplyError)) {
+	for _, body := range []string{"", "<root/>", string(wire.ASXDocument(wire.Leaf("LOCK_HANDLE", ""), wire.Leaf("IS_LOCAL", "X")))} {
+		lock, err := writer(newCannedSystem(t, adttest.XML(body))).Lock(t.Context(), adttest.Class("ZCL_A"))
+		if lock.Handle != "" || !errors.As(err, new(*wire.ReplyError)) {
 			t.Errorf("%q gives %+v, %v", body, lock, err)
 		}
 	}
@@ -32,26 +34,26 @@ func TestReplyWithoutAHandleIsNoLock(t *testing.T) {
 
 func TestChangesUnderALockEncodeItsHandleOnce(t *testing.T) {
 	t.Parallel()
-	system := newCannedSystem(t, cannedXML(string(asxDocument(leaf("LOCK_HANDLE", "a+b/c=")))), cannedReply{})
-	lock, err := system.writer().Lock(t.Context(), classNamed("/NS/CL_A"))
+	system := newCannedSystem(t, adttest.XML(string(wire.ASXDocument(wire.Leaf("LOCK_HANDLE", "a+b/c=")))), adttest.Reply{})
+	lock, err := writer(system).Lock(t.Context(), adttest.Class("/NS/CL_A"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	ctx := t.Context()
 	err = errors.Join(lock.CreateTestInclude(ctx, "DEVK900001"), lock.Save(ctx, object.TestClasses, "* ä", "DEVK900001"), lock.Delete(ctx, ""), lock.Unlock(ctx))
 	var lines []string
-	for _, request := range system.requests() {
+	for _, request := range system.server.Requests() {
 		lines = append(lines, request.Line)
 	}
 	const class, handle = " /sap/bc/adt/oo/classes/%2fns%2fcl_a", "lockHandle=a%2Bb%2Fc%3D"
-	wantRead(t, lines, err, []string{
+	adttest.WantRead(t, lines, err, []string{
 		"POST" + class + "?_action=LOCK&accessMode=MODIFY",
 		"POST" + class + "/includes?corrNr=DEVK900001&" + handle,
 		"PUT" + class + "/includes/testclasses?corrNr=DEVK900001&" + handle,
 		"DELETE" + class + "?" + handle,
 		"POST" + class + "?_action=UNLOCK&" + handle,
 	})
-	wantValue(t, system.requests()[2], seenRequest{lines[2], "text/plain", "text/plain; charset=utf-8", "* ä"})
+	adttest.WantValue(t, system.server.Requests()[2], adttest.Request{Line: lines[2], Accept: "text/plain", ContentType: "text/plain; charset=utf-8", Body: "* ä"})
 }
 
 func TestRecordedWriteErrors(t *testing.T) {
@@ -74,9 +76,9 @@ func TestRecordedWriteErrors(t *testing.T) {
 	} {
 		t.Run(c.recording, func(t *testing.T) {
 			t.Parallel()
-			refusal := cannedReply{status: c.status, mediaType: c.mediaType, body: string(recordings.Read(t, c.recording))}
-			system := newCannedSystem(t, cannedRecording(t, "locks/local-class.xml"), refusal)
-			lock, err := system.writer().Lock(t.Context(), classNamed("ZCL_A"))
+			refusal := adttest.Reply{Status: c.status, MediaType: c.mediaType, Body: string(recordings.Read(t, c.recording))}
+			system := newCannedSystem(t, adttest.Recording(t, "locks/local-class.xml"), refusal)
+			lock, err := writer(system).Lock(t.Context(), adttest.Class("ZCL_A"))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -84,19 +86,19 @@ func TestRecordedWriteErrors(t *testing.T) {
 				t.Fatal("the save counts as done")
 			}
 			holder, _ := LockHolder(err)
-			wantValue(t, verdict{holder, IsLockLost(err), IsContextGone(err), MayHaveHappened(err), MayStillHappen(err)}, c.want)
-			wantValue(t, len(system.requests()), 2)
+			adttest.WantValue(t, verdict{holder, IsLockLost(err), IsContextGone(err), MayHaveHappened(err), MayStillHappen(err)}, c.want)
+			adttest.WantValue(t, len(system.server.Requests()), 2)
 		})
 	}
 }
 
 func TestRecordedLockConflictNamesTheHolder(t *testing.T) {
 	t.Parallel()
-	conflict := cannedRecording(t, "locks/held-by-user-403.xml")
-	conflict.status = http.StatusForbidden
-	writer := newCannedSystem(t, conflict).writer()
-	_, locking := writer.Lock(t.Context(), classNamed("ZCL_A"))
-	_, activating := writer.Activate(t.Context(), []Target{{Object: classNamed("ZCL_A")}})
+	conflict := adttest.Recording(t, "locks/held-by-user-403.xml")
+	conflict.Status = http.StatusForbidden
+	writer := writer(newCannedSystem(t, conflict))
+	_, locking := writer.Lock(t.Context(), adttest.Class("ZCL_A"))
+	_, activating := writer.Activate(t.Context(), []Target{{Object: adttest.Class("ZCL_A")}})
 	for _, err := range []error{locking, activating} {
 		if holder, locked := LockHolder(err); !locked || holder != "DEVELOPER" || MayHaveHappened(err) {
 			t.Errorf("got %q, %t for %v", holder, locked, err)

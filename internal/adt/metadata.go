@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 )
 
@@ -53,14 +54,14 @@ func (m Metadata) Drafts() []PartState {
 
 // Metadata reads the object's own document.
 func (c *Client) Metadata(ctx context.Context, object object.Object) (Metadata, error) {
-	metadata, err := exchange(ctx, c.conn, get(object.URI(), acceptOf(object.Type), nil), parseMetadata)
+	metadata, err := wire.Exchange(ctx, c.conn, wire.Get(object.URI(), acceptOf(object.Type), nil), parseMetadata)
 	metadata.Group = cmp.Or(metadata.Group, object.Group)
 	return metadata, err
 }
 
 func parseMetadata(body []byte) (Metadata, error) {
-	document, err := parseXML[struct {
-		reference
+	document, err := wire.ParseXML[struct {
+		wire.Reference
 		PartState
 		MasterLanguage string         `xml:"masterLanguage,attr"`
 		ProgramType    string         `xml:"programType,attr"`
@@ -68,13 +69,13 @@ func parseMetadata(body []byte) (Metadata, error) {
 		FixedPoint     string         `xml:"fixPointArithmetic,attr"`
 		Final          bool           `xml:"final,attr"`
 		Abstract       bool           `xml:"abstract,attr"`
-		PackageRef     reference      `xml:"packageRef"`
-		Container      reference      `xml:"containerRef"`
+		PackageRef     wire.Reference `xml:"packageRef"`
+		Container      wire.Reference `xml:"containerRef"`
 		Includes       []includeEntry `xml:"include"`
-		Superclass     reference      `xml:"superClassRef"`
-		SuperPackage   reference      `xml:"superPackage"`
-		Component      reference      `xml:"transport>softwareComponent"`
-		Layer          reference      `xml:"transport>transportLayer"`
+		Superclass     wire.Reference `xml:"superClassRef"`
+		SuperPackage   wire.Reference `xml:"superPackage"`
+		Component      wire.Reference `xml:"transport>softwareComponent"`
+		Layer          wire.Reference `xml:"transport>transportLayer"`
 	}](body)
 	if err != nil {
 		return Metadata{}, err
@@ -136,5 +137,5 @@ func (m Metadata) Confirms(sources []Source) bool {
 
 // MainPrograms lists the programs that use a program include.
 func (c *Client) MainPrograms(ctx context.Context, include object.Object) ([]Entry, error) {
-	return exchange(ctx, c.conn, get(include.URI()+"/mainprograms", "*/*", nil), parseEntries)
+	return wire.Exchange(ctx, c.conn, wire.Get(include.URI()+"/mainprograms", "*/*", nil), parseEntries)
 }

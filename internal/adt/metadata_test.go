@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"sap-mcp/internal/adt/adttest"
 	"sap-mcp/internal/object"
 )
 
@@ -18,13 +19,13 @@ func TestMetadataReadsRecordings(t *testing.T) {
 	}
 	for name, want := range map[string]Metadata{
 		"objects/class-750.xml": {
-			Object: classNamed("CL_ABAP_TYPEDESCR"), Description: "Runtime Type Services", Package: "SABP_RTTI", MasterLanguage: "DE",
+			Object: adttest.Class("CL_ABAP_TYPEDESCR"), Description: "Runtime Type Services", Package: "SABP_RTTI", MasterLanguage: "DE",
 			Abstract: true, FixedPoint: "true", State: active(object.Main, "SAP", "2015-05-18 12:50:26"),
 			ETags:    map[object.Include]string{object.LocalTypes: "201210221352220011", object.Main: "20150518125026001000121"},
 			Includes: []PartState{active(object.LocalTypes, "SAP", "2012-10-22 13:52:22"), active(object.Main, "SAP", "2015-05-18 12:50:26")},
 		},
 		"objects/class-758.xml": {
-			Object: classNamed("CL_ABAP_TYPEDESCR"), Description: "Runtime Type Services", Package: "SABP_RTTI", MasterLanguage: "EN",
+			Object: adttest.Class("CL_ABAP_TYPEDESCR"), Description: "Runtime Type Services", Package: "SABP_RTTI", MasterLanguage: "EN",
 			Abstract: true, FixedPoint: "true", State: active(object.Main, "SAP", "2020-03-16 13:39:49"),
 			ETags: map[object.Include]string{
 				object.Definitions: "201911111740310011", object.Implementations: "201911111740310011", object.Macros: "201911111740310011", object.Main: "20200316133949001000121",
@@ -50,9 +51,9 @@ func TestMetadataReadsRecordings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			got, err := parseMetadata([]byte(cannedRecording(t, name).body))
-			wantRead(t, got, err, want)
-			wantValue(t, len(got.Drafts()), 0)
+			got, err := parseMetadata([]byte(adttest.Recording(t, name).Body))
+			adttest.WantRead(t, got, err, want)
+			adttest.WantValue(t, len(got.Drafts()), 0)
 		})
 	}
 }
@@ -60,16 +61,16 @@ func TestMetadataReadsRecordings(t *testing.T) {
 func TestMetadataOfAModuleNamesGroupAndPackage(t *testing.T) {
 	t.Parallel()
 	module := object.Object{Type: object.FunctionModule, Name: "Z_F", Group: "ZFG"}
-	got, err := newCannedSystem(t, cannedXML(`<abapFunctionModule xmlns:c="http://www.sap.com/adt/core" c:name="Z_F" c:type="FUGR/FF"
+	got, err := newCannedSystem(t, adttest.XML(`<abapFunctionModule xmlns:c="http://www.sap.com/adt/core" c:name="Z_F" c:type="FUGR/FF"
 		c:version="inactive" c:changedBy="ANNA"><c:containerRef c:name="ZFG" c:packageName="$tmp"/></abapFunctionModule>`)).Metadata(t.Context(), module)
 	draft := PartState{Include: object.Main, Version: object.Inactive, ChangedBy: "ANNA"}
-	wantRead(t, got, err, Metadata{Object: module, Package: "$TMP", State: draft})
-	wantValue(t, got.Drafts(), []PartState{draft})
+	adttest.WantRead(t, got, err, Metadata{Object: module, Package: "$TMP", State: draft})
+	adttest.WantValue(t, got.Drafts(), []PartState{draft})
 }
 
 func TestDraftsOfAClassAreItsInactiveIncludes(t *testing.T) {
 	t.Parallel()
 	got, err := parseMetadata([]byte(`<abapClass xmlns:c="http://www.sap.com/adt/core" c:name="ZCL_A" c:type="CLAS/OC" c:version="inactive">
 		<include includeType="main" c:version="active"/><include includeType="testclasses" c:version="inactive" c:changedBy="ANNA"/></abapClass>`))
-	wantRead(t, got.Drafts(), err, []PartState{{Include: object.TestClasses, Version: object.Inactive, ChangedBy: "ANNA"}})
+	adttest.WantRead(t, got.Drafts(), err, []PartState{{Include: object.TestClasses, Version: object.Inactive, ChangedBy: "ANNA"}})
 }

@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 )
 
@@ -38,15 +39,15 @@ type Member struct {
 
 // Outline reads the members of a class or interface with their line ranges.
 func (c *Client) Outline(ctx context.Context, object object.Object, version object.Version) (Member, error) {
-	accept := preferring(vendor("objectstructure.v2+xml"))
+	accept := wire.Preferring(wire.Vendor("objectstructure.v2+xml"))
 	query := versionQuery(version)
 	query.Set("withShortDescriptions", "true")
-	return exchange(ctx, c.conn, get(object.URI()+"/objectstructure", accept, query), parseOutline)
+	return wire.Exchange(ctx, c.conn, wire.Get(object.URI()+"/objectstructure", accept, query), parseOutline)
 }
 
 type outlineElement struct {
 	XMLName xml.Name `xml:"objectStructureElement"`
-	reference
+	wire.Reference
 	Visibility string           `xml:"visibility,attr"`
 	Level      string           `xml:"level,attr"`
 	Abstract   bool             `xml:"abstract,attr"`
@@ -54,12 +55,12 @@ type outlineElement struct {
 	Constant   bool             `xml:"constant,attr"`
 	ReadOnly   bool             `xml:"readOnly,attr"`
 	External   bool             `xml:"isExternalRef,attr"`
-	Links      []link           `xml:"link"`
+	Links      []wire.Link      `xml:"link"`
 	Children   []outlineElement `xml:"objectStructureElement"`
 }
 
 func parseOutline(body []byte) (Member, error) {
-	outermost, err := parseXML[outlineElement](body)
+	outermost, err := wire.ParseXML[outlineElement](body)
 	if err == nil && outermost.Name == "" {
 		err = errors.New("it names no object")
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"sap-mcp/internal/adt/adttest"
 	"sap-mcp/internal/object"
 )
 
@@ -39,18 +40,18 @@ func TestOutlineReadsRecordings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			got, err := parseOutline([]byte(cannedRecording(t, name).body))
-			wantRead(t, got, err, want)
+			got, err := parseOutline([]byte(adttest.Recording(t, name).Body))
+			adttest.WantRead(t, got, err, want)
 		})
 	}
 }
 
 func TestOutlineOf750ListsEachMethodOnce(t *testing.T) {
 	t.Parallel()
-	class, err := parseOutline([]byte(cannedRecording(t, "objects/class-structure-750.xml").body))
+	class, err := parseOutline([]byte(adttest.Recording(t, "objects/class-structure-750.xml").Body))
 	members := class.Members
 	class.Members = nil
-	wantRead(t, class, err, Member{
+	adttest.WantRead(t, class, err, Member{
 		Type: object.Class, Name: "CL_ABAP_TYPEDESCR", Visibility: "public", Modifiers: []string{"abstract"},
 		Definition: mainBlock(1, 0, 175), Implementation: mainBlock(179, 0, 636),
 	})
@@ -58,7 +59,7 @@ func TestOutlineOf750ListsEachMethodOnce(t *testing.T) {
 	for _, member := range members {
 		counts[member.Type]++
 	}
-	wantValue(t, counts, map[object.Type]int{FriendMember: 2, AttributeMember: 55, MethodMember: 13, TypeMember: 1, EventMember: 6})
+	adttest.WantValue(t, counts, map[object.Type]int{FriendMember: 2, AttributeMember: 55, MethodMember: 13, TypeMember: 1, EventMember: 6})
 
 	static, absent := []string{"static"}, object.Location{}
 	for _, want := range []struct {
@@ -85,7 +86,7 @@ func TestOutlineOf750ListsEachMethodOnce(t *testing.T) {
 		if i < 0 {
 			t.Fatalf("%s is missing", want.name)
 		}
-		wantValue(t, members[i], Member{
+		adttest.WantValue(t, members[i], Member{
 			Type: want.typ, Name: want.name, Visibility: want.visibility, Modifiers: want.modifiers,
 			Definition: want.definition, Implementation: want.implementation,
 		})
@@ -103,7 +104,7 @@ func TestOutlineJoinsAMethodInEitherOrder(t *testing.T) {
 	)
 	for _, halves := range []string{declaration + body, body + declaration} {
 		got, err := parseOutline([]byte(`<objectStructureElement xmlns:c="http://www.sap.com/adt/core" c:name="ZCL_A">` + halves + `</objectStructureElement>`))
-		wantRead(t, got.Members, err, []Member{
+		adttest.WantRead(t, got.Members, err, []Member{
 			{Type: MethodMember, Name: "RUN", Visibility: "public", Definition: mainBlock(3, 2, 6), Implementation: mainBlock(10, 2, 12)},
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 )
 
@@ -14,7 +15,7 @@ func (c *Client) Ping(ctx context.Context) error {
 	type service struct {
 		XMLName xml.Name `xml:"service"`
 	}
-	_, err := exchange(ctx, c.conn, get(object.Root+"core/discovery", preferring("application/atomsvc+xml"), nil), parseXML[service])
+	_, err := wire.Exchange(ctx, c.conn, wire.Get(object.Root+"core/discovery", wire.Preferring("application/atomsvc+xml"), nil), wire.ParseXML[service])
 	if IsNotFound(err) {
 		_, err = c.Discovery(ctx)
 	}
@@ -27,7 +28,7 @@ func (c *Client) KeepsContext(ctx context.Context) (keeps bool, err error) {
 	session := c.conn.NewSession()
 	defer func() { err = errors.Join(err, session.Close(ctx)) }()
 	for range 2 {
-		if _, err := session.Do(ctx, get(object.Root+"compatibility/graph", "*/*", nil)); err != nil || !session.HasContext() {
+		if _, err := session.Do(ctx, wire.Get(object.Root+"compatibility/graph", "*/*", nil)); err != nil || !session.HasContext() {
 			return false, err
 		}
 	}
@@ -40,7 +41,7 @@ func (c *Client) LinksRevisions(ctx context.Context, class object.Object) (bool,
 	type relation struct {
 		Rel string `xml:"rel,attr"`
 	}
-	document, err := exchange(ctx, c.conn, get(class.URI(), preferring(vendor(class.Type.Kind().MediaType)), nil), parseXML[struct {
+	document, err := wire.Exchange(ctx, c.conn, wire.Get(class.URI(), wire.Preferring(wire.Vendor(class.Type.Kind().MediaType)), nil), wire.ParseXML[struct {
 		Links []relation `xml:"include>link"`
 	}])
 	return slices.Contains(document.Links, relation{"http://www.sap.com/adt/relations/versions"}), err

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/dictionary"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
@@ -41,16 +42,16 @@ func (w *Writer) Publish(ctx context.Context, p Publication) (result JobResult, 
 	if p.Withdraw {
 		job = "unpublishjobs"
 	}
-	send := func(reference element, query url.Values) (JobResult, error) {
-		return exchange(ctx, w.conn, icf.Request{
+	send := func(reference wire.Element, query url.Values) (JobResult, error) {
+		return wire.Exchange(ctx, w.conn, icf.Request{
 			Method: http.MethodPost, Path: object.Root + "businessservices/odata" + strings.ToLower(p.Binding.Version) + "/" + job, Query: query, Changes: true,
 			Accept: "application/vnd.sap.as+xml", ContentType: "application/xml",
-			Body: node("adtcore:objectReferences", reference).with("xmlns:adtcore", coreNamespace).document(),
+			Body: wire.Node("adtcore:objectReferences", reference).With("xmlns:adtcore", wire.CoreNamespace).Document(),
 		}, parseJobResult)
 	}
 	reference := named("adtcore:objectReference", p.Name)
 	if p.Binding.Version == "V4" {
-		return send(reference.with("adtcore:type", "SCGR"), nil)
+		return send(reference.With("adtcore:type", "SCGR"), nil)
 	}
 	for _, service := range p.Services {
 		if result, err = send(reference, url.Values{"servicename": {service.Name}, "serviceversion": {service.Version}}); err != nil || result.Failed() {
@@ -61,7 +62,7 @@ func (w *Writer) Publish(ctx context.Context, p Publication) (result JobResult, 
 }
 
 func parseJobResult(body []byte) (JobResult, error) {
-	result, err := parseASX[JobResult](body)
+	result, err := wire.ParseASX[JobResult](body)
 	if err == nil && result.Severity == "" {
 		err = errors.New("it holds no result")
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/abapsql"
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 )
@@ -26,15 +27,15 @@ type Rows struct {
 // Query runs a SELECT through data preview. maxRows must be at least 1, since
 // SAP reads 0 as "no limit".
 func (c *Client) Query(ctx context.Context, query abapsql.Query, maxRows int) (Rows, error) {
-	return exchange(ctx, c.conn, icf.Request{
+	return wire.Exchange(ctx, c.conn, icf.Request{
 		Method: http.MethodPost, Path: object.Root + "datapreview/freestyle",
 		Query:  url.Values{"rowNumber": {strconv.Itoa(max(maxRows, 1))}},
-		Accept: preferring(vendor("datapreview.table.v1+xml")), ContentType: plainText, Body: []byte(query.Wire()),
+		Accept: wire.Preferring(wire.Vendor("datapreview.table.v1+xml")), ContentType: wire.PlainText, Body: []byte(query.Wire()),
 	}, parseRows)
 }
 
 func parseRows(body []byte) (Rows, error) {
-	table, err := parseXML[struct {
+	table, err := wire.ParseXML[struct {
 		XMLName xml.Name `xml:"tableData"`
 		Total   int      `xml:"totalRows"`
 		Message struct {

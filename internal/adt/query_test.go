@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"sap-mcp/internal/abapsql"
+	"sap-mcp/internal/adt/adttest"
 	"sap-mcp/internal/icf"
 )
 
@@ -26,8 +27,8 @@ func TestQueryReadsRecordings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			got, err := parseRows([]byte(cannedRecording(t, name).body))
-			wantRead(t, got, err, want)
+			got, err := parseRows([]byte(adttest.Recording(t, name).Body))
+			adttest.WantRead(t, got, err, want)
 		})
 	}
 }
@@ -47,14 +48,14 @@ func TestQueryPassesOnRecordedRefusals(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			reply := cannedRecording(t, name)
-			reply.status = want.status
+			reply := adttest.Recording(t, name)
+			reply.Status = want.status
 			_, err := newCannedSystem(t, reply).Query(t.Context(), abapsql.Query{}, 1)
 			got, ok := errors.AsType[*icf.SAPError](err)
 			if !ok {
 				t.Fatalf("got %v", err)
 			}
-			wantValue(t, refusal{got.Status, got.Type, got.Message}, want)
+			adttest.WantValue(t, refusal{got.Status, got.Type, got.Message}, want)
 		})
 	}
 }
@@ -66,7 +67,7 @@ func TestQueryKeepsCellsInTheirRows(t *testing.T) {
 		<columns><metadata name="TEXT" type="C"/><dataSet><data/><data> a&amp;b-</data><data/></dataSet></columns>
 		<columns><metadata name="SUM" type="P"/><dataSet><data>42.50-</data><data>0 </data><data>-7</data></dataSet></columns>
 		</tableData>`))
-	wantRead(t, got, err, Rows{
+	adttest.WantRead(t, got, err, Rows{
 		Columns: []string{"SHORT", "TEXT", "SUM"}, Values: [][]string{{"x", "", "-42.50"}, {"", " a&b-", "0"}, {"", "", "-7"}},
 	})
 }
@@ -74,7 +75,7 @@ func TestQueryKeepsCellsInTheirRows(t *testing.T) {
 func TestQueryTellsNoRowsFromNoColumns(t *testing.T) {
 	t.Parallel()
 	got, err := parseRows([]byte(`<tableData><totalRows>0</totalRows><columns><metadata name="ID"/><dataSet/></columns></tableData>`))
-	wantRead(t, got, err, Rows{Columns: []string{"ID"}})
+	adttest.WantRead(t, got, err, Rows{Columns: []string{"ID"}})
 
 	_, err = parseRows([]byte(`<tableData><message text="The view has parameters" severity="error"/></tableData>`))
 	if err == nil || !strings.Contains(err.Error(), "The view has parameters") {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"sap-mcp/internal/abap"
+	"sap-mcp/internal/adt/adttest"
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
 )
@@ -31,15 +33,15 @@ func TestRecordedFormsReadRightAndGoBackAsTheyCame(t *testing.T) {
 			t.Parallel()
 			body := recordings.Read(t, name)
 			metadata, err := parseMetadata(body)
-			wantRead(t, []string{string(metadata.Type), metadata.Package, string(metadata.State.Version)}, err, []string{string(want.typ), want.pkg, "active"})
+			adttest.WantRead(t, []string{string(metadata.Type), metadata.Package, string(metadata.State.Version)}, err, []string{string(want.typ), want.pkg, "active"})
 			source, err := parseForm(metadata.Object, body)
-			wantRead(t, source, err, Source{Part: metadata.Main(), Text: want.text, Form: want.state})
+			adttest.WantRead(t, source, err, Source{Part: metadata.Main(), Text: want.text, Form: want.state})
 
-			document, _ := parseTree(body)
-			document.set("adtcore:language", metadata.MasterLanguage) // only then is a save allowed
-			sent, err := form{Source: source, body: document.document()}.with(source.Text)
-			document.replace("messages") // SAP merges, so unchanged ones are not sent
-			if got, _ := parseTree(sent); err != nil || !reflect.DeepEqual(got, document) {
+			document, _ := wire.ParseTree(body)
+			document.Set("adtcore:language", metadata.MasterLanguage) // only then is a save allowed
+			sent, err := form{Source: source, body: document.Document()}.with(source.Text)
+			document.Replace("messages") // SAP merges, so unchanged ones are not sent
+			if got, _ := wire.ParseTree(sent); err != nil || !reflect.DeepEqual(got, document) {
 				t.Errorf("sent %s (%v)", sent, err)
 			}
 		})
@@ -49,17 +51,17 @@ func TestRecordedFormsReadRightAndGoBackAsTheyCame(t *testing.T) {
 func TestRecordedTableSource(t *testing.T) {
 	t.Parallel()
 	text := string(recordings.Read(t, "dictionary/table-source.txt"))
-	source, err := newCannedSystem(t, cannedReply{mediaType: plainText, body: text}).Source(t.Context(), object.Object{Type: object.Table, Name: "T000"}.Main(), object.Active)
-	wantRead(t, source.Text, err, withLF(text))
+	source, err := newCannedSystem(t, adttest.Reply{MediaType: wire.PlainText, Body: text}).Source(t.Context(), object.Object{Type: object.Table, Name: "T000"}.Main(), object.Active)
+	adttest.WantRead(t, source.Text, err, wire.WithLF(text))
 	fields := abap.Fields(source.Text)
-	wantValue(t, len(fields), 17) // the lines of a foreign key are no fields
-	wantValue(t, []string{fields[0].Name, fields[3].Name, fields[4].Name, fields[16].Name}, []string{"MANDT", "MWAER", "ADRNR", "LOGSYS"})
+	adttest.WantValue(t, len(fields), 17) // the lines of a foreign key are no fields
+	adttest.WantValue(t, []string{fields[0].Name, fields[3].Name, fields[4].Name, fields[16].Name}, []string{"MANDT", "MWAER", "ADRNR", "LOGSYS"})
 }
 
 func TestRecordedSubpackageTextsAreNotGivenToObjects(t *testing.T) {
 	t.Parallel()
 	tree, err := parseNodeTree(recordings.Read(t, "nodestructure/package-with-objects.xml"))
-	wantRead(t, tree.listing(), err, Listing{Entries: []Entry{
+	adttest.WantRead(t, tree.listing(), err, Listing{Entries: []Entry{
 		{Object: object.Object{Type: object.Package, Name: "SABAP_DEMOS_CAR_RENTAL_EXCPTNS"}},
 		{Object: object.Object{Type: object.Package, Name: "SABAP_DEMOS_CAR_RENTAL_LAYERS"}},
 		{Object: object.Object{Type: object.Package, Name: "SABAP_DEMOS_CAR_RENTAL_TYPES"}},
@@ -71,26 +73,26 @@ func TestRecordedSubpackageTextsAreNotGivenToObjects(t *testing.T) {
 
 func TestRecordedPlatformOf750(t *testing.T) {
 	t.Parallel()
-	platform, err := newCannedSystem(t, cannedRecording(t, "system/information-750.xml")).Platform(t.Context())
-	wantRead(t, platform, err, Platform{Kernel: "753", KernelPatch: "900", Database: "DB6", DatabaseRelease: "10.05.0007", OperatingSystem: "Linux"})
+	platform, err := newCannedSystem(t, adttest.Recording(t, "system/information-750.xml")).Platform(t.Context())
+	adttest.WantRead(t, platform, err, Platform{Kernel: "753", KernelPatch: "900", Database: "DB6", DatabaseRelease: "10.05.0007", OperatingSystem: "Linux"})
 }
 
 func TestRecordedRequestListsItsObjectOnce(t *testing.T) {
 	t.Parallel()
-	request, err := newCannedSystem(t, cannedRecording(t, "transports/request-with-objects.xml")).Request(t.Context(), "A4HK900117")
+	request, err := newCannedSystem(t, adttest.Recording(t, "transports/request-with-objects.xml")).Request(t.Context(), "A4HK900117")
 	entries := []RequestEntry{{"R3TR", "PROG", "ZMCP_CTS_PROBE"}}
-	wantRead(t, request, err, Request{
+	adttest.WantRead(t, request, err, Request{
 		Number: "A4HK900117", Owner: "DEVELOPER", Description: "Generated Request for Change Recording", Type: "K", Status: "D", Summary: entries,
 		Tasks: []Task{{Number: "A4HK900118", Parent: "A4HK900117", Owner: "DEVELOPER", Status: "D", Entries: entries}},
 	})
-	wantValue(t, request.Contents(), entries)
+	adttest.WantValue(t, request.Contents(), entries)
 }
 
 func TestRecordedRevisions(t *testing.T) {
 	t.Parallel()
 	const versions = object.Root + "programs/programs/zarc1_demo_report/source/main/versions/20260623093443/"
 	revisions, err := parseRevisions(recordings.Read(t, "revisions/program-758.xml"))
-	wantRead(t, revisions, err, []Revision{
+	adttest.WantRead(t, revisions, err, []Revision{
 		{ID: "00000", Time: time.Date(2026, 6, 23, 9, 34, 4, 0, time.UTC), Author: "DEVELOPER", content: versions + "00000/content"},
 		{
 			ID: "00001", Time: time.Date(2026, 6, 23, 9, 34, 43, 0, time.UTC), Author: "DEVELOPER", content: versions + "00001/content",
@@ -103,7 +105,7 @@ func TestRecordedFindingHasItsPlaceInTheSource(t *testing.T) {
 	t.Parallel()
 	const name = "Z_CREATE_BOOKING_SAMPLES"
 	report, err := parseWorklist(recordings.Read(t, "atc/worklist-one-finding.xml"), nil, 100)
-	wantRead(t, report, err, ATCReport{Objects: []ATCObject{{object.Object{Type: "PROG", Name: name}, []ATCFinding{{
+	adttest.WantRead(t, report, err, ATCReport{Objects: []ATCObject{{object.Object{Type: "PROG", Name: name}, []ATCFinding{{
 		Location: object.Location{Part: object.Object{Type: object.Program, Name: name}.Main(), Line: 86},
 		Priority: 2, Check: "Search DB Operations", MessageID: "INSERT", Text: "DB Operation INSERT for /DMO/BOOKING found.",
 	}}}}})
@@ -112,49 +114,5 @@ func TestRecordedFindingHasItsPlaceInTheSource(t *testing.T) {
 func TestRecordedUnreleasedAPI(t *testing.T) {
 	t.Parallel()
 	contracts, err := parseContracts(recordings.Read(t, "objects/api-release-unreleased.xml"))
-	wantRead(t, contracts, err, []Contract{{Name: "C1", State: "NOT_RELEASED"}, {Name: "C4", State: "NOT_RELEASED"}})
-}
-
-func TestRecordedCoverageOfAClass(t *testing.T) {
-	t.Parallel()
-	programs, err := parseCoverage(recordings.Read(t, "unit-tests/coverage-measurement.xml"))
-	wantRead(t, len(programs), err, 1)
-	class := programs[0].Parts[0]
-	wantValue(t, []Share{class.Statements, class.Branches, class.Procedures}, []Share{{30, 49}, {5, 14}, {3, 8}})
-	wantValue(t, len(class.Parts), 8)
-	wantValue(t, class.Parts[0], Coverage{
-		Name: "ADLER32", Location: object.Location{Part: classNamed("ZCL_ABAPGIT_HASH").Main(), Line: 71, Column: 9},
-		Statements: Share{14, 16}, Branches: Share{3, 5}, Procedures: Share{1, 1},
-	})
-}
-
-func TestRecordedFieldsOfATableRow(t *testing.T) {
-	t.Parallel()
-	children, err := parseChildren(recordings.Read(t, "debugger/child-variables-table-row.xml"))
-	var fields []string
-	for _, child := range children {
-		wantValue(t, []string{child.Parent, child.ID}, []string{"LT_ITEMS[1]", "LT_ITEMS[1]-" + child.Name})
-		fields = append(fields, child.Name+"="+child.Value)
-	}
-	wantRead(t, fields, err, []string{
-		"CLIENT=001", "ITEM_ID=A001", "MATERIAL=Laptop Sleeve", "CATEGORY=ACCESSORY", "QUANTITY=15", "UNIT_PRICE=12.50", "POSTING_DATE=20260111",
-	})
-}
-
-func TestRecordedDumpFeedWithSummaries(t *testing.T) {
-	t.Parallel()
-	page, err := parseDumpPage(recordings.Read(t, "dumps/feed-two-entries.xml"))
-	wantRead(t, len(page.Entries), err, 2)
-	wantValue(t, page.NextTo, "20260924180817")
-	e := page.Entries[0]
-	wantValue(t, e.Time, time.Date(2026, 9, 24, 18, 28, 16, 0, time.UTC))
-	wantValue(t, []string{e.Key.Timestamp(), e.Key.Client(), e.User, e.Error, e.Program, e.ShortText}, []string{
-		"20260924182816", "001", "DEVELOPER", "COMPUTE_INT_ZERODIVIDE", "ZCL_ADTPY_83D6E6_ERR==========CP", "Division by 0 (type I or INT8)",
-	})
-	story := e.Story()
-	wantValue(t, []int{len(story.Source), len(story.Stack)}, []int{0, 12}) // the list of contents names an extract that is not there
-	wantValue(t, story.Stack[1], DumpFrame{
-		Number: 11, Name: "EXECUTE_CLAS", Program: "CL_OO_ADT_RES_CLASSRUN========CP", Include: "CL_OO_ADT_RES_CLASSRUN========CM003", IncludeLine: 111,
-		At: object.Location{Part: classNamed("CL_OO_ADT_RES_CLASSRUN").Main(), Line: 192},
-	})
+	adttest.WantRead(t, contracts, err, []Contract{{Name: "C1", State: "NOT_RELEASED"}, {Name: "C4", State: "NOT_RELEASED"}})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 )
 
@@ -38,7 +39,7 @@ type History struct {
 
 // Histories finds the histories of an object's sources. A source without one is left out.
 func (c *Client) Histories(ctx context.Context, object object.Object) ([]History, error) {
-	return exchange(ctx, c.conn, get(object.URI(), acceptOf(object.Type), nil), func(body []byte) ([]History, error) { return parseHistories(object, body) })
+	return wire.Exchange(ctx, c.conn, wire.Get(object.URI(), acceptOf(object.Type), nil), func(body []byte) ([]History, error) { return parseHistories(object, body) })
 }
 
 func parseHistories(obj object.Object, body []byte) ([]History, error) {
@@ -47,18 +48,18 @@ func parseHistories(obj object.Object, body []byte) ([]History, error) {
 	}
 	type source struct {
 		Include object.Include `xml:"includeType,attr"`
-		Links   []link         `xml:"link"`
+		Links   []wire.Link    `xml:"link"`
 	}
-	document, err := parseXML[struct {
-		Links    []link   `xml:"link"`
-		Includes []source `xml:"include"`
+	document, err := wire.ParseXML[struct {
+		Links    []wire.Link `xml:"link"`
+		Includes []source    `xml:"include"`
 	}](body)
 	if len(document.Includes) == 0 {
 		document.Includes = []source{{object.Main, document.Links}}
 	}
 	var histories []History
 	for _, s := range document.Includes {
-		if i := slices.IndexFunc(s.Links, func(l link) bool { return l.Rel == versionsRelation }); i >= 0 {
+		if i := slices.IndexFunc(s.Links, func(l wire.Link) bool { return l.Rel == versionsRelation }); i >= 0 {
 			histories = append(histories, History{object.Part{Object: obj, Include: s.Include}, resolveLink(obj, s.Links[i].Href)})
 		}
 	}
@@ -78,7 +79,7 @@ func resolveLink(o object.Object, href string) string {
 
 // Revisions lists a history: the active version, then the others, newest first.
 func (c *Client) Revisions(ctx context.Context, history History) ([]Revision, error) {
-	return exchange(ctx, c.conn, get(history.feed, "application/atom+xml;type=feed", nil), parseRevisions)
+	return wire.Exchange(ctx, c.conn, wire.Get(history.feed, "application/atom+xml;type=feed", nil), parseRevisions)
 }
 
 type revisionEntry struct {
@@ -91,13 +92,13 @@ type revisionEntry struct {
 		Source string `xml:"src,attr"`
 	} `xml:"content"`
 	Links []struct {
-		link
+		wire.Link
 		Name string `xml:"name,attr"`
 	} `xml:"link"`
 }
 
 func parseRevisions(body []byte) ([]Revision, error) {
-	list, err := parseXML[feed[revisionEntry]](body)
+	list, err := wire.ParseXML[wire.Feed[revisionEntry]](body)
 	if err != nil {
 		return nil, err
 	}
@@ -128,9 +129,9 @@ func (c *Client) RevisionSource(ctx context.Context, part object.Part, revision 
 	if !strings.HasPrefix(revision.content, object.Root) || strings.Contains(revision.content, "/../") {
 		return Source{}, fmt.Errorf("SAP names no ADT resource for the text of version %s of %s, but %q", revision.ID, part, revision.content)
 	}
-	reply, err := exchangeSource(ctx, c.conn, get(revision.content, "text/plain", nil))
+	reply, err := exchangeSource(ctx, c.conn, wire.Get(revision.content, "text/plain", nil))
 	if err != nil {
 		return Source{}, err
 	}
-	return Source{Part: part, Text: ReadableText(part.Object, withLF(string(reply.Body)))}, nil
+	return Source{Part: part, Text: ReadableText(part.Object, wire.WithLF(string(reply.Body)))}, nil
 }

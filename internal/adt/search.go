@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 )
 
@@ -37,8 +38,8 @@ func (c *Client) Search(ctx context.Context, search Search) ([]Entry, error) {
 	if search.Package != "" {
 		query.Set("packageName", search.Package)
 	}
-	request := get(object.Root+"repository/informationsystem/search", preferring("application/xml"), query)
-	return exchange(ctx, c.conn, request, parseSearch)
+	request := wire.Get(object.Root+"repository/informationsystem/search", wire.Preferring("application/xml"), query)
+	return wire.Exchange(ctx, c.conn, request, parseSearch)
 }
 
 // parseSearch drops the descriptions that SAP has shuffled. It sorts those of tables
@@ -65,18 +66,18 @@ func parseSearch(body []byte) ([]Entry, error) {
 }
 
 func parseEntries(body []byte) ([]Entry, error) {
-	list, err := parseXML[struct {
-		XMLName    xml.Name    `xml:"objectReferences"`
-		References []reference `xml:"objectReference"`
+	list, err := wire.ParseXML[struct {
+		XMLName    xml.Name         `xml:"objectReferences"`
+		References []wire.Reference `xml:"objectReference"`
 	}](body)
 	entries := make([]Entry, len(list.References))
 	for i, r := range list.References {
-		entries[i] = r.entry()
+		entries[i] = entry(r)
 	}
 	return entries, err
 }
 
-func (r reference) entry() Entry {
+func entry(r wire.Reference) Entry {
 	name, _, _ := strings.Cut(r.Name, " (") // 7.50 appends a label: "ZTAB (Database Table)"
 	obj := object.Object{Type: r.Type, Name: strings.ToUpper(name)}
 	// Only the URI names a module's group, or shows that an include listed

@@ -3,13 +3,14 @@ package adt
 import (
 	"testing"
 
+	"sap-mcp/internal/adt/adttest"
 	"sap-mcp/internal/object"
 )
 
 func TestSearchReadsRecording(t *testing.T) {
 	t.Parallel()
-	got, err := parseSearch([]byte(cannedRecording(t, "search/quick-search-t000.xml").body))
-	wantRead(t, got, err, []Entry{ // each description is that of another row
+	got, err := parseSearch([]byte(adttest.Recording(t, "search/quick-search-t000.xml").Body))
+	adttest.WantRead(t, got, err, []Entry{ // each description is that of another row
 		{Object: object.Object{Type: object.Structure, Name: "T000_0001"}, Package: "STRM_DB"},
 		{Object: object.Object{Type: object.Structure, Name: "T000_0002"}, Package: "STRM_DB"},
 		{Object: object.Object{Type: object.Table, Name: "T000"}, Package: "STRM_T000"},
@@ -26,12 +27,12 @@ func TestSearchHitsNameTheirObject(t *testing.T) {
 		`c:uri="/sap/bc/adt/vit/wb/object_type/trant/object_name/SE80" c:type="TRAN/T" c:name="SE80"`:           {Type: "TRAN/T", Name: "SE80", Group: ""},
 	} {
 		got, err := parseEntries([]byte(`<c:objectReferences xmlns:c="http://www.sap.com/adt/core"><c:objectReference ` + attributes + `/></c:objectReferences>`))
-		wantRead(t, got, err, []Entry{{Object: want}})
+		adttest.WantRead(t, got, err, []Entry{{Object: want}})
 	}
 }
 
 func TestSearchWithoutHitsIsEmpty(t *testing.T) {
 	t.Parallel()
 	got, err := parseEntries([]byte(`<c:objectReferences xmlns:c="http://www.sap.com/adt/core"/>`))
-	wantRead(t, len(got), err, 0)
+	adttest.WantRead(t, len(got), err, 0)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/abap"
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 )
@@ -51,7 +52,7 @@ func refreshSource(ctx context.Context, via icf.Sender, known Source, version ob
 		form, err := readForm(ctx, via, part.Object, version)
 		return form.Source, err
 	}
-	request := get(part.SourceURI(), "text/plain", versionQuery(version))
+	request := wire.Get(part.SourceURI(), "text/plain", versionQuery(version))
 	if known.ETag != "" {
 		request.Header = http.Header{"If-None-Match": {known.ETag}}
 	}
@@ -59,9 +60,9 @@ func refreshSource(ctx context.Context, via icf.Sender, known Source, version ob
 	case err != nil:
 		return Source{}, err
 	case reply.Status != http.StatusNotModified:
-		return Source{Part: part, Text: ReadableText(part.Object, withLF(string(reply.Body))), ETag: reply.Header.Get("ETag"), Settled: isSettled(reply.Header)}, nil
+		return Source{Part: part, Text: ReadableText(part.Object, wire.WithLF(string(reply.Body))), ETag: reply.Header.Get("ETag"), Settled: isSettled(reply.Header)}, nil
 	case known.ETag == "":
-		return Source{}, &ReplyError{Path: request.Path, Cause: errors.New("it says \"not modified\" to a first read")}
+		return Source{}, &wire.ReplyError{Path: request.Path, Cause: errors.New("it says \"not modified\" to a first read")}
 	default:
 		return known, nil
 	}
@@ -87,11 +88,11 @@ func exchangeSource(ctx context.Context, via icf.Sender, request icf.Request) (*
 	}
 	mediaType := strings.ToLower(reply.Header.Get("Content-Type"))
 	if reply.Status != http.StatusNotModified && (strings.Contains(mediaType, "xml") || strings.Contains(mediaType, "html")) {
-		return nil, &ReplyError{Path: request.Path, Cause: fmt.Errorf("it is %s, not source text", mediaType)}
+		return nil, &wire.ReplyError{Path: request.Path, Cause: fmt.Errorf("it is %s, not source text", mediaType)}
 	}
 	if len(reply.Body) > abap.MaxTokens { // spares the copy of a shorter one
 		if err := abap.CheckSize(string(reply.Body)); err != nil {
-			return nil, &ReplyError{Path: request.Path, Cause: err}
+			return nil, &wire.ReplyError{Path: request.Path, Cause: err}
 		}
 	}
 	return reply, nil
@@ -99,17 +100,30 @@ func exchangeSource(ctx context.Context, via icf.Sender, request icf.Request) (*
 
 func versionQuery(v object.Version) url.Values { return url.Values{"version": {string(v)}} }
 
-func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
-
 // PrettyPrint formats ABAP by the user's stored settings and saves nothing.
 func (c *Client) PrettyPrint(ctx context.Context, source string) (string, error) {
 	reply, err := exchangeSource(ctx, c.conn, icf.Request{
 		Method: http.MethodPost, Path: object.Root + "abapsource/prettyprinter",
-		Accept: "text/plain", ContentType: plainText, Body: []byte(source),
+		Accept: "text/plain", ContentType: wire.PlainText, Body: []byte(source),
 	})
 	if err != nil {
 		return "", err
 	}
 	// An empty reply means that nothing changed.
-	return withLF(cmp.Or(string(reply.Body), source)), nil
+	return wire.WithLF(cmp.Or(string(reply.Body), source)), nil
+}
+
+// ActiveSource reads the text that runs, in which the debugger counts lines.
+func (c *Client) ActiveSource(ctx context.Context, part object.Part) (active Source, hasDraft bool, err error) {
+	return ReadActiveSource(ctx, c.conn, part)
+}
+
+// ReadActiveSource takes one request unless there is a draft.
+func ReadActiveSource(ctx context.Context, via icf.Sender, part object.Part) (active Source, hasDraft bool, err error) {
+	latest, err := readSource(ctx, via, part, object.Inactive)
+	if err != nil || latest.ETag != "" && !latest.IsDraft() {
+		return latest, false, err
+	}
+	active, err = readSource(ctx, via, part, object.Active)
+	return active, latest.IsDraft() || latest.Text != active.Text, err
 }

@@ -4,15 +4,17 @@ import (
 	"net/http"
 	"testing"
 
+	"sap-mcp/internal/adt/adttest"
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 )
 
 func TestSourceChangesOnlyLineEnds(t *testing.T) {
 	t.Parallel()
-	part := classNamed("ZCL_A").Main()
+	part := adttest.Class("ZCL_A").Main()
 	for sent, want := range map[string]string{"": "", "<fs> = 'ä'.  \r\n\r\n* end": "<fs> = 'ä'.  \n\n* end", "a\nb\r\n": "a\nb\n"} {
-		got, err := newCannedSystem(t, cannedReply{mediaType: plainText, etag: "202601151030000011", body: sent}).Source(t.Context(), part, object.Active)
-		wantRead(t, got, err, Source{Part: part, Text: want, ETag: "202601151030000011"})
+		got, err := newCannedSystem(t, adttest.Reply{MediaType: wire.PlainText, Etag: "202601151030000011", Body: sent}).Source(t.Context(), part, object.Active)
+		adttest.WantRead(t, got, err, Source{Part: part, Text: want, ETag: "202601151030000011"})
 	}
 }
 
@@ -31,9 +33,9 @@ func TestTheETagShowsADraft(t *testing.T) {
 func TestRecordedMissingSourcesAreNotFound(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"errors/object-not-found-404.xml", "errors/resource-missing-on-750-404.xml", "errors/no-suitable-resource-404.txt"} {
-		reply := cannedRecording(t, name)
-		reply.status = http.StatusNotFound
-		if _, err := newCannedSystem(t, reply).Source(t.Context(), classNamed("ZCL_A").Main(), object.Active); !IsNotFound(err) {
+		reply := adttest.Recording(t, name)
+		reply.Status = http.StatusNotFound
+		if _, err := newCannedSystem(t, reply).Source(t.Context(), adttest.Class("ZCL_A").Main(), object.Active); !IsNotFound(err) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -42,7 +44,7 @@ func TestRecordedMissingSourcesAreNotFound(t *testing.T) {
 func TestPrettyPrintTakesAnEmptyReplyAsUnchanged(t *testing.T) {
 	t.Parallel()
 	for sent, want := range map[string]string{"REPORT z.\r\n": "REPORT z.\n", "": "report z.\n"} {
-		got, err := newCannedSystem(t, cannedReply{mediaType: plainText, body: sent}).PrettyPrint(t.Context(), "report z.\n")
-		wantRead(t, got, err, want)
+		got, err := newCannedSystem(t, adttest.Reply{MediaType: wire.PlainText, Body: sent}).PrettyPrint(t.Context(), "report z.\n")
+		adttest.WantRead(t, got, err, want)
 	}
 }

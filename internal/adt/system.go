@@ -7,11 +7,10 @@ import (
 	"errors"
 	"strings"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 )
-
-const atomFeed = "application/atom+xml;type=feed"
 
 // Component is an installed software component. The release of SAP_BASIS is
 // the system's ABAP release.
@@ -21,7 +20,7 @@ type Component struct {
 
 // Components lists the installed software components. 7.40 lacks the resource.
 func (c *Client) Components(ctx context.Context) ([]Component, error) {
-	entries, err := exchange(ctx, c.conn, get(object.Root+"system/components", atomFeed, nil), parseTitles)
+	entries, err := wire.Exchange(ctx, c.conn, wire.Get(object.Root+"system/components", wire.AtomFeed, nil), parseTitles)
 	components := make([]Component, len(entries))
 	for i, entry := range entries {
 		// The title is "release;support package;level;description".
@@ -40,7 +39,7 @@ type Platform struct {
 
 // Platform reads kernel, database and operating system. 7.40 lacks the resource.
 func (c *Client) Platform(ctx context.Context) (Platform, error) {
-	entries, err := exchange(ctx, c.conn, get(object.Root+"system/information", atomFeed, nil), parseTitles)
+	entries, err := wire.Exchange(ctx, c.conn, wire.Get(object.Root+"system/information", wire.AtomFeed, nil), parseTitles)
 	facts := map[string]string{}
 	for _, entry := range entries {
 		facts[entry.ID] = strings.TrimSpace(entry.Title)
@@ -57,7 +56,7 @@ type titledEntry struct {
 }
 
 func parseTitles(body []byte) ([]titledEntry, error) {
-	feed, err := parseXML[struct {
+	feed, err := wire.ParseXML[struct {
 		XMLName xml.Name      `xml:"feed"`
 		Entries []titledEntry `xml:"entry"`
 	}](body)
@@ -79,8 +78,8 @@ func (c *Client) Identity(ctx context.Context) (Identity, error) { return Identi
 
 // IdentityOf is [Client.Identity] for one particular logon.
 func IdentityOf(ctx context.Context, logon icf.Sender) (Identity, error) {
-	request := get(object.Root+"core/http/systeminformation", preferring(vendor("core.http.systeminformation.v1+json")), nil)
-	return exchange(ctx, logon, request, parseIdentity)
+	request := wire.Get(object.Root+"core/http/systeminformation", wire.Preferring(wire.Vendor("core.http.systeminformation.v1+json")), nil)
+	return wire.Exchange(ctx, logon, request, parseIdentity)
 }
 
 func parseIdentity(body []byte) (Identity, error) {

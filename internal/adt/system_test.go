@@ -1,6 +1,10 @@
 package adt
 
-import "testing"
+import (
+	"testing"
+
+	"sap-mcp/internal/adt/adttest"
+)
 
 const (
 	cannedComponents = `<a:feed xmlns:a="http://www.w3.org/2005/Atom"><a:title>Installed</a:title>
@@ -12,8 +16,8 @@ const (
 
 func TestComponentsSplitTheirTitles(t *testing.T) {
 	t.Parallel()
-	got, err := newCannedSystem(t, cannedXML(cannedComponents)).Components(t.Context())
-	wantRead(t, got, err, []Component{
+	got, err := newCannedSystem(t, adttest.XML(cannedComponents)).Components(t.Context())
+	adttest.WantRead(t, got, err, []Component{
 		{Name: "SAP_BASIS", Release: "758", Level: "0002", Description: "SAP Basis Component"},
 		{Name: "ZADDON", Release: "100", Level: "0000", Description: "Tools; and more"},
 		{Name: "LOCAL", Release: "DEV"},
@@ -22,16 +26,16 @@ func TestComponentsSplitTheirTitles(t *testing.T) {
 
 func TestPlatformPicksItsFacts(t *testing.T) {
 	t.Parallel()
-	got, err := newCannedSystem(t, cannedXML(`<feed>
+	got, err := newCannedSystem(t, adttest.XML(`<feed>
 		<entry><id>DBName</id><title>H01</title></entry><entry><id>DBSystem</id><title>HDB</title></entry>
 		<entry><id>DBRelease</id><title>2.00.075</title></entry><entry><id>OSName</id><title>Linux</title></entry>
 		<entry><id>KernelRelease</id><title>793</title></entry><entry><id>KernelPatchLevel</id><title> 101</title></entry>
 		</feed>`)).Platform(t.Context())
-	wantRead(t, got, err, Platform{Kernel: "793", KernelPatch: "101", Database: "HDB", DatabaseRelease: "2.00.075", OperatingSystem: "Linux"})
+	adttest.WantRead(t, got, err, Platform{Kernel: "793", KernelPatch: "101", Database: "HDB", DatabaseRelease: "2.00.075", OperatingSystem: "Linux"})
 }
 
 func TestIdentityNamesSystemUserAndClient(t *testing.T) {
 	t.Parallel()
 	got, err := parseIdentity([]byte(cannedIdentity))
-	wantRead(t, got, err, Identity{SystemID: "ZZD", User: "ZDEV", Client: "100"})
+	adttest.WantRead(t, got, err, Identity{SystemID: "ZZD", User: "ZDEV", Client: "100"})
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"sap-mcp/internal/adt/wire"
 )
 
 // The types of request.
@@ -129,7 +131,7 @@ func (f requestFolder) all() []Request {
 }
 
 func parseRequests(body []byte) ([]Request, error) {
-	tree, err := parseXML[struct {
+	tree, err := wire.ParseXML[struct {
 		XMLName xml.Name `xml:"http://www.sap.com/cts/adt/tm root"`
 		requestFolder
 	}](body)

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"testing"
 
+	"sap-mcp/internal/adt/adttest"
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
 )
@@ -13,10 +15,10 @@ import (
 func TestRecordedTransportChecks(t *testing.T) {
 	t.Parallel()
 	local, err := parseTransportCheck(recordings.Read(t, "transports/check-local-package.xml"))
-	wantRead(t, local, err, TransportCheck{Package: "$TMP"})
+	adttest.WantRead(t, local, err, TransportCheck{Package: "$TMP"})
 
 	open, err := parseTransportCheck(recordings.Read(t, "transports/check-open-requests.xml"))
-	wantRead(t, open, err, TransportCheck{Package: "ZSPD", Transportable: true, Candidates: []Request{
+	adttest.WantRead(t, open, err, TransportCheck{Package: "ZSPD", Transportable: true, Candidates: []Request{
 		{Number: "EC1K900294", Owner: "TESTUSER", Description: "Fiori tools", Type: "K", Status: "D", Target: "DMY"},
 		{Number: "EC1K900295", Owner: "TESTUSER2", Description: "Fiori tools", Type: "K", Status: "D", Target: "DMY"},
 	}})
@@ -25,10 +27,10 @@ func TestRecordedTransportChecks(t *testing.T) {
 func TestRecordedRequestLists(t *testing.T) {
 	t.Parallel()
 	empty, err := parseRequests(recordings.Read(t, "transports/list-empty.xml"))
-	wantRead(t, empty, err, nil)
+	adttest.WantRead(t, empty, err, nil)
 
 	nested, err := parseRequests(recordings.Read(t, "transports/list-with-targets.xml"))
-	wantRead(t, nested, err, []Request{{
+	adttest.WantRead(t, nested, err, []Request{{
 		Number: "TRLK900438", Owner: "DEVELOPER", Description: "Test", Type: "K", Status: "D",
 		Tasks: []Task{{Number: "TRLK900439", Parent: "TRLK900438", Owner: "DEVELOPER", Status: "D"}},
 	}})
@@ -37,13 +39,13 @@ func TestRecordedRequestLists(t *testing.T) {
 func TestRecordedRequestChanges(t *testing.T) {
 	t.Parallel()
 	number, err := parseRecordedNumber(recordings.Read(t, "transports/create.txt"))
-	wantRead(t, number, err, "EC1K900436")
+	adttest.WantRead(t, number, err, "EC1K900436")
 
 	success, err := parseReleaseReport(recordings.Read(t, "transports/release-success.xml"))
-	wantRead(t, success, err, ReleaseReport{Released: true, Status: "Transport request/task A4HK906303 was successfully released"})
+	adttest.WantRead(t, success, err, ReleaseReport{Released: true, Status: "Transport request/task A4HK906303 was successfully released"})
 
 	refused, err := parseReleaseReport(recordings.Read(t, "transports/release-refused.xml"))
-	wantRead(t, refused, err, ReleaseReport{
+	adttest.WantRead(t, refused, err, ReleaseReport{
 		Status: "Release of transport request/task A4HK906314 has failed. See Problems view",
 		Messages: []Message{{
 			Severity: "E", Text: "Task A4HK906314 is unclassified (it cannot be released)", Location: object.Location{Part: object.Object{}.Main()},
@@ -60,15 +62,15 @@ func TestRecordedUnknownRequest(t *testing.T) {
 	}{
 		{"request-not-found-400.xml", http.StatusBadRequest, "Task/request A4HK900119 does not exist in system A4H"},
 	} {
-		canned := cannedRecording(t, "transports/"+reply.recording)
-		canned.status = reply.status
+		canned := adttest.Recording(t, "transports/"+reply.recording)
+		canned.Status = reply.status
 		_, err := newCannedSystem(t, canned).Request(t.Context(), "a4hk900119")
 		if unknown, ok := errors.AsType[*UnknownRequestError](err); !ok || *unknown != (UnknownRequestError{"A4HK900119", reply.said}) {
 			t.Errorf("%s: got %v", reply.recording, err)
 		}
 	}
-	_, err := newCannedSystem(t, cannedRecording(t, "transports/list-with-targets.xml")).Request(t.Context(), "a4hk900119")
-	wantValue[error](t, err, &UnlistedRequestError{"A4HK900119"})
+	_, err := newCannedSystem(t, adttest.Recording(t, "transports/list-with-targets.xml")).Request(t.Context(), "a4hk900119")
+	adttest.WantValue[error](t, err, &UnlistedRequestError{"A4HK900119"})
 }
 
 const organizerRoot = `<tm:root xmlns:tm="http://www.sap.com/cts/adt/tm">%s</tm:root>`
@@ -87,31 +89,31 @@ func TestRequestsAreCollectedFromTheWholeTree(t *testing.T) {
 	for _, request := range (RequestFilter{User: "me", Modifiable: true}).apply(requests) {
 		numbers = append(numbers, request.Number)
 	}
-	wantRead(t, numbers, err, []string{"1", "3", "6"})
+	adttest.WantRead(t, numbers, err, []string{"1", "3", "6"})
 }
 
 func TestTaskBesideItsRequest(t *testing.T) {
 	t.Parallel()
 	requests, err := parseRequests(fmt.Appendf(nil, organizerRoot, `<tm:request tm:number="1"/>
 		<tm:task tm:number="2" tm:parent="1"><tm:abap_object tm:pgmid="R3TR" tm:type="PROG" tm:name="ZA"/></tm:task>`))
-	wantRead(t, requests, err, []Request{{Number: "1", Tasks: []Task{{Number: "2", Parent: "1", Entries: []RequestEntry{{"R3TR", "PROG", "ZA"}}}}}})
+	adttest.WantRead(t, requests, err, []Request{{Number: "1", Tasks: []Task{{Number: "2", Parent: "1", Entries: []RequestEntry{{"R3TR", "PROG", "ZA"}}}}}})
 }
 
 func TestRequestContentsHoldEachEntryOnceAndNoComment(t *testing.T) {
 	t.Parallel()
 	a, b, c := RequestEntry{"R3TR", "PROG", "ZA"}, RequestEntry{"R3TR", "PROG", "ZB"}, RequestEntry{"LIMU", "REPS", "ZA"}
 	request := Request{Entries: []RequestEntry{{"CORR", "RELE", "1"}, a}, Summary: []RequestEntry{a, b}, Tasks: []Task{{Entries: []RequestEntry{a, c}}}}
-	wantRead(t, request.Contents(), nil, []RequestEntry{a, b, c})
+	adttest.WantRead(t, request.Contents(), nil, []RequestEntry{a, b, c})
 }
 
 func TestTransportCheckWithHolderAndMessage(t *testing.T) {
 	t.Parallel()
-	check, err := parseTransportCheck(asxDocument(leaf("DEVCLASS", "ZPKG"), leaf("KORRFLAG", "X"), leaf("RESULT", "E"),
-		node("MESSAGES", node("CTS_MESSAGE", leaf("SEVERITY", "E"), leaf("TEXT", "No"))),
-		node("LOCKS", node("CTS_OBJECT_LOCK", node("LOCK_HOLDER",
-			node("REQ_HEADER", leaf("TRKORR", "1"), leaf("TRSTATUS", "D"), leaf("AS4USER", "YOU")),
-			node("TASK_HEADERS", node("CTS_TASK_HEADER", leaf("TRKORR", "2"), leaf("TRSTATUS", "D"), leaf("AS4USER", "ME"))))))))
-	wantRead(t, check, err, TransportCheck{
+	check, err := parseTransportCheck(wire.ASXDocument(wire.Leaf("DEVCLASS", "ZPKG"), wire.Leaf("KORRFLAG", "X"), wire.Leaf("RESULT", "E"),
+		wire.Node("MESSAGES", wire.Node("CTS_MESSAGE", wire.Leaf("SEVERITY", "E"), wire.Leaf("TEXT", "No"))),
+		wire.Node("LOCKS", wire.Node("CTS_OBJECT_LOCK", wire.Node("LOCK_HOLDER",
+			wire.Node("REQ_HEADER", wire.Leaf("TRKORR", "1"), wire.Leaf("TRSTATUS", "D"), wire.Leaf("AS4USER", "YOU")),
+			wire.Node("TASK_HEADERS", wire.Node("CTS_TASK_HEADER", wire.Leaf("TRKORR", "2"), wire.Leaf("TRSTATUS", "D"), wire.Leaf("AS4USER", "ME"))))))))
+	adttest.WantRead(t, check, err, TransportCheck{
 		Package: "ZPKG", Transportable: true, Messages: []Message{{Severity: "E", Text: "No"}},
 		HeldBy: Request{Number: "1", Owner: "YOU", Status: "D", Tasks: []Task{{Number: "2", Parent: "1", Owner: "ME", Status: "D"}}},
 	})
@@ -119,7 +121,7 @@ func TestTransportCheckWithHolderAndMessage(t *testing.T) {
 
 func TestUnreadableTransportRepliesAreErrors(t *testing.T) {
 	t.Parallel()
-	for _, body := range [][]byte{nil, []byte("<root/>"), []byte("OK"), asxDocument(), fmt.Appendf(nil, organizerRoot, "<tm:request/>")} {
+	for _, body := range [][]byte{nil, []byte("<root/>"), []byte("OK"), wire.ASXDocument(), fmt.Appendf(nil, organizerRoot, "<tm:request/>")} {
 		_, list := parseRequests(body)
 		_, check := parseTransportCheck(body)
 		_, searches := parseSavedSearches(body)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"sap-mcp/internal/adt/adttest"
 	"sap-mcp/internal/object"
 )
 
@@ -32,15 +33,15 @@ func TestObjectURIsAndBack(t *testing.T) {
 		"ddic/structures/bapiret2":                          {Type: object.Structure, Name: "BAPIRET2", Group: ""},
 		"packages/%24tmp":                                   {Type: object.Package, Name: "$TMP", Group: ""},
 	} {
-		wantValue(t, obj.URI(), "/sap/bc/adt/"+path)
-		wantValue(t, object.ParseURI("/sap/bc/adt/"+path), object.Location{Part: obj.Main()})
+		adttest.WantValue(t, obj.URI(), "/sap/bc/adt/"+path)
+		adttest.WantValue(t, object.ParseURI("/sap/bc/adt/"+path), object.Location{Part: obj.Main()})
 	}
 }
 
 func TestParseURI(t *testing.T) {
 	t.Parallel()
 	const class = "/sap/bc/adt/oo/classes/zcl_a"
-	main := classNamed("ZCL_A").Main()
+	main := adttest.Class("ZCL_A").Main()
 	for uri, want := range map[string]object.Location{
 		class + "/source/main#start=9,12;end=11,25":                      {Part: main, Line: 9, Column: 12, EndLine: 11},
 		class + "/source/main?version=active#start=9":                    {Part: main, Line: 9},
@@ -50,8 +51,8 @@ func TestParseURI(t *testing.T) {
 		class + "/source/main#type=CLAS%2FOSU;name=ZCL_A;start=2,4":      {Part: main},
 		class + "/source/main#start=x,y":                                 {Part: main},
 		"https://sap.example.com:44300" + class:                          {Part: main},
-		"/sap/bc/adt/oo/classes/%2FDMO%2FCL_A":                           {Part: classNamed("/DMO/CL_A").Main()},
-		"/sap/bc/adt/oo/classes/z%":                                      {Part: classNamed("Z%").Main()},
+		"/sap/bc/adt/oo/classes/%2FDMO%2FCL_A":                           {Part: adttest.Class("/DMO/CL_A").Main()},
+		"/sap/bc/adt/oo/classes/z%":                                      {Part: adttest.Class("Z%").Main()},
 		"/sap/bc/adt/programs/includes/zi/source/main?context=/sap/bc/adt/programs/programs/zp#start=1,0": {
 			Part: object.Object{Type: object.ProgramInclude, Name: "ZI"}.Main(), Line: 1,
 		},

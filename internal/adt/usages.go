@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 )
@@ -42,12 +43,12 @@ func (c *Client) UsagesAt(ctx context.Context, part object.Part, line, column in
 }
 
 func (c *Client) usages(ctx context.Context, target object.Object, uri string) (Usages, error) {
-	return exchange(ctx, c.conn, icf.Request{
+	return wire.Exchange(ctx, c.conn, icf.Request{
 		Method: http.MethodPost, Path: object.Root + "repository/informationsystem/usageReferences", Query: url.Values{"uri": {uri}},
-		Accept:      preferring(vendor("repository.usagereferences.result.v1+xml")),
-		ContentType: vendor("repository.usagereferences.request.v1+xml"),
-		Body: node("usagereferences:usageReferenceRequest", node("usagereferences:affectedObjects")).
-			with("xmlns:usagereferences", usageNamespace).document(),
+		Accept:      wire.Preferring(wire.Vendor("repository.usagereferences.result.v1+xml")),
+		ContentType: wire.Vendor("repository.usagereferences.request.v1+xml"),
+		Body: wire.Node("usagereferences:usageReferenceRequest", wire.Node("usagereferences:affectedObjects")).
+			With("xmlns:usagereferences", usageNamespace).Document(),
 	}, func(body []byte) (Usages, error) { return parseUsages(body, target) })
 }
 
@@ -58,13 +59,13 @@ type usageRow struct {
 	IsResult    bool   `xml:"isResult,attr"`
 	Identifier  string `xml:"objectIdentifier"`
 	Object      struct {
-		reference
-		PackageRef reference `xml:"packageRef"`
+		wire.Reference
+		PackageRef wire.Reference `xml:"packageRef"`
 	} `xml:"adtObject"`
 }
 
 func parseUsages(body []byte, target object.Object) (Usages, error) {
-	result, err := parseXML[struct {
+	result, err := wire.ParseXML[struct {
 		XMLName xml.Name   `xml:"usageReferenceResult"`
 		Count   int        `xml:"numberOfResults,attr"`
 		Rows    []usageRow `xml:"referencedObjects>referencedObject"`
@@ -103,9 +104,9 @@ func (row usageRow) location(parent usageRow) object.Location {
 	if location.Known() {
 		return location
 	}
-	owner := row.Object.entry().Object
+	owner := entry(row.Object.Reference).Object
 	if owner.Type == "" { // a part that carries only a label
-		above := cmp.Or(object.ParseURI(row.ParentURI).Object, parent.Object.entry().Object)
+		above := cmp.Or(object.ParseURI(row.ParentURI).Object, entry(parent.Object.Reference).Object)
 		if above.Type != "" && above.Type != object.Package {
 			owner = above
 		}
@@ -122,20 +123,20 @@ type Snippet struct {
 
 // Snippets reads the lines of uses, by their Usage.Identifier.
 func (c *Client) Snippets(ctx context.Context, identifiers []string) (map[string][]Snippet, error) {
-	list := node("usagereferences:objectIdentifiers")
+	list := wire.Node("usagereferences:objectIdentifiers")
 	for _, identifier := range identifiers {
-		list.Children = append(list.Children, leaf("usagereferences:objectIdentifier", identifier).with("optional", "false"))
+		list.Children = append(list.Children, wire.Leaf("usagereferences:objectIdentifier", identifier).With("optional", "false"))
 	}
-	return exchange(ctx, c.conn, icf.Request{
+	return wire.Exchange(ctx, c.conn, icf.Request{
 		Method: http.MethodPost, Path: object.Root + "repository/informationsystem/usageSnippets",
 		Accept: "application/*", ContentType: "application/*",
-		Body: node("usagereferences:usageSnippetRequest", list, node("usagereferences:affectedObjects")).
-			with("xmlns:usagereferences", usageNamespace).document(),
+		Body: wire.Node("usagereferences:usageSnippetRequest", list, wire.Node("usagereferences:affectedObjects")).
+			With("xmlns:usagereferences", usageNamespace).Document(),
 	}, parseSnippets)
 }
 
 func parseSnippets(body []byte) (map[string][]Snippet, error) {
-	result, err := parseXML[struct {
+	result, err := wire.ParseXML[struct {
 		XMLName xml.Name `xml:"usageSnippetResult"`
 		Objects []struct {
 			Identifier string `xml:"objectIdentifier"`

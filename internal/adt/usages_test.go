@@ -3,22 +3,23 @@ package adt
 import (
 	"testing"
 
+	"sap-mcp/internal/adt/adttest"
 	"sap-mcp/internal/object"
 )
 
 func TestUsagesReadsRecording(t *testing.T) {
 	t.Parallel()
-	body := []byte(cannedRecording(t, "where-used/class-references.xml").body)
+	body := []byte(adttest.Recording(t, "where-used/class-references.xml").Body)
 	direct := []Usage{{
 		Location: object.Location{Part: object.Object{Type: object.Program, Name: "Z_ADTPY_NAV"}.Main()}, Package: "$TMP",
 		Identifier: `ABAPFullName;Z_ADTPY_NAV;Z_ADTPY_NAV;\TY:ZCL_ADTPY_NAV`,
 	}}
-	got, err := parseUsages(body, classNamed("ZCL_ADTPY_NAV"))
-	wantRead(t, got, err, Usages{Direct: direct})
+	got, err := parseUsages(body, adttest.Class("ZCL_ADTPY_NAV"))
+	adttest.WantRead(t, got, err, Usages{Direct: direct})
 
 	// The method ADD and the public section count only if they are not the target's own.
-	got, err = parseUsages(body, classNamed("ZCL_OTHER"))
-	wantRead(t, got, err, Usages{Direct: direct, Indirect: 2})
+	got, err = parseUsages(body, adttest.Class("ZCL_OTHER"))
+	adttest.WantRead(t, got, err, Usages{Direct: direct, Indirect: 2})
 }
 
 func TestUsagesNameTheOwnerOfEachRow(t *testing.T) {
@@ -34,10 +35,10 @@ func TestUsagesNameTheOwnerOfEachRow(t *testing.T) {
 		<referencedObject uri="/sap/bc/adt/functions/groups/zother/fmodules/z_f" usageInformation="gradeComponent"/>
 		<referencedObject uri="/sap/bc/adt/ddic/structures/zrow" isResult="true"/>
 		</referencedObjects></usageReferenceResult>`), object.Object{Type: object.FunctionGroup, Name: "ZFG"})
-	wantRead(t, got, err, Usages{Indirect: 1, Direct: []Usage{
-		{Location: object.Location{Part: classNamed("ZCL_A").Main(), Method: "RUN"}},
-		{Location: object.Location{Part: object.Part{Object: classNamed("ZCL_A"), Include: object.TestClasses}}, InTest: true},
-		{Location: object.Location{Part: classNamed("ZCL_B").Main()}},
+	adttest.WantRead(t, got, err, Usages{Indirect: 1, Direct: []Usage{
+		{Location: object.Location{Part: adttest.Class("ZCL_A").Main(), Method: "RUN"}},
+		{Location: object.Location{Part: object.Part{Object: adttest.Class("ZCL_A"), Include: object.TestClasses}}, InTest: true},
+		{Location: object.Location{Part: adttest.Class("ZCL_B").Main()}},
 		{Location: object.Location{Part: object.Object{Type: "ENHO/XH", Name: "ZENH"}.Main()}},
 		{Location: object.Location{Part: object.Object{Name: "ZUNTYPED"}.Main()}},
 		{Location: object.Location{Part: object.Object{Type: object.Structure, Name: "ZROW"}.Main()}},
@@ -46,8 +47,8 @@ func TestUsagesNameTheOwnerOfEachRow(t *testing.T) {
 
 func TestAnUnusedObjectHasNoUsages(t *testing.T) {
 	t.Parallel()
-	got, err := parseUsages([]byte(`<usageReferenceResult numberOfResults="0"><referencedObjects/></usageReferenceResult>`), classNamed("ZCL_A"))
-	wantRead(t, got, err, Usages{})
+	got, err := parseUsages([]byte(`<usageReferenceResult numberOfResults="0"><referencedObjects/></usageReferenceResult>`), adttest.Class("ZCL_A"))
+	adttest.WantRead(t, got, err, Usages{})
 }
 
 const cannedSnippets = `<u:usageSnippetResult xmlns:u="http://www.sap.com/adt/ris/usageReferences"><u:codeSnippetObjects><u:codeSnippetObject>
@@ -59,8 +60,8 @@ const cannedSnippets = `<u:usageSnippetResult xmlns:u="http://www.sap.com/adt/ri
 func TestSnippetsAreKeyedByIdentifier(t *testing.T) {
 	t.Parallel()
 	got, err := parseSnippets([]byte(cannedSnippets))
-	wantRead(t, got, err, map[string][]Snippet{`ABAPFullName;A;\TY:B`: {
-		{Location: object.Location{Part: classNamed("ZCL_A").Main(), Method: "RUN", Line: 2, Column: 10}, Text: "b=>go( )."},
-		{Location: object.Location{Part: object.Part{Object: classNamed("ZCL_A"), Include: object.Macros}, Line: 7}, Text: "NEW b( )."},
+	adttest.WantRead(t, got, err, map[string][]Snippet{`ABAPFullName;A;\TY:B`: {
+		{Location: object.Location{Part: adttest.Class("ZCL_A").Main(), Method: "RUN", Line: 2, Column: 10}, Text: "b=>go( )."},
+		{Location: object.Location{Part: object.Part{Object: adttest.Class("ZCL_A"), Include: object.Macros}, Line: 7}, Text: "NEW b( )."},
 	}})
 }

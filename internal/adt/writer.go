@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 
+	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 )
 
@@ -41,7 +42,7 @@ func MayStillHappen(err error) bool {
 	if failure, ok := errors.AsType[*icf.SAPError](err); ok && failure.TimedOut {
 		return true
 	}
-	return hasStatus(err, http.StatusBadGateway) || hasStatus(err, http.StatusGatewayTimeout)
+	return wire.HasStatus(err, http.StatusBadGateway) || wire.HasStatus(err, http.StatusGatewayTimeout)
 }
 
 // IsUnanswered reports whether a request got no reply.
@@ -54,7 +55,7 @@ func IsUnanswered(err error) bool {
 func IsContextGone(err error) bool { return errors.Is(err, icf.ErrContextGone) }
 
 // IsLockLost reports whether SAP did not know the lock that a request named.
-func IsLockLost(err error) bool { return hasStatus(err, http.StatusLocked) }
+func IsLockLost(err error) bool { return wire.HasStatus(err, http.StatusLocked) }
 
 // LockHolder names the user whose lock made a request fail. 7.50 may leave the name empty.
 func LockHolder(err error) (user string, locked bool) {

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 )
 
 // Assignment is a variable as SAP showed it before and after it was set.
 type Assignment struct {
-	Before, After adt.Variable
+	Before, After debugger.Variable
 	// Exact says that it holds the value that was asked for.
 	Exact bool
 }
@@ -22,7 +23,7 @@ var plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d{1,4})?$`)
 
 // SetVariable changes an elementary variable of a frame, and reads it back.
 func (d *Debugger) SetVariable(ctx context.Context, frame int, name, value string) (a Assignment, err error) {
-	_, err = d.inFrame(ctx, frame, func(session *adt.DebugSession) (err error) {
+	_, err = d.inFrame(ctx, frame, func(session *debugger.Session) (err error) {
 		if a.Before, err = readOne(ctx, session, name); err != nil {
 			return err
 		}
@@ -47,22 +48,22 @@ func (d *Debugger) SetVariable(ctx context.Context, frame int, name, value strin
 	return a, err
 }
 
-func readOne(ctx context.Context, session *adt.DebugSession, name string) (adt.Variable, error) {
+func readOne(ctx context.Context, session *debugger.Session, name string) (debugger.Variable, error) {
 	found, err := session.Variables(ctx, []string{name})
 	if err != nil {
-		return adt.Variable{}, err
+		return debugger.Variable{}, err
 	}
 	if len(found) == 0 {
-		return adt.Variable{}, fmt.Errorf("%.200s is not known in this frame; DebuggerGetVariables lists what is", name)
+		return debugger.Variable{}, fmt.Errorf("%.200s is not known in this frame; DebuggerGetVariables lists what is", name)
 	}
 	found[0].Name = name
 	return found[0], nil
 }
 
 // checkAssignable refuses what SAP might turn into something else without a word.
-func checkAssignable(v adt.Variable, value string) error {
+func checkAssignable(v debugger.Variable, value string) error {
 	switch {
-	case v.Kind != adt.SimpleVariable && v.Kind != adt.StringVariable:
+	case v.Kind != debugger.SimpleVariable && v.Kind != debugger.StringVariable:
 		return fmt.Errorf("%s is no single value, but of kind %s; name one field, such as ls_a-b, lt_a[2]-b or lo_a->b", v.Name, v.Kind)
 	case v.ReadOnly:
 		return fmt.Errorf("%s is read-only here, as constants and importing parameters are; frame selects a caller's variable", v.Name)
@@ -73,7 +74,7 @@ func checkAssignable(v adt.Variable, value string) error {
 	}
 }
 
-func holds(v adt.Variable, value string) bool {
+func holds(v debugger.Variable, value string) bool {
 	switch {
 	case v.Numeric:
 		held, isNumber := new(big.Rat).SetString(v.Value)
@@ -81,7 +82,7 @@ func holds(v adt.Variable, value string) bool {
 		return isNumber && held.Cmp(wanted) == 0
 	case v.Incomplete:
 		return strings.HasPrefix(value, v.Value)
-	case v.Kind == adt.StringVariable:
+	case v.Kind == debugger.StringVariable:
 		return v.Value == value
 	default:
 		return v.Value == strings.TrimRight(value, " ")

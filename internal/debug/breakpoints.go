@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/icf"
 )
 
@@ -14,26 +15,26 @@ import (
 // the set is kept here and always sent whole.
 type Breakpoint struct {
 	ID int
-	adt.Breakpoint
+	debugger.Breakpoint
 
 	sapID string
 }
 
-func forSAP(set []Breakpoint) []adt.Breakpoint {
-	plain := make([]adt.Breakpoint, len(set))
+func forSAP(set []Breakpoint) []debugger.Breakpoint {
+	plain := make([]debugger.Breakpoint, len(set))
 	for i, breakpoint := range set {
 		plain[i] = breakpoint.Breakpoint
 	}
 	return plain
 }
 
-func samePlace(a, b adt.Breakpoint) bool {
+func samePlace(a, b debugger.Breakpoint) bool {
 	a.Condition = b.Condition
 	return a == b
 }
 
 // SetBreakpoint adds a breakpoint, or changes the condition of the one at that place.
-func (d *Debugger) SetBreakpoint(ctx context.Context, wanted adt.Breakpoint) (Breakpoint, error) {
+func (d *Debugger) SetBreakpoint(ctx context.Context, wanted debugger.Breakpoint) (Breakpoint, error) {
 	added := Breakpoint{Breakpoint: wanted}
 	err := d.command(ctx, func() error {
 		before := d.Status().Breakpoints
@@ -42,8 +43,8 @@ func (d *Debugger) SetBreakpoint(ctx context.Context, wanted adt.Breakpoint) (Br
 		if at < 0 {
 			at, set = len(set), append(set, Breakpoint{ID: d.lastID + 1})
 		}
-		if len(set) > adt.MaxBreakpoints {
-			return fmt.Errorf("SAP keeps at most %d breakpoints for a user; delete one first", adt.MaxBreakpoints)
+		if len(set) > debugger.MaxBreakpoints {
+			return fmt.Errorf("SAP keeps at most %d breakpoints for a user; delete one first", debugger.MaxBreakpoints)
 		}
 		set[at].Breakpoint, added.ID = wanted, set[at].ID
 
@@ -99,7 +100,7 @@ func (d *Debugger) reduceTo(ctx context.Context, rest []Breakpoint) error {
 	switch err := claim.sap.CheckConflict(ctx); {
 	case err == nil:
 		return d.post(ctx, claim.sap, rest)
-	case !adt.IsListenerConflict(err):
+	case !debugger.IsListenerConflict(err):
 		return err
 	}
 	// Another IDE has taken over, and sending a whole set would wipe its breakpoints.
@@ -115,7 +116,7 @@ func (d *Debugger) reduceTo(ctx context.Context, rest []Breakpoint) error {
 }
 
 // post makes set the user's breakpoints in SAP, and here.
-func (d *Debugger) post(ctx context.Context, sap *adt.DebugClient, set []Breakpoint) error {
+func (d *Debugger) post(ctx context.Context, sap *debugger.Client, set []Breakpoint) error {
 	placements, err := d.send(ctx, sap, set)
 	if err == nil {
 		d.keep(set, placements)
@@ -123,13 +124,13 @@ func (d *Debugger) post(ctx context.Context, sap *adt.DebugClient, set []Breakpo
 	return err
 }
 
-func (d *Debugger) send(ctx context.Context, sap *adt.DebugClient, set []Breakpoint) ([]adt.Placement, error) {
+func (d *Debugger) send(ctx context.Context, sap *debugger.Client, set []Breakpoint) ([]debugger.Placement, error) {
 	d.update(func() { d.posted = true }) // also if the reply gets lost
 	return sap.SetBreakpoints(ctx, forSAP(set))
 }
 
 // keep takes in SAP's answer. It can refuse what it once accepted, when the source has changed.
-func (d *Debugger) keep(set []Breakpoint, placements []adt.Placement) {
+func (d *Debugger) keep(set []Breakpoint, placements []debugger.Placement) {
 	var kept []Breakpoint
 	posted := false
 	for i, breakpoint := range set {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/panics"
 )
 
@@ -21,7 +21,7 @@ import (
 // The operating system frees the claim of a process that dies.
 type claim struct {
 	lock *flock.Flock
-	sap  *adt.DebugClient
+	sap  *debugger.Client
 }
 
 // ClaimedError means that another process of this installation debugs the system.
@@ -36,7 +36,7 @@ func (c *claim) release() { _ = c.lock.Close() } // fails only on a closed file,
 
 // engage claims the system if need be, and gives debugging a new debug_timeout
 // unless code is held. The claim lasts at least to the end of the command.
-func (d *Debugger) engage() (sap *adt.DebugClient, err error) {
+func (d *Debugger) engage() (sap *debugger.Client, err error) {
 	d.update(func() {
 		if d.claim == nil {
 			if d.claim, err = d.newClaim(); err != nil {
@@ -70,7 +70,7 @@ func (d *Debugger) newClaim() (*claim, error) {
 		_ = lock.Close() // as in release
 		return nil, fmt.Errorf("cannot debug without the state folder: %w", err)
 	}
-	return &claim{lock: lock, sap: adt.NewDebugClient(d.conn, d.system.Username, id)}, nil
+	return &claim{lock: lock, sap: debugger.NewClient(d.conn, d.system.Username, id)}, nil
 }
 
 var validID = regexp.MustCompile(`^[0-9A-F]{32}$`)

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
 )
@@ -23,7 +23,7 @@ const (
 // Stop is where code stands. It does not change.
 type Stop struct {
 	// Frames, innermost first, are missing if Problem kept them from being read.
-	Frames []adt.Frame
+	Frames []debugger.Frame
 	// Source is the active source of the innermost frame, if it could be read.
 	Source Source
 	// Reached lists the breakpoints that stopped the code.
@@ -40,8 +40,8 @@ type Stop struct {
 // Stopped, in which the watch does no more than keep the session alive.
 type debuggee struct {
 	*watch
-	session *adt.DebugSession
-	halt    adt.Halt
+	session *debugger.Session
+	halt    debugger.Halt
 	run     *Execution // the one under way when it was caught
 
 	known   []Breakpoint // the set as its session has it
@@ -49,7 +49,7 @@ type debuggee struct {
 	cursor  cursor
 }
 
-func (w *watch) attach(candidate adt.Debuggee) (*debuggee, error) {
+func (w *watch) attach(candidate debugger.Debuggee) (*debuggee, error) {
 	g := &debuggee{watch: w, sources: map[object.Part]Source{}}
 	w.advance(Attaching) // from here on no run begins
 	w.update(func() {
@@ -67,7 +67,7 @@ func (w *watch) attach(candidate adt.Debuggee) (*debuggee, error) {
 			})
 			return g, nil
 		}
-		if adt.HasDebuggeeLeft(err) {
+		if debugger.HasDebuggeeLeft(err) {
 			break
 		}
 	}
@@ -105,7 +105,7 @@ func (g *debuggee) serve() {
 
 // noticeLoss ends the watch if err shows that SAP no longer holds the code.
 func (g *debuggee) noticeLoss(err error) bool {
-	if !adt.IsDebuggeeGone(err) {
+	if !debugger.IsDebuggeeGone(err) {
 		return false
 	}
 	g.notify("SAP has ended the debug session, so the code is no longer stopped")
@@ -115,7 +115,7 @@ func (g *debuggee) noticeLoss(err error) bool {
 }
 
 // settle finds out where the code stands, and reports whether it is still there.
-func (g *debuggee) settle(halt adt.Halt, problem error) bool {
+func (g *debuggee) settle(halt debugger.Halt, problem error) bool {
 	if g.wanted.Err() != nil {
 		return true
 	}
@@ -126,7 +126,7 @@ func (g *debuggee) settle(halt adt.Halt, problem error) bool {
 		}
 		stop.BadCondition += reached.UnresolvableCondition
 	}
-	if err := g.locate(g.ctx, stop); adt.IsDebuggeeGone(err) {
+	if err := g.locate(g.ctx, stop); debugger.IsDebuggeeGone(err) {
 		return false
 	} else if err != nil {
 		stop.Problem = errors.Join(problem, fmt.Errorf("the stack could not be read: %w", err))
@@ -153,15 +153,15 @@ func (g *debuggee) locate(ctx context.Context, stop *Stop) (err error) {
 
 // take makes a step, and reports whether the code is still there. A failed step
 // is never sent again: the stack shows what came of it.
-func (g *debuggee) take(step adt.Step) bool {
-	if set := g.Status().Breakpoints; step.Kind != adt.Terminate && !slices.Equal(set, g.known) {
+func (g *debuggee) take(step debugger.Step) bool {
+	if set := g.Status().Breakpoints; step.Kind != debugger.Terminate && !slices.Equal(set, g.known) {
 		if _, err := g.session.SetBreakpoints(g.ctx, forSAP(set)); err != nil {
-			return !g.noticeLoss(err) && g.settle(adt.Halt{}, fmt.Errorf("no step was made, because the changed breakpoints did not reach the code: %w", err))
+			return !g.noticeLoss(err) && g.settle(debugger.Halt{}, fmt.Errorf("no step was made, because the changed breakpoints did not reach the code: %w", err))
 		}
 		g.known = set
 	}
 	if g.run != nil {
-		g.run.terminating.Store(step.Kind == adt.Terminate)
+		g.run.terminating.Store(step.Kind == debugger.Terminate)
 	}
 	step.WithStack = true
 	halt, ended, err := g.move(step)
@@ -181,7 +181,7 @@ func (g *debuggee) take(step adt.Step) bool {
 }
 
 // move is a step that does not outlast the run.
-func (g *debuggee) move(step adt.Step) (halt adt.Halt, ended bool, err error) {
+func (g *debuggee) move(step debugger.Step) (halt debugger.Halt, ended bool, err error) {
 	ctx, cancel := context.WithCancel(g.ctx)
 	defer cancel()
 	if g.run != nil && g.run.over.Err() == nil {
@@ -192,7 +192,7 @@ func (g *debuggee) move(step adt.Step) (halt adt.Halt, ended bool, err error) {
 	}
 	halt, ended, err = g.session.Step(ctx, step)
 	if err != nil && ctx.Err() != nil && g.ctx.Err() == nil {
-		return adt.Halt{}, true, nil
+		return debugger.Halt{}, true, nil
 	}
 	return halt, ended, err
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/panics"
 )
 
@@ -34,7 +34,7 @@ func (w *watch) listen() (*debuggee, error) {
 			return nil, nil
 		}
 		began := time.Now()
-		var waiting []adt.Debuggee
+		var waiting []debugger.Debuggee
 		var err error
 		if !prepared {
 			err = w.exclusively(w.wanted, func() error { return w.prepare(w.ctx) })
@@ -52,7 +52,7 @@ func (w *watch) listen() (*debuggee, error) {
 		switch {
 		case w.Status().Phase == Ending: // a poll that was cut short is no failure
 			return nil, nil
-		case adt.IsListenerConflict(err):
+		case debugger.IsListenerConflict(err):
 			w.update(func() { w.registered = false })
 			return nil, err
 		case failures == maxTries:
@@ -104,8 +104,8 @@ func (w *watch) prepare(ctx context.Context) error {
 
 // poll is one listener in SAP. It is deleted there, not dropped here, when the
 // watch is dismissed: SAP would not notice a dropped request.
-func (w *watch) poll(wait time.Duration) ([]adt.Debuggee, error) {
-	var waiting []adt.Debuggee
+func (w *watch) poll(wait time.Duration) ([]debugger.Debuggee, error) {
+	var waiting []debugger.Debuggee
 	var err error
 	polling, end := context.WithCancel(w.ctx)
 	defer end()
@@ -157,12 +157,12 @@ func (w *watch) awaitRegistration(polling context.Context) {
 }
 
 // removeListener deletes the user's listener unless it has become another IDE's.
-func (d *Debugger) removeListener(ctx context.Context, sap *adt.DebugClient) error {
+func (d *Debugger) removeListener(ctx context.Context, sap *debugger.Client) error {
 	err := sap.CheckConflict(ctx)
 	if err == nil {
 		err = sap.DeleteListener(ctx)
 	}
-	if err != nil && !adt.IsListenerConflict(err) {
+	if err != nil && !debugger.IsListenerConflict(err) {
 		return fmt.Errorf("SAP may keep the listener for up to %s: %w", longestPoll, err)
 	}
 	d.update(func() { d.registered = false })
@@ -182,7 +182,7 @@ func (d *Debugger) removeStrayListener(ctx context.Context) error {
 
 // attachToOne takes hold of the first debuggee that can be had, even if the
 // watch is dismissed: only then can it be let go at once.
-func (w *watch) attachToOne(waiting []adt.Debuggee) *debuggee {
+func (w *watch) attachToOne(waiting []debugger.Debuggee) *debuggee {
 	var caught *debuggee
 	for _, candidate := range waiting {
 		program, _, _ := strings.Cut(candidate.Program, "=")

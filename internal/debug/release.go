@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 )
 
 const (
@@ -45,7 +46,7 @@ func (g *debuggee) release() error {
 		err = g.session.Detach(g.ctx)
 	}
 	switch {
-	case err == nil || adt.IsDebuggeeGone(err):
+	case err == nil || debugger.IsDebuggeeGone(err):
 		return nil
 	case adt.IsUnanswered(err):
 		return err
@@ -59,8 +60,8 @@ func (g *debuggee) continueToEnd() error {
 	g.update(func() { g.continuing = true })
 	failures := 0
 	for range maxContinues {
-		halt, ended, err := g.move(adt.Step{Kind: adt.StepContinue})
-		if ended || adt.IsDebuggeeGone(err) || g.ctx.Err() != nil && adt.MayStillHappen(err) {
+		halt, ended, err := g.move(debugger.Step{Kind: debugger.StepContinue})
+		if ended || debugger.IsDebuggeeGone(err) || g.ctx.Err() != nil && adt.MayStillHappen(err) {
 			return nil
 		}
 		if err != nil {

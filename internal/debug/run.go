@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/panics"
 )
@@ -27,7 +27,7 @@ type Run struct {
 	// Prepare, if set, is called once no other run is under way, before the clock starts.
 	Prepare func(context.Context) error
 	// Do runs the code and returns its result as text.
-	Do func(context.Context, *adt.Runner) (string, error)
+	Do func(context.Context, *runs.Runner) (string, error)
 	// OnStop, if set, is called when the code first stops, and never after Cleanup has begun.
 	OnStop func()
 	// Cleanup, if set, is called on every way out once Prepare was, with a context that is not done.
@@ -153,7 +153,7 @@ func (d *Debugger) execute(ctx context.Context, x *Execution) {
 	defer cancel()
 	defer context.AfterFunc(d.life, cancel)()
 
-	runner := adt.NewRunner(d.conn)
+	runner := runs.NewRunner(d.conn)
 	returned, timedOut := make(chan struct{}), make(chan bool)
 	panics.Go(func() {
 		overdue := false

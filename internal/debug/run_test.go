@@ -10,7 +10,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/icf"
 )
@@ -58,7 +58,7 @@ func TestRunIsCleanedUpOnEveryWayOut(t *testing.T) {
 			var cleanups []error
 			x, err := d.Start(t.Context(), Run{
 				Prepare: func(ctx context.Context) error { return c.prepare(ctx, d) },
-				Do:      func(ctx context.Context, _ *adt.Runner) (string, error) { return "", c.do(ctx, d) },
+				Do:      func(ctx context.Context, _ *runs.Runner) (string, error) { return "", c.do(ctx, d) },
 				Cleanup: func(ctx context.Context) error { cleanups = append(cleanups, ctx.Err()); return nil },
 			})
 			if d.Await(t.Context(), Status.AtRest); err == nil {

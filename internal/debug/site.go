@@ -7,6 +7,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/source"
 )
@@ -34,7 +35,7 @@ type Spot struct {
 
 // Site is a Spot that was found in the active source.
 type Site struct {
-	adt.Breakpoint
+	debugger.Breakpoint
 	Code     string // the text of the line
 	HasDraft bool
 }

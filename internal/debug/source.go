@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"sap-mcp/internal/abap"
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
 )
@@ -23,7 +23,7 @@ type Source struct {
 // sourceAt is empty where the source cannot be read; the position stands
 // without it. When it has to ask SAP, it also reads where the next steps are
 // likely to lead: to a caller or to a breakpoint.
-func (g *debuggee) sourceAt(ctx context.Context, frames []adt.Frame) Source {
+func (g *debuggee) sourceAt(ctx context.Context, frames []debugger.Frame) Source {
 	here := frames[0].Location
 	if source, known := g.sources[here.Part]; known || !here.Known() {
 		return source

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/abap"
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 )
 
 const notStopped = "no code is stopped"
@@ -63,10 +63,10 @@ func (d *Debugger) Where(ctx context.Context) (where *Stop, err error) {
 }
 
 // Step sets stopped code in motion. Only [adt.StepToLine] takes a line, of the source that the code stands in.
-func (d *Debugger) Step(ctx context.Context, kind adt.StepKind, line int) error {
+func (d *Debugger) Step(ctx context.Context, kind debugger.StepKind, line int) error {
 	return d.inspect(ctx, func(g *debuggee, stop *Stop) error {
-		step := adt.Step{Kind: kind}
-		if kind == adt.StepToLine {
+		step := debugger.Step{Kind: kind}
+		if kind == debugger.StepToLine {
 			stop, err := g.located(ctx, stop)
 			if err != nil {
 				return err
@@ -121,7 +121,7 @@ type cursor struct {
 }
 
 // inFrame is inspect with a frame selected. The innermost one is 0.
-func (d *Debugger) inFrame(ctx context.Context, frame int, work func(*adt.DebugSession) error) (selected adt.Frame, err error) {
+func (d *Debugger) inFrame(ctx context.Context, frame int, work func(*debugger.Session) error) (selected debugger.Frame, err error) {
 	err = d.inspect(ctx, func(g *debuggee, stop *Stop) error {
 		stop, err := g.located(ctx, stop)
 		if err != nil {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/icf"
 )
 
@@ -17,7 +17,7 @@ const inUse = "the debugger is in use"
 // Survey is a run that is looked at each time it stops, and then sent on.
 type Survey struct {
 	Run        Run
-	Breakpoint adt.Breakpoint
+	Breakpoint debugger.Breakpoint
 	// Watch is read at each stop, unless it names nothing.
 	Watch    Query
 	MaxStops int
@@ -118,7 +118,7 @@ func (s *surveyor) follow(ctx context.Context, run *Execution) error {
 		default:
 			return fmt.Errorf("it neither stopped nor ended within %s, which timeout_seconds can lengthen", s.patience)
 		}
-		if err := s.Step(ctx, adt.StepContinue, 0); err != nil {
+		if err := s.Step(ctx, debugger.StepContinue, 0); err != nil {
 			return err
 		}
 	}

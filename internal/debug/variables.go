@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 )
 
 // Query asks for variables of stopped code.
@@ -22,7 +22,7 @@ type Query struct {
 // Value is a variable, opened by one level; a table's rows and what a data
 // reference points to by two.
 type Value struct {
-	adt.Variable
+	debugger.Variable
 	Parts []Value
 	// For a table or a scope, Parts begin at Offset, and Rows counts them all.
 	Offset int
@@ -32,14 +32,14 @@ type Value struct {
 
 // Variables is the answer to a Query.
 type Variables struct {
-	Frame   adt.Frame
+	Frame   debugger.Frame
 	Values  []Value
 	Unknown []string
 }
 
 // Variables reads a frame's variables in at most three round trips, however many are named.
 func (d *Debugger) Variables(ctx context.Context, q Query) (found Variables, err error) {
-	found.Frame, err = d.inFrame(ctx, q.Frame, func(session *adt.DebugSession) (err error) {
+	found.Frame, err = d.inFrame(ctx, q.Frame, func(session *debugger.Session) (err error) {
 		found.Values, found.Unknown, err = reader{session, q}.read(ctx)
 		return err
 	})
@@ -49,8 +49,8 @@ func (d *Debugger) Variables(ctx context.Context, q Query) (found Variables, err
 // reader answers a Query from an [adt.DebugSession].
 type reader struct {
 	session interface {
-		Variables(ctx context.Context, ids []string) ([]adt.Variable, error)
-		Children(ctx context.Context, parents []string) ([]adt.Child, error)
+		Variables(ctx context.Context, ids []string) ([]debugger.Variable, error)
+		Children(ctx context.Context, parents []string) ([]debugger.Child, error)
 	}
 	Query
 }
@@ -74,7 +74,7 @@ func (r reader) read(ctx context.Context) (values []Value, unknown []string, err
 var unaskedScopes = []string{"@SYSTEM", "@DATAAGING"}
 
 func (r reader) scopes(ctx context.Context) ([]Value, error) {
-	children, err := r.session.Children(ctx, []string{adt.RootScope})
+	children, err := r.session.Children(ctx, []string{debugger.RootScope})
 	var values []Value
 	for _, child := range children {
 		if !slices.Contains(unaskedScopes, child.ID) {
@@ -90,7 +90,7 @@ func (r reader) named(ctx context.Context) (values []Value, unknown []string, er
 	for _, name := range r.Names {
 		switch variable, found := known[name]; {
 		case isScope(name):
-			values = append(values, Value{Variable: adt.Variable{ID: name, Name: name, Kind: adt.Scope}})
+			values = append(values, Value{Variable: debugger.Variable{ID: name, Name: name, Kind: debugger.Scope}})
 		case found:
 			variable.Name = name
 			values = append(values, Value{Variable: variable})
@@ -102,16 +102,16 @@ func (r reader) named(ctx context.Context) (values []Value, unknown []string, er
 }
 
 // lookUp pairs IDs with SAP's answers, which leave some out and respell others.
-func (r reader) lookUp(ctx context.Context, ids []string) (map[string]adt.Variable, error) {
+func (r reader) lookUp(ctx context.Context, ids []string) (map[string]debugger.Variable, error) {
 	answers, err := r.session.Variables(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
-	known, unanswered := map[string]adt.Variable{}, map[string]int{}
+	known, unanswered := map[string]debugger.Variable{}, map[string]int{}
 	for _, id := range ids {
 		unanswered[id]++
 	}
-	var respelt []adt.Variable
+	var respelt []debugger.Variable
 	for _, answer := range answers {
 		if unanswered[answer.ID]--; unanswered[answer.ID] >= 0 {
 			known[answer.ID] = answer
@@ -139,16 +139,16 @@ func (r reader) lookUp(ctx context.Context, ids []string) (map[string]adt.Variab
 }
 
 // contents lists what a variable holds that has to be asked for by ID.
-func (r reader) contents(v adt.Variable) (parts []adt.Variable) {
+func (r reader) contents(v debugger.Variable) (parts []debugger.Variable) {
 	switch v.Kind {
-	case adt.TableVariable:
+	case debugger.TableVariable:
 		for row := min(r.Offset, v.Rows) + 1; row <= v.Rows && len(parts) < r.Limit; row++ {
 			index := fmt.Sprintf("[%d]", row)
-			parts = append(parts, adt.Variable{ID: strings.TrimSuffix(v.ID, "[]") + index, Name: index})
+			parts = append(parts, debugger.Variable{ID: strings.TrimSuffix(v.ID, "[]") + index, Name: index})
 		}
-	case adt.DataReference:
+	case debugger.DataReference:
 		if !v.PointsNowhere() {
-			parts = append(parts, adt.Variable{ID: v.ID + "->*", Name: "->*"})
+			parts = append(parts, debugger.Variable{ID: v.ID + "->*", Name: "->*"})
 		}
 	default:
 	}
@@ -173,7 +173,7 @@ func (r reader) addContents(ctx context.Context, values []Value) error {
 			if variable, found := known[part.ID]; found {
 				variable.Name = part.Name
 				value.Parts = append(value.Parts, Value{Variable: variable})
-			} else if value.Kind == adt.TableVariable {
+			} else if value.Kind == debugger.TableVariable {
 				return fmt.Errorf("SAP counts %d rows in %s, but does not show %s", value.Rows, value.Name, part.ID)
 			}
 		}
@@ -184,7 +184,7 @@ func (r reader) addContents(ctx context.Context, values []Value) error {
 func (r reader) addChildren(ctx context.Context, values []Value) error {
 	parents := map[string][]*Value{}
 	var ids []string
-	open := func(value *Value, kinds ...adt.VariableKind) {
+	open := func(value *Value, kinds ...debugger.VariableKind) {
 		if slices.Contains(kinds, value.Kind) && !value.PointsNowhere() {
 			if parents[value.ID] == nil {
 				ids = append(ids, value.ID)
@@ -193,9 +193,9 @@ func (r reader) addChildren(ctx context.Context, values []Value) error {
 		}
 	}
 	for i := range values {
-		open(&values[i], adt.Scope, adt.StructureVariable, adt.ObjectReference)
+		open(&values[i], debugger.Scope, debugger.StructureVariable, debugger.ObjectReference)
 		for j := range values[i].Parts {
-			open(&values[i].Parts[j], adt.StructureVariable)
+			open(&values[i].Parts[j], debugger.StructureVariable)
 		}
 	}
 	children, err := r.session.Children(ctx, ids)
@@ -216,16 +216,16 @@ func (r reader) addChildren(ctx context.Context, values []Value) error {
 	return nil
 }
 
-func (r reader) adopt(parent *Value, child adt.Variable) {
+func (r reader) adopt(parent *Value, child debugger.Variable) {
 	switch {
-	case parent.Kind == adt.Scope:
+	case parent.Kind == debugger.Scope:
 		if parent.Rows++; parent.Rows <= r.Offset || len(parent.Parts) == r.Limit {
 			return
 		}
-	case parent.Kind == adt.ObjectReference && child.Constant:
+	case parent.Kind == debugger.ObjectReference && child.Constant:
 		parent.Constants++
 		return
-	case child.Kind != adt.Scope:
+	case child.Kind != debugger.Scope:
 		child.Name = child.Name[strings.LastIndexAny(child.Name, "->")+1:] // SAP may give the whole path
 	}
 	parent.Parts = append(parent.Parts, Value{Variable: child})

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 )
 
 // respelling is a frame that answers "ME->X" as "X", as SAP may.
-type respelling map[string]adt.Variable
+type respelling map[string]debugger.Variable
 
-func (frame respelling) Variables(_ context.Context, ids []string) (found []adt.Variable, _ error) {
+func (frame respelling) Variables(_ context.Context, ids []string) (found []debugger.Variable, _ error) {
 	for _, id := range ids {
 		id = strings.TrimPrefix(id, "ME->")
 		if variable, known := frame[id]; known {
@@ -23,12 +23,12 @@ func (frame respelling) Variables(_ context.Context, ids []string) (found []adt.
 	return found, nil
 }
 
-func (frame respelling) Children(_ context.Context, parents []string) (children []adt.Child, _ error) {
+func (frame respelling) Children(_ context.Context, parents []string) (children []debugger.Child, _ error) {
 	for _, parent := range parents {
 		for id, variable := range frame {
 			if strings.HasPrefix(id, parent+"-") {
 				variable.ID, variable.Name = id, id
-				children = append(children, adt.Child{Parent: parent, Variable: variable})
+				children = append(children, debugger.Child{Parent: parent, Variable: variable})
 			}
 		}
 	}
@@ -37,8 +37,8 @@ func (frame respelling) Children(_ context.Context, parents []string) (children 
 
 var someFrame = respelling{
 	"A": {Value: "1"}, "B": {Value: "2"},
-	"REF": {Kind: adt.DataReference}, "REF->*": {Kind: adt.StructureVariable}, "REF->*-F": {Value: "3"},
-	"TABLE": {Kind: adt.TableVariable, Rows: 2}, "TABLE[1]": {Value: "4"},
+	"REF": {Kind: debugger.DataReference}, "REF->*": {Kind: debugger.StructureVariable}, "REF->*-F": {Value: "3"},
+	"TABLE": {Kind: debugger.TableVariable, Rows: 2}, "TABLE[1]": {Value: "4"},
 }
 
 func TestRespeltVariablesKeepTheirValues(t *testing.T) {
@@ -81,9 +81,9 @@ func TestMissingRowIsAnError(t *testing.T) {
 func TestObjectIsOpenedWithoutConstantsAndAnInitialReferenceNotAtAll(t *testing.T) {
 	t.Parallel()
 	frame := respelling{
-		"OBJECT": {Kind: adt.ObjectReference}, "OBJECT-FIELD": {Value: "1"}, "OBJECT-LIMIT": {Value: "2", Constant: true},
-		"NO_OBJECT": {Kind: adt.ObjectReference, Value: "{O:INITIAL}"}, "NO_OBJECT-FIELD": {},
-		"NO_DATA": {Kind: adt.DataReference, Value: "{A:INITIAL}"}, "NO_DATA->*": {},
+		"OBJECT": {Kind: debugger.ObjectReference}, "OBJECT-FIELD": {Value: "1"}, "OBJECT-LIMIT": {Value: "2", Constant: true},
+		"NO_OBJECT": {Kind: debugger.ObjectReference, Value: "{O:INITIAL}"}, "NO_OBJECT-FIELD": {},
+		"NO_DATA": {Kind: debugger.DataReference, Value: "{A:INITIAL}"}, "NO_DATA->*": {},
 	}
 	values, _, err := reader{frame, Query{Names: []string{"OBJECT", "NO_OBJECT", "NO_DATA"}}}.read(t.Context())
 	if err != nil {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/panics"
 )
 
@@ -12,13 +12,13 @@ import (
 // that it caught has been let go.
 type watch struct {
 	*Debugger
-	sap *adt.DebugClient
+	sap *debugger.Client
 
 	// ctx is for requests. It outlasts wanted, which ends with the phase Ending,
 	// so that the watch can clear up.
 	ctx, wanted    context.Context
 	abort, dismiss context.CancelFunc
-	steps          chan adt.Step
+	steps          chan debugger.Step
 	retryRelease   chan struct{} // cuts short the pause after a failed release
 	done           chan struct{}
 
@@ -78,7 +78,7 @@ func (d *Debugger) startWatch(ctx context.Context, window time.Duration) (*watch
 	if err != nil {
 		return nil, err
 	}
-	w := &watch{Debugger: d, sap: sap, steps: make(chan adt.Step, 1), retryRelease: make(chan struct{}, 1), done: make(chan struct{})}
+	w := &watch{Debugger: d, sap: sap, steps: make(chan debugger.Step, 1), retryRelease: make(chan struct{}, 1), done: make(chan struct{})}
 	if err := w.prepare(ctx); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package diagnose
 
 import (
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/dumps"
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/parallel"
@@ -15,7 +16,7 @@ type Diagnostics struct {
 	sap    *adt.Client
 
 	// claimedDumps were each found to belong to a run.
-	claimedDumps parallel.Map[adt.DumpKey, bool]
+	claimedDumps parallel.Map[dumps.Key, bool]
 }
 
 // New returns the Diagnostics of a system.

@@ -10,6 +10,7 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/dumps"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/policy"
@@ -17,10 +18,10 @@ import (
 
 // Dump is a short dump. If EndedAt has a line, the source extract counts lines alike.
 type Dump struct {
-	adt.DumpDetail
-	adt.DumpStory
+	dumps.Detail
+	dumps.Story
 	// Chapters is empty where the release serves only a summary.
-	Chapters adt.Chapters
+	Chapters dumps.Chapters
 	// Withheld has the titles of the chapters that the policy keeps back, and Refusal the reason.
 	Withheld []string
 	Refusal  error
@@ -32,7 +33,7 @@ type Dump struct {
 
 // FailingLine is the statement at which the program ended, or "" if the dump does not show it.
 func (d Dump) FailingLine() string {
-	if at := slices.IndexFunc(d.Source, func(line adt.SourceLine) bool { return line.Failed }); at >= 0 {
+	if at := slices.IndexFunc(d.Source, func(line dumps.SourceLine) bool { return line.Failed }); at >= 0 {
 		return strings.TrimSpace(d.Source[at].Text)
 	}
 	return ""
@@ -43,10 +44,10 @@ var shortDumpID = regexp.MustCompile(`^\d{14}-[0-9a-f]{6}$`)
 // Dump reads a dump by its short id or by SAP's own key.
 func (d *Diagnostics) Dump(ctx context.Context, id string) (Dump, error) {
 	short := strings.ToLower(strings.TrimSpace(id))
-	var key adt.DumpKey
+	var key dumps.Key
 	if !shortDumpID.MatchString(short) {
 		var isKey bool
-		if key, isKey = adt.ParseDumpKey(strings.TrimSpace(id)); !isKey {
+		if key, isKey = dumps.ParseKey(strings.TrimSpace(id)); !isKey {
 			return Dump{}, fmt.Errorf("%.80q is not the id of a dump; ListDumps shows ids such as 20300131143000-3fa29c", id)
 		}
 		short = key.Short()
@@ -69,40 +70,40 @@ func (d *Diagnostics) Dump(ctx context.Context, id string) (Dump, error) {
 
 // findDump looks at the second that the id names, and then at that time of
 // day in other zones, since the feed's bounds need not count as its keys do.
-func (d *Diagnostics) findDump(ctx context.Context, short string) (entry adt.DumpEntry, listed bool, err error) {
+func (d *Diagnostics) findDump(ctx context.Context, short string) (entry dumps.Entry, listed bool, err error) {
 	stamp, _, _ := strings.Cut(short, "-")
-	for _, query := range []adt.DumpQuery{{From: stamp, To: stamp, Top: MostDumps}, dumpsAround(stamp)} {
+	for _, query := range []dumps.Query{{From: stamp, To: stamp, Top: MostDumps}, dumpsAround(stamp)} {
 		page, err := d.dumpPage(ctx, query)
 		if err != nil {
-			return adt.DumpEntry{}, false, err
+			return dumps.Entry{}, false, err
 		}
-		if at := slices.IndexFunc(page.Entries, func(e adt.DumpEntry) bool { return e.Key.Short() == short }); at >= 0 {
+		if at := slices.IndexFunc(page.Entries, func(e dumps.Entry) bool { return e.Key.Short() == short }); at >= 0 {
 			return page.Entries[at], true, nil
 		}
 	}
-	return adt.DumpEntry{}, false, nil
+	return dumps.Entry{}, false, nil
 }
 
 // readDump is the only way to a dump's chapters, so none escapes the policy.
-func (d *Diagnostics) readDump(ctx context.Context, entry adt.DumpEntry) (Dump, error) {
+func (d *Diagnostics) readDump(ctx context.Context, entry dumps.Entry) (Dump, error) {
 	var dump Dump
 	var text string
 	err := parallel.Together(
-		func() (err error) { dump.DumpDetail, err = d.sap.DumpDetail(ctx, entry.Key); return err },
-		func() (err error) { text, err = d.sap.DumpText(ctx, entry.Key); return err },
+		func() (err error) { dump.Detail, err = d.sap.Dumps.Detail(ctx, entry.Key); return err },
+		func() (err error) { text, err = d.sap.Dumps.Text(ctx, entry.Key); return err },
 	)
 	summary := entry.Story()
 	switch {
 	case adt.IsNotFound(err):
-		dump.DumpEntry, dump.DumpStory = entry, summary
+		dump.Entry, dump.Story = entry, summary
 	case err != nil:
 		return Dump{}, err
 	default:
-		if dump.Chapters, err = dump.DumpDetail.Chapters(text); err != nil {
+		if dump.Chapters, err = dump.Detail.Chapters(text); err != nil {
 			return Dump{}, err
 		}
-		dump.DumpStory = dump.Chapters.Story()
-		dump.ShortText = cmp.Or(dump.Chapters.Named(adt.ShortTextChapter).Prose(), entry.ShortText)
+		dump.Story = dump.Chapters.Story()
+		dump.ShortText = cmp.Or(dump.Chapters.Named(dumps.ShortTextChapter).Prose(), entry.ShortText)
 	}
 	if dump.Refusal = policy.ReadData(d.system.Rules()); dump.Refusal != nil {
 		dump.withholdData()
@@ -128,18 +129,18 @@ func (d *Dump) withholdData() {
 	d.ShortText, d.WhatHappened, d.Analysis = withheldText, "", ""
 	if strings.HasPrefix(d.Program, "%") { // generated code has values as literals, such as those of a query
 		d.Source = nil
-		d.Chapters = slices.DeleteFunc(d.Chapters, func(c adt.Chapter) bool { return c.Name == adt.SourceChapter })
+		d.Chapters = slices.DeleteFunc(d.Chapters, func(c dumps.Chapter) bool { return c.Name == dumps.SourceChapter })
 	}
 	for _, chapter := range d.Chapters {
 		if chapter.MayHoldData() && chapter.Name != "" {
 			d.Withheld = append(d.Withheld, chapter.Title)
 		}
 	}
-	d.Chapters = slices.DeleteFunc(d.Chapters, adt.Chapter.MayHoldData)
+	d.Chapters = slices.DeleteFunc(d.Chapters, dumps.Chapter.MayHoldData)
 }
 
 // place gives each frame and the extract the positions of the source resources.
-func (d *Dump) place(linked []adt.DumpFrame) {
+func (d *Dump) place(linked []dumps.Frame) {
 	links := map[int]object.Location{}
 	for _, frame := range linked {
 		links[frame.Number] = frame.At

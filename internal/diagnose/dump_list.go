@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/dumps"
 	"sap-mcp/internal/policy"
 )
 
@@ -28,7 +28,7 @@ type DumpFilter struct {
 	Since                time.Time
 }
 
-func (f DumpFilter) admits(dump adt.DumpEntry) bool {
+func (f DumpFilter) admits(dump dumps.Entry) bool {
 	fits := func(pattern string, names ...string) bool {
 		return pattern == "" || slices.ContainsFunc(names, func(name string) bool { return policy.Matches(pattern, name) })
 	}
@@ -37,7 +37,7 @@ func (f DumpFilter) admits(dump adt.DumpEntry) bool {
 
 // DumpList is the newest dumps that a filter admits.
 type DumpList struct {
-	Dumps []adt.DumpEntry
+	Dumps []dumps.Entry
 	More  bool
 	// Searched counts the dumps that were looked at. Where SAP has older ones
 	// that were not, SearchedTo is the time of the last.
@@ -47,7 +47,7 @@ type DumpList struct {
 	Errors []string
 }
 
-func (l *DumpList) count(dump adt.DumpEntry) {
+func (l *DumpList) count(dump dumps.Entry) {
 	l.Searched++
 	if !slices.Contains(l.Errors, dump.Error) {
 		l.Errors = append(l.Errors, dump.Error)
@@ -56,21 +56,21 @@ func (l *DumpList) count(dump adt.DumpEntry) {
 
 // Dumps lists short dumps, newest first. It filters them itself, since SAP ignores filters.
 func (d *Diagnostics) Dumps(ctx context.Context, filter DumpFilter, limit int) (DumpList, error) {
-	query := adt.DumpQuery{Top: limit + 1}
+	query := dumps.Query{Top: limit + 1}
 	if filter.User+filter.Error+filter.Program != "" {
 		query.Top = max(query.Top, filteredDumpPage)
 	}
 	if !filter.Since.IsZero() {
-		query.From = filter.Since.Add(-widestZoneOffset).UTC().Format(adt.DumpTimestamp)
+		query.From = filter.Since.Add(-widestZoneOffset).UTC().Format(dumps.TimestampLayout)
 	}
 	var list DumpList
 	var last time.Time
-	for seen := map[adt.DumpKey]bool{}; ; query.Top = MostDumps {
+	for seen := map[dumps.Key]bool{}; ; query.Top = MostDumps {
 		page, err := d.dumpPage(ctx, query)
 		if err != nil {
 			return DumpList{}, err
 		}
-		unseen := slices.DeleteFunc(page.Entries, func(dump adt.DumpEntry) bool { return seen[dump.Key] })
+		unseen := slices.DeleteFunc(page.Entries, func(dump dumps.Entry) bool { return seen[dump.Key] })
 		for _, dump := range unseen {
 			if dump.Time.Before(filter.Since) {
 				return list, nil
@@ -97,14 +97,14 @@ func (d *Diagnostics) Dumps(ctx context.Context, filter DumpFilter, limit int) (
 	}
 }
 
-func (d *Diagnostics) dumpPage(ctx context.Context, query adt.DumpQuery) (adt.DumpPage, error) {
-	page, err := d.sap.Dumps(ctx, query)
+func (d *Diagnostics) dumpPage(ctx context.Context, query dumps.Query) (dumps.Page, error) {
+	page, err := d.sap.Dumps.List(ctx, query)
 	return page, d.sap.ExplainUnsupported(err, "short dumps")
 }
 
 var sinceLayouts = []string{
 	time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly,
-	"2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006", adt.DumpTimestamp, "20060102",
+	"2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006", dumps.TimestampLayout, "20060102",
 }
 
 // ParseSince reads an age such as 2h or 3d, a date with or without a time, or a
@@ -154,9 +154,9 @@ func parseAge(text string) (time.Duration, bool) {
 }
 
 // dumpsAround covers a timestamp of any time zone.
-func dumpsAround(stamp string) adt.DumpQuery {
-	at, _ := time.Parse(adt.DumpTimestamp, stamp) // an impossible time finds nothing
-	return adt.DumpQuery{
-		From: at.Add(-widestZoneOffset).Format(adt.DumpTimestamp), To: at.Add(widestZoneOffset).Format(adt.DumpTimestamp), Top: MostDumps,
+func dumpsAround(stamp string) dumps.Query {
+	at, _ := time.Parse(dumps.TimestampLayout, stamp) // an impossible time finds nothing
+	return dumps.Query{
+		From: at.Add(-widestZoneOffset).Format(dumps.TimestampLayout), To: at.Add(widestZoneOffset).Format(dumps.TimestampLayout), Top: MostDumps,
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/dumps"
 )
 
 // clockSlack covers whole seconds in SAP's times, and the way of a reply.
@@ -20,12 +20,12 @@ type RunDump struct {
 	// Dump is set if exactly one dump fits the run.
 	Dump *Dump
 	// Candidates are otherwise the user's dumps of that moment, newest first.
-	Candidates []adt.DumpEntry
+	Candidates []dumps.Entry
 }
 
 // DumpOfRun looks for the dump behind the error page of a run that began at
 // started and has just ended. It never gives one dump to two runs.
-func (d *Diagnostics) DumpOfRun(ctx context.Context, failure adt.ErrorPage, started time.Time) (RunDump, error) {
+func (d *Diagnostics) DumpOfRun(ctx context.Context, failure dumps.ErrorPage, started time.Time) (RunDump, error) {
 	found, err := d.matchDump(ctx, failure, started)
 	found.Text = d.shownText(failure.Text)
 	for i, candidate := range found.Candidates {
@@ -34,25 +34,25 @@ func (d *Diagnostics) DumpOfRun(ctx context.Context, failure adt.ErrorPage, star
 	return found, err
 }
 
-func (d *Diagnostics) matchDump(ctx context.Context, failure adt.ErrorPage, started time.Time) (RunDump, error) {
-	page, err := d.dumpPage(ctx, adt.DumpQuery{Top: 20})
+func (d *Diagnostics) matchDump(ctx context.Context, failure dumps.ErrorPage, started time.Time) (RunDump, error) {
+	page, err := d.dumpPage(ctx, dumps.Query{Top: 20})
 	if err != nil {
 		return RunDump{}, err
 	}
 	earliest := page.Now.Add(-time.Since(started) - clockSlack) // on SAP's clock, which may differ from this one
-	unclaimed := dumpsWhere(page.Entries, func(e adt.DumpEntry) bool {
+	unclaimed := dumpsWhere(page.Entries, func(e dumps.Entry) bool {
 		_, claimed := d.claimedDumps.Load(e.Key)
 		return !claimed
 	})
-	candidates := dumpsWhere(unclaimed, func(e adt.DumpEntry) bool { return failure.Quotes(e.Key) })
+	candidates := dumpsWhere(unclaimed, func(e dumps.Entry) bool { return failure.Quotes(e.Key) })
 	fitting := candidates
 	if len(candidates) == 0 {
-		candidates = dumpsWhere(unclaimed, func(e adt.DumpEntry) bool {
+		candidates = dumpsWhere(unclaimed, func(e dumps.Entry) bool {
 			return strings.EqualFold(e.User, d.system.Username) && cmp.Or(e.Key.Client(), d.system.Client) == d.system.Client && !e.Time.Before(earliest)
 		})
 	}
 	if len(fitting) != 1 {
-		fitting = dumpsWhere(candidates, func(e adt.DumpEntry) bool { return e.ShortText != "" && strings.Contains(failure.Text, e.ShortText) })
+		fitting = dumpsWhere(candidates, func(e dumps.Entry) bool { return e.ShortText != "" && strings.Contains(failure.Text, e.ShortText) })
 	}
 	if len(fitting) != 1 {
 		return RunDump{Candidates: candidates}, nil
@@ -65,6 +65,6 @@ func (d *Diagnostics) matchDump(ctx context.Context, failure adt.ErrorPage, star
 	return RunDump{Dump: &dump}, nil
 }
 
-func dumpsWhere(dumps []adt.DumpEntry, holds func(adt.DumpEntry) bool) []adt.DumpEntry {
-	return slices.DeleteFunc(slices.Clone(dumps), func(e adt.DumpEntry) bool { return !holds(e) })
+func dumpsWhere(entries []dumps.Entry, holds func(dumps.Entry) bool) []dumps.Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e dumps.Entry) bool { return !holds(e) })
 }

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/dumps"
 	"sap-mcp/internal/object"
 )
 
@@ -32,7 +32,7 @@ var classIncludeBySuffix = map[string]object.Include{
 
 // placeFrame finds the source of a frame for which SAP gives no link. Global
 // methods and function modules get no line: SAP counts theirs in another text.
-func placeFrame(frame adt.DumpFrame) object.Location {
+func placeFrame(frame dumps.Frame) object.Location {
 	obj := ObjectOfProgram(frame.Program)
 	suffix := frame.Include[min(poolNameWidth, len(frame.Include)):]
 	switch {
@@ -59,7 +59,7 @@ func placeFrame(frame adt.DumpFrame) object.Location {
 var moduleInclude = regexp.MustCompile(`^U\d\d$`)
 
 // renumber counts an extract as the source resources do, given the number of the failing line there.
-func renumber(extract []adt.SourceLine, failingLine int) {
+func renumber(extract []dumps.SourceLine, failingLine int) {
 	for failed, line := range extract {
 		if line.Failed {
 			for i := range extract {

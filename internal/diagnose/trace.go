@@ -8,24 +8,25 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/traces"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/parallel"
 )
 
 // Traces lists a user's traces, newest first, and the requests that still wait.
-func (d *Diagnostics) Traces(ctx context.Context, user string) (traces []adt.Trace, waiting []adt.TraceRequest, err error) {
-	var list adt.TraceRequests
+func (d *Diagnostics) Traces(ctx context.Context, user string) (recorded []traces.Trace, waiting []traces.Request, err error) {
+	var list traces.Requests
 	err = parallel.Together(
 		func() (err error) { list, err = d.traceRequests(ctx, user); return err },
-		func() (err error) { traces, err = d.sap.Traces(ctx, user); return err },
+		func() (err error) { recorded, err = d.sap.Traces.List(ctx, user); return err },
 	)
-	return traces, list.Waiting(), err
+	return recorded, list.Waiting(), err
 }
 
 // Profile is a trace with the views that were asked for.
 type Profile struct {
-	adt.Trace
-	Hits   []adt.Hit
+	traces.Trace
+	Hits   []traces.Hit
 	Tables []TableAccesses // by time
 	// Drafts are the callers of which the user has an inactive version.
 	Drafts []object.Object
@@ -35,15 +36,15 @@ type Profile struct {
 type TableAccesses struct {
 	Table           string
 	Count, Buffered int64
-	Time            adt.Microseconds
-	Accesses        []adt.DatabaseAccess // by time
+	Time            traces.Microseconds
+	Accesses        []traces.DatabaseAccess // by time
 }
 
 // ProfileViews says what to read of a trace.
 type ProfileViews struct{ Time, Database bool }
 
 // Profile reads a trace.
-func (d *Diagnostics) Profile(ctx context.Context, id adt.TraceID, views ProfileViews) (Profile, error) {
+func (d *Diagnostics) Profile(ctx context.Context, id traces.ID, views ProfileViews) (Profile, error) {
 	trace, err := d.trace(ctx, id)
 	if err != nil {
 		return Profile{}, err
@@ -51,8 +52,8 @@ func (d *Diagnostics) Profile(ctx context.Context, id adt.TraceID, views Profile
 	return d.profile(ctx, trace, views)
 }
 
-func (d *Diagnostics) trace(ctx context.Context, id adt.TraceID) (adt.Trace, error) {
-	trace, err := d.sap.Trace(ctx, id)
+func (d *Diagnostics) trace(ctx context.Context, id traces.ID) (traces.Trace, error) {
+	trace, err := d.sap.Traces.Get(ctx, id)
 	if !adt.IsNotFound(err) {
 		return trace, err
 	}
@@ -62,15 +63,15 @@ func (d *Diagnostics) trace(ctx context.Context, id adt.TraceID) (adt.Trace, err
 	return trace, fmt.Errorf("%s has no trace %s; it may have expired or been deleted. ListTraces shows the ids", d.system.Name, id)
 }
 
-func (d *Diagnostics) profile(ctx context.Context, trace adt.Trace, views ProfileViews) (Profile, error) {
+func (d *Diagnostics) profile(ctx context.Context, trace traces.Trace, views ProfileViews) (Profile, error) {
 	profile := Profile{Trace: trace}
-	var accesses []adt.DatabaseAccess
+	var accesses []traces.DatabaseAccess
 	var steps []func() error
 	if views.Time {
-		steps = append(steps, func() (err error) { profile.Hits, err = d.sap.Hits(ctx, trace.ID); return err })
+		steps = append(steps, func() (err error) { profile.Hits, err = d.sap.Traces.Hits(ctx, trace.ID); return err })
 	}
 	if views.Database {
-		steps = append(steps, func() (err error) { accesses, err = d.sap.DatabaseAccesses(ctx, trace.ID); return err })
+		steps = append(steps, func() (err error) { accesses, err = d.sap.Traces.DatabaseAccesses(ctx, trace.ID); return err })
 	}
 	if err := parallel.Together(steps...); err != nil {
 		return Profile{}, explainUnreadable(trace, err)
@@ -87,7 +88,7 @@ func (d *Diagnostics) profile(ctx context.Context, trace adt.Trace, views Profil
 	return profile, nil
 }
 
-func explainUnreadable(trace adt.Trace, err error) error {
+func explainUnreadable(trace traces.Trace, err error) error {
 	switch {
 	case !trace.Finished():
 		return fmt.Errorf("trace %s cannot be read, and SAP gives its state as %q: %w", trace.ID, trace.StateText, err)
@@ -98,8 +99,8 @@ func explainUnreadable(trace adt.Trace, err error) error {
 	}
 }
 
-func sumByTable(accesses []adt.DatabaseAccess) []TableAccesses {
-	slices.SortStableFunc(accesses, func(a, b adt.DatabaseAccess) int { return cmp.Compare(b.Time, a.Time) })
+func sumByTable(accesses []traces.DatabaseAccess) []TableAccesses {
+	slices.SortStableFunc(accesses, func(a, b traces.DatabaseAccess) int { return cmp.Compare(b.Time, a.Time) })
 	var tables []TableAccesses
 	index := map[string]int{}
 	for _, access := range accesses {
@@ -118,10 +119,10 @@ func sumByTable(accesses []adt.DatabaseAccess) []TableAccesses {
 }
 
 // DeleteTrace deletes one of the logon user's traces and confirms that it is gone.
-func (d *Diagnostics) DeleteTrace(ctx context.Context, id adt.TraceID) (adt.Trace, error) {
+func (d *Diagnostics) DeleteTrace(ctx context.Context, id traces.ID) (traces.Trace, error) {
 	tracer, err := d.tracer()
 	if err != nil {
-		return adt.Trace{}, err
+		return traces.Trace{}, err
 	}
 	trace, err := d.trace(ctx, id)
 	if err != nil {
@@ -132,14 +133,14 @@ func (d *Diagnostics) DeleteTrace(ctx context.Context, id adt.TraceID) (adt.Trac
 	}
 	ctx = context.WithoutCancel(ctx)
 	deleteErr := tracer.Delete(ctx, id)
-	if _, err = d.sap.Trace(ctx, id); adt.IsNotFound(err) {
+	if _, err = d.sap.Traces.Get(ctx, id); adt.IsNotFound(err) {
 		return trace, nil
 	}
 	return trace, confirmDeletion("trace "+string(id), deleteErr, true, err)
 }
 
 // SQLTraceStates reads the state of ST05 on every application server.
-func (d *Diagnostics) SQLTraceStates(ctx context.Context) ([]adt.SQLTraceState, error) {
-	states, err := d.sap.SQLTraceStates(ctx)
+func (d *Diagnostics) SQLTraceStates(ctx context.Context) ([]traces.SQLState, error) {
+	states, err := d.sap.Traces.SQLStates(ctx)
 	return states, d.sap.ExplainUnsupported(err, "the state of ST05")
 }

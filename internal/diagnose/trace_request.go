@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/traces"
 	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/policy"
 )
@@ -22,17 +23,17 @@ const (
 )
 
 // tracer is the only way to start or delete a trace.
-func (d *Diagnostics) tracer() (*adt.Tracer, error) {
+func (d *Diagnostics) tracer() (*traces.Tracer, error) {
 	if err := policy.Debug(d.system.Rules()); err != nil {
 		return nil, err
 	}
-	return adt.NewTracer(d.conn), nil
+	return traces.NewTracer(d.conn), nil
 }
 
 func (d *Diagnostics) traceUser() string { return strings.ToUpper(d.system.Username) }
 
-func (d *Diagnostics) traceRequests(ctx context.Context, user string) (adt.TraceRequests, error) {
-	list, err := d.sap.TraceRequests(ctx, user)
+func (d *Diagnostics) traceRequests(ctx context.Context, user string) (traces.Requests, error) {
+	list, err := d.sap.Traces.Requests(ctx, user)
 	if list.Now.IsZero() {
 		list.Now = time.Now()
 	}
@@ -41,13 +42,13 @@ func (d *Diagnostics) traceRequests(ctx context.Context, user string) (adt.Trace
 
 // StartTrace asks SAP to measure the next executions of one object by the logon
 // user. If a request for it is waiting already, it returns that one.
-func (d *Diagnostics) StartTrace(ctx context.Context, kind, name string, executions int) (request adt.TraceRequest, isNew bool, err error) {
+func (d *Diagnostics) StartTrace(ctx context.Context, kind, name string, executions int) (request traces.Request, isNew bool, err error) {
 	tracer, err := d.tracer()
 	if err != nil {
 		return request, false, err
 	}
-	var target adt.TraceTarget
-	var list adt.TraceRequests
+	var target traces.Target
+	var list traces.Requests
 	err = parallel.Together(
 		func() (err error) { target, err = d.traceTarget(ctx, kind, name); return err },
 		func() (err error) { list, err = d.traceRequests(ctx, d.traceUser()); return err },
@@ -63,22 +64,22 @@ func (d *Diagnostics) StartTrace(ctx context.Context, kind, name string, executi
 			_ = tracer.DeleteRequest(ctx, spent.ID) // SAP keeps listing it; it catches nothing more, and expires
 		}
 	}
-	request, err = d.requestTrace(ctx, tracer, adt.TraceRequest{Target: target, Maximal: executions, Expires: list.Now.Add(traceRequestLife)})
+	request, err = d.requestTrace(ctx, tracer, traces.Request{Target: target, Maximal: executions, Expires: list.Now.Add(traceRequestLife)})
 	return request, true, err
 }
 
-func (d *Diagnostics) waitingFor(list adt.TraceRequests, target adt.TraceTarget) (adt.TraceRequest, bool) {
+func (d *Diagnostics) waitingFor(list traces.Requests, target traces.Target) (traces.Request, bool) {
 	for _, request := range list.Waiting() {
 		if request.Target == target && request.User == d.traceUser() && request.Client == d.system.Client {
 			return request, true
 		}
 	}
-	return adt.TraceRequest{}, false
+	return traces.Request{}, false
 }
 
 // requestTrace outlasts its caller, and looks for a request whose reply was
 // lost, so that none is made without its id becoming known.
-func (d *Diagnostics) requestTrace(ctx context.Context, tracer *adt.Tracer, wanted adt.TraceRequest) (adt.TraceRequest, error) {
+func (d *Diagnostics) requestTrace(ctx context.Context, tracer *traces.Tracer, wanted traces.Request) (traces.Request, error) {
 	ctx = context.WithoutCancel(ctx)
 	wanted.Description, wanted.User, wanted.Client = traceMark+rand.Text()[:8], d.traceUser(), d.system.Client
 	request, err := tracer.Request(ctx, wanted)
@@ -90,16 +91,16 @@ func (d *Diagnostics) requestTrace(ctx context.Context, tracer *adt.Tracer, want
 		return request, nil
 	}
 	if listErr != nil || adt.MayStillHappen(err) {
-		return adt.TraceRequest{}, fmt.Errorf("%w. The trace request may exist nevertheless; ListTraces shows it", err)
+		return traces.Request{}, fmt.Errorf("%w. The trace request may exist nevertheless; ListTraces shows it", err)
 	}
-	return adt.TraceRequest{}, fmt.Errorf("no trace request was made: %w", err)
+	return traces.Request{}, fmt.Errorf("no trace request was made: %w", err)
 }
 
 // DeleteTraceRequest withdraws one of the logon user's requests and confirms that it is gone.
-func (d *Diagnostics) DeleteTraceRequest(ctx context.Context, id adt.TraceID) (adt.TraceRequest, error) {
+func (d *Diagnostics) DeleteTraceRequest(ctx context.Context, id traces.ID) (traces.Request, error) {
 	tracer, err := d.tracer()
 	if err != nil {
-		return adt.TraceRequest{}, err
+		return traces.Request{}, err
 	}
 	request, found, err := d.ownTraceRequest(ctx, id)
 	if err != nil || !found {
@@ -111,9 +112,9 @@ func (d *Diagnostics) DeleteTraceRequest(ctx context.Context, id adt.TraceID) (a
 	return request, confirmDeletion("trace request "+string(id), deleteErr, found, err)
 }
 
-func (d *Diagnostics) ownTraceRequest(ctx context.Context, id adt.TraceID) (request adt.TraceRequest, found bool, err error) {
+func (d *Diagnostics) ownTraceRequest(ctx context.Context, id traces.ID) (request traces.Request, found bool, err error) {
 	list, err := d.traceRequests(ctx, d.traceUser())
-	if at := slices.IndexFunc(list.Requests, func(r adt.TraceRequest) bool { return r.ID == id }); at >= 0 {
+	if at := slices.IndexFunc(list.Requests, func(r traces.Request) bool { return r.ID == id }); at >= 0 {
 		return list.Requests[at], true, err
 	}
 	return request, false, err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/traces"
 )
 
 // longestTraceWait bounds the wait for a trace, which SAP writes after the run has returned.
@@ -16,13 +17,13 @@ const longestTraceWait = 15 * time.Second
 // RunTrace measures exactly one run. It must be closed.
 type RunTrace struct {
 	w       *Diagnostics
-	tracer  *adt.Tracer
-	request adt.TraceRequest
+	tracer  *traces.Tracer
+	request traces.Request
 	closed  atomic.Bool
 }
 
 // TraceRun asks SAP to measure the run of target that follows.
-func (d *Diagnostics) TraceRun(ctx context.Context, target adt.TraceTarget) (*RunTrace, error) {
+func (d *Diagnostics) TraceRun(ctx context.Context, target traces.Target) (*RunTrace, error) {
 	tracer, err := d.tracer()
 	if err != nil {
 		return nil, err
@@ -34,7 +35,7 @@ func (d *Diagnostics) TraceRun(ctx context.Context, target adt.TraceTarget) (*Ru
 	if rival, found := d.waitingFor(list, target); found {
 		return nil, fmt.Errorf("trace request %s waits for this run already, and SAP would serve only one; run without trace, then see ListTraces", rival.ID)
 	}
-	request, err := d.requestTrace(ctx, tracer, adt.TraceRequest{Target: target, Maximal: 1, Expires: list.Now.Add(traceRequestLife)})
+	request, err := d.requestTrace(ctx, tracer, traces.Request{Target: target, Maximal: 1, Expires: list.Now.Add(traceRequestLife)})
 	if err != nil {
 		return nil, err
 	}
@@ -49,13 +50,13 @@ func (t *RunTrace) Profile(ctx context.Context) (Profile, error) {
 	patience := min(longestTraceWait, t.w.system.Timeout)
 	deadline := time.Now().Add(patience)
 	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
-		traces, err := t.w.sap.Traces(ctx, t.request.User)
+		recorded, err := t.w.sap.Traces.List(ctx, t.request.User)
 		if err != nil {
 			return Profile{}, fmt.Errorf("%w. ListTraces shows the trace as %q", err, t.request.Description)
 		}
-		at := slices.IndexFunc(traces, func(trace adt.Trace) bool { return trace.Title == t.request.Description })
-		if at >= 0 && (traces[at].Finished() || traces[at].Failed()) {
-			return t.w.profile(ctx, traces[at], ProfileViews{Time: true, Database: true})
+		at := slices.IndexFunc(recorded, func(trace traces.Trace) bool { return trace.Title == t.request.Description })
+		if at >= 0 && (recorded[at].Finished() || recorded[at].Failed()) {
+			return t.w.profile(ctx, recorded[at], ProfileViews{Time: true, Database: true})
 		}
 		if time.Now().After(deadline) {
 			return Profile{}, fmt.Errorf("SAP has not written the trace of this run within %v. If it still does, ListTraces shows it as %q", patience, t.request.Description)

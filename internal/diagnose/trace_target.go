@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/traces"
 	"sap-mcp/internal/object"
 )
 
@@ -15,17 +15,17 @@ import (
 type traceKind struct {
 	word   string
 	typ    object.Type
-	target func(name string) adt.TraceTarget
+	target func(name string) traces.Target
 }
 
 // adtPath and what leads to it are no object.
 const adtPath = "/sap/bc/adt/"
 
 var traceKinds = []traceKind{
-	{"report", object.Program, adt.ReportTarget},
-	{"class", object.Class, adt.ClassRunTarget},
-	{"transaction", "TRAN/T", adt.TransactionTarget},
-	{"rfc", object.FunctionModule, adt.RFCTarget},
+	{"report", object.Program, traces.ReportTarget},
+	{"class", object.Class, traces.ClassRunTarget},
+	{"transaction", "TRAN/T", traces.TransactionTarget},
+	{"rfc", object.FunctionModule, traces.RFCTarget},
 }
 
 var (
@@ -36,31 +36,31 @@ var (
 
 // traceTarget makes sure that the object exists: SAP would accept any name, and
 // wait in vain. Without a kind, the name decides.
-func (d *Diagnostics) traceTarget(ctx context.Context, kind, name string) (adt.TraceTarget, error) {
+func (d *Diagnostics) traceTarget(ctx context.Context, kind, name string) (traces.Target, error) {
 	kind, name = strings.ToLower(strings.TrimSpace(kind)), strings.TrimSpace(name)
 	if kind == "url" || kind == "" && strings.HasPrefix(name, "/sap/") {
 		if !tracedPath.MatchString(name) || len(name) > 255 || strings.HasPrefix(adtPath, name) {
-			return adt.TraceTarget{}, fmt.Errorf("%.80q is not one path, such as /sap/bc/zservice; leave out host, query and wildcards", name)
+			return traces.Target{}, fmt.Errorf("%.80q is not one path, such as /sap/bc/zservice; leave out host, query and wildcards", name)
 		}
-		return adt.URLTarget(name), nil
+		return traces.URLTarget(name), nil
 	}
 	label, _ := object.ParseLabel(kind)
 	kinds := slices.DeleteFunc(slices.Clone(traceKinds), func(k traceKind) bool { return kind != "" && kind != k.word && label != k.typ.Label() })
 	if len(kinds) == 0 {
-		return adt.TraceTarget{}, fmt.Errorf("unknown kind %.40q; use report, class, transaction, rfc or url", kind)
+		return traces.Target{}, fmt.Errorf("unknown kind %.40q; use report, class, transaction, rfc or url", kind)
 	}
 	if name = strings.ToUpper(name); !tracedName.MatchString(name) {
-		return adt.TraceTarget{}, fmt.Errorf("%.80q is not the name of one object; a trace that is not limited to one would measure ADT itself", name)
+		return traces.Target{}, fmt.Errorf("%.80q is not the name of one object; a trace that is not limited to one would measure ADT itself", name)
 	}
 	if kind == "transaction" { // taken on trust: ADT has no resource that would confirm one
-		return adt.TransactionTarget(name), nil
+		return traces.TransactionTarget(name), nil
 	}
 	objects, err := d.sap.Named(ctx, name, "")
 	if err != nil {
-		return adt.TraceTarget{}, err
+		return traces.Target{}, err
 	}
 	var sought, found []string
-	var target adt.TraceTarget
+	var target traces.Target
 	for _, k := range kinds {
 		sought = append(sought, k.word)
 		if slices.ContainsFunc(objects, func(o object.Object) bool { return o.Type == k.typ }) {
@@ -73,6 +73,6 @@ func (d *Diagnostics) traceTarget(ctx context.Context, kind, name string) (adt.T
 	case 1:
 		return target, nil
 	default:
-		return adt.TraceTarget{}, fmt.Errorf("%s can be traced as %s; say which in kind", name, strings.Join(found, " or "))
+		return traces.Target{}, fmt.Errorf("%s can be traced as %s; say which in kind", name, strings.Join(found, " or "))
 	}
 }

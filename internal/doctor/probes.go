@@ -6,6 +6,7 @@ import (
 
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/dumps"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
@@ -88,17 +89,17 @@ func askForListener(ctx context.Context, e *exam) (public, error) {
 }
 
 func listDumps(ctx context.Context, e *exam) (public, error) {
-	_, err := e.sap.Dumps(ctx, adt.DumpQuery{Top: 1})
+	_, err := e.sap.Dumps.List(ctx, dumps.Query{Top: 1})
 	return "read the list", err
 }
 
 func listTraces(ctx context.Context, e *exam) (public, error) {
-	_, err := e.sap.Traces(ctx, e.user)
+	_, err := e.sap.Traces.List(ctx, e.user)
 	return "listed the user's traces", err
 }
 
 func readSQLTraceState(ctx context.Context, e *exam) (public, error) {
-	_, err := e.sap.SQLTraceStates(ctx)
+	_, err := e.sap.Traces.SQLStates(ctx)
 	return "read its state", err
 }
 

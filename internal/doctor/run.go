@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"sap-mcp/internal/abap"
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
+	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
@@ -37,7 +38,7 @@ func (t throwAway) barred(check string) (Finding, bool) {
 }
 
 func (t throwAway) start(ctx context.Context) (*debug.Execution, error) {
-	return t.live.Debugger.Start(ctx, debug.Run{What: t.class.String(), Do: func(ctx context.Context, runner *adt.Runner) (string, error) {
+	return t.live.Debugger.Start(ctx, debug.Run{What: t.class.String(), Do: func(ctx context.Context, runner *runs.Runner) (string, error) {
 		return runner.RunClass(ctx, t.class.Name)
 	}})
 }
@@ -114,7 +115,7 @@ func (t throwAway) runToBreakpoint(ctx context.Context) (line int, run *debug.Ex
 		return 0, nil, err
 	}
 	at, _ := abap.FindText(source.Text, "out->write(", abap.ABAP) // it has just run
-	if _, err = t.live.Debugger.SetBreakpoint(ctx, adt.Breakpoint{Part: source.Part, Line: at.Line}); err != nil {
+	if _, err = t.live.Debugger.SetBreakpoint(ctx, debugger.Breakpoint{Part: source.Part, Line: at.Line}); err != nil {
 		return 0, nil, err
 	}
 	if err = t.live.Debugger.Listen(ctx, t.system.Timeout); err != nil {
@@ -137,7 +138,7 @@ func (t throwAway) endDebugging(ctx context.Context) error {
 
 func debugFailure(err error) Finding {
 	switch {
-	case adt.IsListenerConflict(err):
+	case debugger.IsListenerConflict(err):
 		return otherListener(debugCheck, err).as(Skipped)
 	case isA[*debug.ClaimedError](err):
 		return skipped(debugCheck, "another sap-mcp on this computer is debugging as this user").

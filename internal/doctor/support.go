@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/panics"
 )
@@ -82,7 +82,7 @@ func (f family) explain(err error) Finding {
 		return found(f.name, f.unusable(), "not on this system")
 	case isForbidden(err):
 		return found(f.name, f.unusable(), "the user is not authorised: %s", cause{err}).remedy(authorise(f.authorisation))
-	case adt.IsListenerConflict(err):
+	case debugger.IsListenerConflict(err):
 		return otherListener(f.name, err)
 	default:
 		return failure(f.name, err)
@@ -90,7 +90,7 @@ func (f family) explain(err error) Finding {
 }
 
 func otherListener(check string, err error) Finding {
-	conflict, _ := errors.AsType[*adt.ListenerConflictError](err)
+	conflict, _ := errors.AsType[*debugger.ListenerConflictError](err)
 	return warning(check, "a debugger listens for user %s already, and a user can have only one", conflict.User).
 		remedy("Unless it is this sap-mcp's own, stop it before debugging here, in Eclipse for example")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/source"
@@ -14,7 +15,7 @@ import (
 
 // ATCSubject is what a run of the ABAP Test Cockpit is to check.
 type ATCSubject struct {
-	Scopes []adt.TestScope
+	Scopes []runs.TestScope
 	// Expected are the objects that a complete run lists, typed as in the object directory.
 	Expected []object.Object
 	// Drafted are those that are known to have a draft, which no check sees.
@@ -61,7 +62,7 @@ func (c *Checker) ATCSubject(ctx context.Context, ref object.Ref) (ATCSubject, e
 		}
 	}
 	for _, owner := range owners {
-		subject.Scopes, subject.Expected = append(subject.Scopes, adt.TestScope{Object: owner}), append(subject.Expected, inDirectory(owner))
+		subject.Scopes, subject.Expected = append(subject.Scopes, runs.TestScope{Object: owner}), append(subject.Expected, inDirectory(owner))
 	}
 	return subject, nil
 }
@@ -84,7 +85,7 @@ func (c *Checker) packageSubject(ctx context.Context, name string) (ATCSubject, 
 	)
 	subject := ATCSubject{Gaps: tree.Problems}
 	for _, pkg := range tree.Packages {
-		subject.Scopes = append(subject.Scopes, adt.TestScope{Object: object.Object{Type: object.Package, Name: pkg}, NoResource: noResource})
+		subject.Scopes = append(subject.Scopes, runs.TestScope{Object: object.Object{Type: object.Package, Name: pkg}, NoResource: noResource})
 	}
 	for _, entry := range tree.Objects {
 		if entry.Type != object.ProgramInclude && !entry.Type.InGroup() { // these are checked as parts

@@ -9,13 +9,14 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/parallel"
 )
 
 // TestSubject is an object whose unit tests can be run.
 type TestSubject struct {
-	adt.TestScope
+	runs.TestScope
 	// Drafted are those of its parts that are known to have a draft.
 	Drafted []object.Object
 	// Classes are the test classes in the active source of a class or in the
@@ -30,9 +31,9 @@ type TestClass struct {
 }
 
 // ParseRisk checks the name of a risk level. Empty means harmless.
-func ParseRisk(word string) (adt.Risk, error) {
-	for risk := range adt.Critical + 1 {
-		if strings.EqualFold(cmp.Or(strings.TrimSpace(word), adt.Harmless.String()), risk.String()) {
+func ParseRisk(word string) (runs.Risk, error) {
+	for risk := range runs.Critical + 1 {
+		if strings.EqualFold(cmp.Or(strings.TrimSpace(word), runs.Harmless.String()), risk.String()) {
 			return risk, nil
 		}
 	}
@@ -131,16 +132,16 @@ func wordAfter(words []string, keyword string) string {
 }
 
 // LeftOut lists the subject's test classes that a report does not mention.
-func (s TestSubject) LeftOut(report adt.TestReport) []TestClass {
+func (s TestSubject) LeftOut(report runs.TestReport) []TestClass {
 	return slices.DeleteFunc(slices.Clone(s.Classes), func(class TestClass) bool {
-		return slices.ContainsFunc(report.Outcomes, func(o adt.TestOutcome) bool { return strings.EqualFold(o.Class, class.Name) })
+		return slices.ContainsFunc(report.Outcomes, func(o runs.TestOutcome) bool { return strings.EqualFold(o.Class, class.Name) })
 	})
 }
 
 // Coverage reads what a run of the subject's tests executed.
-func (c *Checker) Coverage(ctx context.Context, subject TestSubject, report adt.TestReport) ([]adt.Coverage, error) {
+func (c *Checker) Coverage(ctx context.Context, subject TestSubject, report runs.TestReport) ([]runs.Coverage, error) {
 	if report.Measurement == "" {
 		return nil, fmt.Errorf("%s did not measure it", c.system.Name)
 	}
-	return c.sap.Coverage(ctx, report.Measurement, subject.TestScope)
+	return c.sap.Coverage.Read(ctx, report.Measurement, subject.TestScope)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/toolkit"
@@ -144,7 +144,7 @@ func debuggerGetStack(ctx context.Context, c *toolkit.Call, _ struct{}) (string,
 }
 
 // withoutFramework drops the dozen frames that lie below the user's code.
-func withoutFramework(frames []adt.Frame) []adt.Frame {
+func withoutFramework(frames []debugger.Frame) []debugger.Frame {
 	for len(frames) > 1 && frames[len(frames)-1].IsFramework() {
 		frames = frames[:len(frames)-1]
 	}
@@ -156,9 +156,9 @@ type debuggerStepArgs struct {
 	Line int    `arg:"line?" doc:"for to_line, in the source that the code stands in"`
 }
 
-var stepKinds = map[string]adt.StepKind{
-	"into": adt.StepInto, "over": adt.StepOver, "return": adt.StepReturn,
-	"continue": adt.StepContinue, "to_line": adt.StepToLine, "terminate": adt.Terminate,
+var stepKinds = map[string]debugger.StepKind{
+	"into": debugger.StepInto, "over": debugger.StepOver, "return": debugger.StepReturn,
+	"continue": debugger.StepContinue, "to_line": debugger.StepToLine, "terminate": debugger.Terminate,
 }
 
 func debuggerStep(ctx context.Context, c *toolkit.Call, in debuggerStepArgs) (string, error) {
@@ -166,9 +166,9 @@ func debuggerStep(ctx context.Context, c *toolkit.Call, in debuggerStepArgs) (st
 	switch {
 	case !known:
 		return "", fmt.Errorf("unknown step %.40q; use into, over, return, continue, to_line or terminate", in.Step)
-	case kind == adt.StepToLine && in.Line == 0:
+	case kind == debugger.StepToLine && in.Line == 0:
 		return "", errors.New("step to_line needs line")
-	case kind != adt.StepToLine && in.Line != 0:
+	case kind != debugger.StepToLine && in.Line != 0:
 		c.Note("line was ignored; it applies to to_line only.")
 	}
 	run := c.Debugger.Status().Run

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/toolkit"
@@ -80,7 +80,7 @@ func (in setBreakpointArgs) onException(ctx context.Context, c *toolkit.Call) (d
 	if err == nil {
 		c.Note("this stops at the CATCH, so not for an exception that dumps. For that one, set a breakpoint at the line that its dump names.")
 	}
-	return debug.Site{Breakpoint: adt.Breakpoint{Exception: ref.Name}}, err
+	return debug.Site{Breakpoint: debugger.Breakpoint{Exception: ref.Name}}, err
 }
 
 type deleteBreakpointArgs struct {

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/toolkit"
 )
 
-// runs makes a tool of a function that plans a run.
-func runs[In any](plan func(context.Context, *toolkit.Call, In) (debug.Run, error)) func(context.Context, *toolkit.Call, In) (string, error) {
+// startsRun makes a tool of a function that plans a run.
+func startsRun[In any](plan func(context.Context, *toolkit.Call, In) (debug.Run, error)) func(context.Context, *toolkit.Call, In) (string, error) {
 	return func(ctx context.Context, c *toolkit.Call, in In) (string, error) {
 		run, err := plan(ctx, c, in)
 		if err != nil {
@@ -163,7 +163,7 @@ func describeOrigin(stop *debug.Stop) string {
 }
 
 // describeFrame gives a position that GetSource accepts, where ADT has the source.
-func describeFrame(frame adt.Frame) string {
+func describeFrame(frame debugger.Frame) string {
 	place := position(frame.Location)
 	if !frame.Location.Known() {
 		place = join(" ", "program "+frame.Program, when(frame.Include != frame.Program, prefixed("include ", frame.Include)), place)

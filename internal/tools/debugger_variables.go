@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/toolkit"
 )
@@ -84,9 +84,9 @@ func debuggerSetVariable(ctx context.Context, c *toolkit.Call, in debuggerSetVar
 
 func (r *report) addValue(v debug.Value) {
 	switch v.Kind {
-	case adt.Scope:
+	case debugger.Scope:
 		r.add("%s:%s", v.Name, join("; ", when(v.Rows == 0, " none"), prefixed(" ", describePage(v))))
-	case adt.TableVariable:
+	case debugger.TableVariable:
 		r.add("%s", join("; ", declare(v.Variable, showValue(v.Variable)), describePage(v)))
 	default:
 		r.add("%s%s", declare(v.Variable, showValue(v.Variable)), when(v.Constants > 0, "; without its "+count(v.Constants, "constant")))
@@ -99,7 +99,7 @@ func (r *report) addValue(v debug.Value) {
 				components[i] = component.Name + "=" + showBriefly(component.Variable)
 			}
 			r.add("  %s %s", part.Name, strings.Join(components, " "))
-		case v.Kind == adt.TableVariable:
+		case v.Kind == debugger.TableVariable:
 			r.add("  %s %s", part.Name, showBriefly(part.Variable))
 		default:
 			r.add("  %s", declare(part.Variable, showBriefly(part.Variable)))
@@ -120,26 +120,26 @@ func describePage(v debug.Value) string {
 	}
 }
 
-func declare(v adt.Variable, value string) string {
+func declare(v debugger.Variable, value string) string {
 	return v.Name + " = " + value + when(v.Type != "", " ("+v.Type+")")
 }
 
-func showValue(v adt.Variable) string {
+func showValue(v debugger.Variable) string {
 	switch {
-	case v.Kind == adt.StructureVariable:
+	case v.Kind == debugger.StructureVariable:
 		return "structure"
-	case v.Kind == adt.TableVariable:
+	case v.Kind == debugger.TableVariable:
 		return "table of " + count(v.Rows, "row")
-	case v.Kind == adt.Scope:
+	case v.Kind == debugger.Scope:
 		return "group " + v.ID
-	case v.Numeric || v.Kind != adt.SimpleVariable && v.Kind != adt.StringVariable:
+	case v.Numeric || v.Kind != debugger.SimpleVariable && v.Kind != debugger.StringVariable:
 		return v.Value
 	default:
 		return strconv.Quote(v.Value) + when(v.Incomplete, " [cut by SAP]")
 	}
 }
 
-func showBriefly(v adt.Variable) string {
+func showBriefly(v debugger.Variable) string {
 	characters := []rune(v.Value)
 	if len(characters) <= briefValue {
 		return showValue(v)

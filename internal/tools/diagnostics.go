@@ -9,7 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/dumps"
+	"sap-mcp/internal/adt/runs"
+	"sap-mcp/internal/adt/traces"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/diagnose"
 	"sap-mcp/internal/object"
@@ -26,7 +28,7 @@ func (e dumpedError) Error() string { return string(e) }
 // explainDump turns the error of a run that began at started, and has just
 // ended in a short dump, into the dump's id and summary. It passes any other error on.
 func explainDump(ctx context.Context, c *toolkit.Call, runErr error, started time.Time) error {
-	page, dumped := adt.ReadErrorPage(runErr)
+	page, dumped := dumps.ReadErrorPage(runErr)
 	if !dumped {
 		return runErr
 	}
@@ -52,7 +54,7 @@ func explainDump(ctx context.Context, c *toolkit.Call, runErr error, started tim
 
 // traced makes a run measure its execution of target and append the profile to
 // its result. The trace request is withdrawn on every way out.
-func traced(c *toolkit.Call, run debug.Run, target adt.TraceTarget) debug.Run {
+func traced(c *toolkit.Call, run debug.Run, target traces.Target) debug.Run {
 	var trace *diagnose.RunTrace
 	inner := run
 	run.Prepare = func(ctx context.Context) (err error) {
@@ -66,7 +68,7 @@ func traced(c *toolkit.Call, run debug.Run, target adt.TraceTarget) debug.Run {
 		}
 		return nil
 	}
-	run.Do = func(ctx context.Context, runner *adt.Runner) (string, error) {
+	run.Do = func(ctx context.Context, runner *runs.Runner) (string, error) {
 		result, err := inner.Do(ctx, runner)
 		if err != nil {
 			err = fmt.Errorf("%w\nIf SAP has measured the run, ListTraces shows it as %q", err, trace.Title())

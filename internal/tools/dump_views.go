@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/dumps"
 	"sap-mcp/internal/diagnose"
 )
 
@@ -27,10 +27,10 @@ func (r *report) addDumpSummary(dump diagnose.Dump) {
 // classRunHandler calls a class for ADT. Below it are a dozen frames of HTTP handling.
 const classRunHandler = "CL_OO_ADT_RES_CLASSRUN"
 
-func (r *report) addDumpStack(stack []adt.DumpFrame) {
+func (r *report) addDumpStack(stack []dumps.Frame) {
 	const most = 30
 	shown, rest := stack, "view=full has them"
-	handler := slices.IndexFunc(stack, func(f adt.DumpFrame) bool { return diagnose.ObjectOfProgram(f.Program).Name == classRunHandler })
+	handler := slices.IndexFunc(stack, func(f dumps.Frame) bool { return diagnose.ObjectOfProgram(f.Program).Name == classRunHandler })
 	switch {
 	case handler > 0 && handler <= most:
 		shown, rest = stack[:handler], "they are ADT's own"
@@ -48,7 +48,7 @@ func (r *report) addDumpStack(stack []adt.DumpFrame) {
 	}
 }
 
-func framePosition(frame adt.DumpFrame) string {
+func framePosition(frame dumps.Frame) string {
 	if frame.At.Known() && frame.At.Method == "" && frame.At.Line > 0 {
 		return position(frame.At)
 	}
@@ -84,9 +84,9 @@ func (r *report) addDumpVariables(dump diagnose.Dump) error {
 	case len(dump.Chapters) == 0:
 		return errOnlySummary
 	}
-	r.addChapter(dump.Chapters.Named(adt.ExceptionsChapter))
-	r.addChapter(dump.Chapters.Named(adt.SystemFieldsChapter))
-	variables := dump.Chapters.Named(adt.VariablesChapter)
+	r.addChapter(dump.Chapters.Named(dumps.ExceptionsChapter))
+	r.addChapter(dump.Chapters.Named(dumps.SystemFieldsChapter))
+	variables := dump.Chapters.Named(dumps.VariablesChapter)
 	if variables.Name == "" {
 		r.add("The dump lists no variables.")
 	}
@@ -112,8 +112,8 @@ func (r *report) addDumpText(dump diagnose.Dump) error {
 
 func (r *report) addDumpMeta(dump diagnose.Dump) {
 	r.addDumpHead(dump)
-	r.addChapter(dump.Chapters.Named(adt.UserChapter))
-	r.addChapter(dump.Chapters.Named(adt.ConnectionChapter))
+	r.addChapter(dump.Chapters.Named(dumps.UserChapter))
+	r.addChapter(dump.Chapters.Named(dumps.ConnectionChapter))
 }
 
 func (r *report) addDumpHead(dump diagnose.Dump) {
@@ -130,7 +130,7 @@ func (r *report) addDumpHead(dump diagnose.Dump) {
 }
 
 // addChapter adds nothing for a chapter that the dump lacks.
-func (r *report) addChapter(chapter adt.Chapter) {
+func (r *report) addChapter(chapter dumps.Chapter) {
 	if chapter.Title != "" {
 		r.add("## %s", chapter.Title)
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/dumps"
 	"sap-mcp/internal/diagnose"
 	"sap-mcp/internal/toolkit"
 )
@@ -66,7 +66,7 @@ func listDumps(ctx context.Context, c *toolkit.Call, in listDumpsArgs) (string, 
 	return r.String(), nil
 }
 
-func (r *report) addDumpRows(dumps []adt.DumpEntry, ownClient string) {
+func (r *report) addDumpRows(dumps []dumps.Entry, ownClient string) {
 	if len(dumps) > 0 {
 		r.row("id", "UTC", "user", "error", "program", "short text")
 	}

@@ -6,19 +6,20 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/dumps"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/toolkit"
 )
 
 func runTools() []toolkit.Tool {
 	return []toolkit.Tool{
-		toolkit.Define(runs(planClassRun), toolkit.Tool{
+		toolkit.Define(startsRun(planClassRun), toolkit.Tool{
 			Name: "RunClass", Group: toolkit.Debugger, Effect: toolkit.Overwrites, Rest: "Have the class write less; a second call runs it again",
 			Description: "Run an if_oo_adt_classrun class. Returns its console output, its dump, or the stop at a breakpoint.",
 			Details: "The active version runs, once: a run whose reply is lost is not sent again. What the class commits stays. " +
 				"Only `out->write` reaches the console, and a dump discards what was written before it.",
 		}),
-		toolkit.Define(runs(planTestRun), toolkit.Tool{
+		toolkit.Define(startsRun(planTestRun), toolkit.Tool{
 			Name: "RunUnitTests", Group: toolkit.Debugger, Effect: toolkit.Overwrites, Rest: "Test one object at a time",
 			Description: "Run the ABAP Unit tests of an active object or a package (DEVC). Stops at breakpoints.",
 			Details: "A function module's tests are its group's, an include's are its main program's, and a package's include its subpackages'. " +
@@ -38,7 +39,7 @@ func (in runArgs) timeout() time.Duration { return time.Duration(in.TimeoutSecon
 
 // explainRun says what the failure of a run's request means for the code.
 func explainRun(ctx context.Context, c *toolkit.Call, err error, feature string, started time.Time) error {
-	switch _, dumped := adt.ReadErrorPage(err); {
+	switch _, dumped := dumps.ReadErrorPage(err); {
 	case dumped:
 		return explainDump(ctx, c, err, started)
 	case adt.IsNotFound(err):
@@ -56,7 +57,7 @@ func noteDraftsDoNotRun(c *toolkit.Call, drafted ...object.Object) {
 
 func runHelperTools() []toolkit.Tool {
 	return []toolkit.Tool{
-		toolkit.Define(runs(planSnippet), toolkit.Tool{
+		toolkit.Define(startsRun(planSnippet), toolkit.Tool{
 			Name: "ExecuteABAP", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Helpers, Rest: "Have the code write less; a second call runs it again",
 			Description: "Run ABAP statements once, as the body of a method. out->write( x ) prints.",
 			Details: "Needs `allow_write` and `allow_debug`. The code goes into a class `ZCL_MCP_EXEC_…` in `$TMP`, which is deleted afterwards, also after an error, a dump or a timeout; after a kill, the next run deletes it. " +

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/runs"
+	"sap-mcp/internal/adt/traces"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
@@ -46,7 +48,7 @@ func planClassRun(ctx context.Context, c *toolkit.Call, in runClassArgs) (debug.
 		noteDraftsDoNotRun(c, class.Object)
 	}
 	run := debug.Run{What: class.String(), Timeout: in.timeout()}
-	run.Do = func(ctx context.Context, runner *adt.Runner) (string, error) {
+	run.Do = func(ctx context.Context, runner *runs.Runner) (string, error) {
 		output, err := consoleOutput(ctx, c, runner, class.Name)
 		if err != nil {
 			return "", err
@@ -57,16 +59,16 @@ func planClassRun(ctx context.Context, c *toolkit.Call, in runClassArgs) (debug.
 		return output, nil
 	}
 	if in.Trace {
-		run = traced(c, run, adt.ClassRunTarget(class.Name))
+		run = traced(c, run, traces.ClassRunTarget(class.Name))
 	}
 	return run, nil
 }
 
 // consoleOutput runs a class. A dump comes back as an error with its id and summary.
-func consoleOutput(ctx context.Context, c *toolkit.Call, runner *adt.Runner, class string) (string, error) {
+func consoleOutput(ctx context.Context, c *toolkit.Call, runner *runs.Runner, class string) (string, error) {
 	started := time.Now()
 	output, err := runner.RunClass(ctx, class)
-	refusal, refused := errors.AsType[*adt.NotRunError](err)
+	refusal, refused := errors.AsType[*runs.NotRunError](err)
 	switch {
 	case !refused:
 		return output, explainRun(ctx, c, err, "running classes", started)
@@ -117,7 +119,7 @@ func planSnippet(_ context.Context, c *toolkit.Call, in executeABAPArgs) (debug.
 			return fmt.Errorf("the code was not run: %w", err)
 		}
 	}
-	run.Do = func(ctx context.Context, runner *adt.Runner) (string, error) {
+	run.Do = func(ctx context.Context, runner *runs.Runner) (string, error) {
 		output, err := consoleOutput(ctx, c, runner, snippet.Class.Name)
 		if _, dumped := errors.AsType[dumpedError](err); dumped {
 			from, _ := snippet.Lines()

@@ -10,7 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/runs"
+	"sap-mcp/internal/adt/traces"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
@@ -22,7 +23,7 @@ import (
 
 func reportTools() []toolkit.Tool {
 	return []toolkit.Tool{
-		toolkit.Define(runs(planReportRun), toolkit.Tool{
+		toolkit.Define(startsRun(planReportRun), toolkit.Tool{
 			Name: "RunReport", Group: toolkit.Debugger, Effect: toolkit.Overwrites, Rest: "Narrow the selection; a second call runs the report again",
 			Description: "Run a report; returns its ALV rows or list. Unlike SAP GUI, stops at breakpoints. Values in internal format (20260131, X, leading zeros).",
 			Details: "Needs `allow_write` too, since it keeps the class `ZCL_MCP_RUNNER` and the program `ZMCP_RUNNER_ARGS` in `$TMP`. " +
@@ -58,7 +59,7 @@ func planReportRun(ctx context.Context, c *toolkit.Call, in runReportArgs) (debu
 	run.OnStop = func() { r.release(ctx) } // the class has read its arguments by then
 	if in.Trace {
 		r.room -= min(r.room/2, profileRoom)
-		run = traced(c, run, adt.ReportTarget(program.Name))
+		run = traced(c, run, traces.ReportTarget(program.Name))
 	}
 	return run, nil
 }
@@ -80,7 +81,7 @@ func (r *reportRun) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *reportRun) do(ctx context.Context, runner *adt.Runner) (string, error) {
+func (r *reportRun) do(ctx context.Context, runner *runs.Runner) (string, error) {
 	output, err := consoleOutput(ctx, r.c, runner, reports.ClassName)
 	// At once, so that other servers need not wait for a profile.
 	remarks := prefixed("\nNote: ", strings.Join(r.reservation.Release(ctx), "; "))

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/quality"
@@ -17,7 +17,7 @@ import (
 const maxCoverageGaps = 25
 
 // describeCoverage words a failure too, so that the tests' result is not lost with it.
-func describeCoverage(nodes []adt.Coverage, err error) string {
+func describeCoverage(nodes []runs.Coverage, err error) string {
 	if err != nil {
 		return "no coverage: " + err.Error()
 	}
@@ -25,8 +25,8 @@ func describeCoverage(nodes []adt.Coverage, err error) string {
 }
 
 // coverageTotal adds up the top level alone, since each node includes its parts.
-func coverageTotal(nodes []adt.Coverage) string {
-	var total adt.Coverage
+func coverageTotal(nodes []runs.Coverage) string {
+	var total runs.Coverage
 	for _, node := range nodes {
 		total.Statements = total.Statements.Plus(node.Statements)
 		total.Branches = total.Branches.Plus(node.Branches)
@@ -39,15 +39,15 @@ func coverageTotal(nodes []adt.Coverage) string {
 		join(", ", share(total.Statements, "statements"), share(total.Branches, "branches"), share(total.Procedures, "procedures")))
 }
 
-func share(s adt.Share, things string) string {
+func share(s runs.Share, things string) string {
 	return when(s.Total > 0, fmt.Sprintf("%d/%d %s", s.Executed, s.Total, things))
 }
 
 // coverageGaps lists the procedures that the tests did not exhaust, those
 // with the most statements left first.
-func coverageGaps(nodes []adt.Coverage) string {
+func coverageGaps(nodes []runs.Coverage) string {
 	gaps := uncovered(nodes)
-	slices.SortStableFunc(gaps, func(a, b adt.Coverage) int { return cmp.Compare(b.Statements.Left(), a.Statements.Left()) })
+	slices.SortStableFunc(gaps, func(a, b runs.Coverage) int { return cmp.Compare(b.Statements.Left(), a.Statements.Left()) })
 	var r report
 	for _, gap := range gaps[:min(len(gaps), maxCoverageGaps)] {
 		r.add("  %s: %s%s", gap.Name, join(", ", share(gap.Statements, "statements"), share(gap.Branches, "branches")), prefixed(" at ", position(gap.Location)))
@@ -58,8 +58,8 @@ func coverageGaps(nodes []adt.Coverage) string {
 	return r.String()
 }
 
-func uncovered(nodes []adt.Coverage) []adt.Coverage {
-	var gaps []adt.Coverage
+func uncovered(nodes []runs.Coverage) []runs.Coverage {
+	var gaps []runs.Coverage
 	for _, node := range nodes {
 		if len(node.Parts) == 0 && node.Statements.Left()+node.Branches.Left() > 0 {
 			gaps = append(gaps, node)
@@ -97,9 +97,9 @@ func planTestRun(ctx context.Context, c *toolkit.Call, in runUnitTestsArgs) (deb
 	}
 	return debug.Run{
 		What: "the tests of " + subject.String(), Timeout: in.timeout(),
-		Do: func(ctx context.Context, runner *adt.Runner) (string, error) {
+		Do: func(ctx context.Context, runner *runs.Runner) (string, error) {
 			started := time.Now()
-			found, err := runner.RunUnitTests(ctx, adt.TestRun{Scope: subject.TestScope, UpTo: risk, Coverage: in.Coverage})
+			found, err := runner.RunUnitTests(ctx, runs.TestRun{Scope: subject.TestScope, UpTo: risk, Coverage: in.Coverage})
 			if err != nil {
 				return "", explainRun(ctx, c, err, "unit tests", started)
 			}

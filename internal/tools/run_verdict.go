@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/quality"
 )
@@ -20,18 +20,18 @@ const (
 
 // testResult is a finished run of unit tests.
 type testResult struct {
-	adt.TestReport
+	runs.TestReport
 	subject  quality.TestSubject
-	upTo     adt.Risk
+	upTo     runs.Risk
 	coverage string
 }
 
 func (t testResult) executed() int {
-	return t.Methods(adt.Passed) + t.Methods(adt.Warned) + t.Methods(adt.Failed)
+	return t.Methods(runs.Passed) + t.Methods(runs.Warned) + t.Methods(runs.Failed)
 }
 
 func (t testResult) failed() bool {
-	return slices.ContainsFunc(t.Outcomes, func(o adt.TestOutcome) bool { return o.Verdict() == adt.Failed })
+	return slices.ContainsFunc(t.Outcomes, func(o runs.TestOutcome) bool { return o.Verdict() == runs.Failed })
 }
 
 // text fails when nothing was tested. A test that fails is a result.
@@ -44,20 +44,20 @@ func (t testResult) text() (string, error) {
 }
 
 func (t testResult) headline() string {
-	methods := func(verdict adt.Verdict, what string) string {
+	methods := func(verdict runs.Verdict, what string) string {
 		return when(t.Methods(verdict) > 0, fmt.Sprintf("%d %s", t.Methods(verdict), what))
 	}
 	verdict := "PASSED"
 	if t.failed() {
 		verdict = "FAILED"
-	} else if t.Methods(adt.Passed) < len(t.Outcomes) || len(t.subject.LeftOut(t.TestReport)) > 0 {
+	} else if t.Methods(runs.Passed) < len(t.Outcomes) || len(t.subject.LeftOut(t.TestReport)) > 0 {
 		verdict = "PASSED IN PART"
 	}
 	seconds := 0.0
 	for _, outcome := range t.Outcomes {
 		seconds += outcome.Seconds
 	}
-	counts := join(", ", methods(adt.Failed, "failed"), methods(adt.Warned, "with warnings"), methods(adt.Skipped, "skipped"), methods(adt.Passed, "passed"))
+	counts := join(", ", methods(runs.Failed, "failed"), methods(runs.Warned, "with warnings"), methods(runs.Skipped, "skipped"), methods(runs.Passed, "passed"))
 	return fmt.Sprintf("%s: %s (%s; risk=%s%s)", t.subject, verdict, counts, t.upTo, when(seconds >= 1, fmt.Sprintf("; %.1f s", seconds)))
 }
 
@@ -66,13 +66,13 @@ func (t testResult) leftOut() string {
 	var r report
 	for _, class := range t.subject.LeftOut(t.TestReport) {
 		// ABAP takes a class that declares no risk level for critical.
-		if risk, err := quality.ParseRisk(cmp.Or(class.Risk, adt.Critical.String())); err == nil && risk > t.upTo {
+		if risk, err := quality.ParseRisk(cmp.Or(class.Risk, runs.Critical.String())); err == nil && risk > t.upTo {
 			r.add("not run %s: it needs risk=%s%s", class.Name, risk, when(class.Risk == "", ", since it declares no RISK LEVEL"))
 		} else {
 			r.add("not run %s", class.Name)
 		}
 	}
-	if t.executed() == 0 && len(t.subject.Classes) == 0 && t.upTo < adt.Critical && t.subject.Type != object.Class {
+	if t.executed() == 0 && len(t.subject.Classes) == 0 && t.upTo < runs.Critical && t.subject.Type != object.Class {
 		r.add("Tests above risk=%s were not asked for.", t.upTo)
 	}
 	return r.String()
@@ -81,8 +81,8 @@ func (t testResult) leftOut() string {
 // findings lists all alerts, the worst first.
 func (t testResult) findings() string {
 	outcomes := slices.Clone(t.Outcomes)
-	slices.SortStableFunc(outcomes, func(a, b adt.TestOutcome) int { return cmp.Compare(b.Verdict(), a.Verdict()) })
-	labels := map[adt.Verdict]string{adt.Failed: "failed", adt.Skipped: "skipped", adt.Warned: "warning"}
+	slices.SortStableFunc(outcomes, func(a, b runs.TestOutcome) int { return cmp.Compare(b.Verdict(), a.Verdict()) })
+	labels := map[runs.Verdict]string{runs.Failed: "failed", runs.Skipped: "skipped", runs.Warned: "warning"}
 	var r report
 	for _, outcome := range outcomes {
 		for _, alert := range outcome.Alerts {
@@ -93,11 +93,11 @@ func (t testResult) findings() string {
 	return r.String()
 }
 
-func (t testResult) name(o adt.TestOutcome) string {
+func (t testResult) name(o runs.TestOutcome) string {
 	return join(" ", when(o.Program != t.subject.Name, o.Program), join("->", o.Class, o.Method))
 }
 
-func (r *report) addAlertDetails(o adt.TestOutcome, alert adt.TestAlert) {
+func (r *report) addAlertDetails(o runs.TestOutcome, alert runs.TestAlert) {
 	for _, detail := range alert.Details {
 		if !strings.Contains(detail, "'"+o.Class+"->"+o.Method+"' ") { // SAP names the test once more
 			r.add("  %s", detail)
@@ -116,17 +116,17 @@ func (t testResult) passes() string {
 	var classes []string
 	methods := map[string][]string{}
 	for _, outcome := range t.Outcomes {
-		if outcome.Verdict() != adt.Passed {
+		if outcome.Verdict() != runs.Passed {
 			continue
 		}
-		class := t.name(adt.TestOutcome{Program: outcome.Program, Class: outcome.Class})
+		class := t.name(runs.TestOutcome{Program: outcome.Program, Class: outcome.Class})
 		if methods[class] == nil {
 			classes = append(classes, class)
 		}
 		methods[class] = append(methods[class], outcome.Method)
 	}
 	var r report
-	many := t.Methods(adt.Passed) > maxPassedNames
+	many := t.Methods(runs.Passed) > maxPassedNames
 	for _, class := range classes {
 		r.add("passed %s: %s", class, cmp.Or(when(many, count(len(methods[class]), "test")), strings.Join(methods[class], ", ")))
 	}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/traces"
 	"sap-mcp/internal/diagnose"
 	"sap-mcp/internal/toolkit"
 )
@@ -63,10 +63,10 @@ func startTrace(ctx context.Context, c *toolkit.Call, in startTraceArgs) (string
 	return fmt.Sprintf("Trace request %s %s for %s of %s by %s, until %s UTC.\nRun it, then ListTraces shows the trace as %q.%s",
 		request.ID, cmp.Or(when(isNew, "waits"), "was waiting already"), count(request.Maximal-request.Completed, "execution"),
 		tracedObject(request.Target), request.User, utc(request.Expires), request.Description,
-		when(request.Target == adt.ClassRunTarget(toolkit.Canonical(in.Name)), " Only RunClass of it is measured; for its other methods, trace what calls them.")), nil
+		when(request.Target == traces.ClassRunTarget(toolkit.Canonical(in.Name)), " Only RunClass of it is measured; for its other methods, trace what calls them.")), nil
 }
 
-func tracedObject(target adt.TraceTarget) string {
+func tracedObject(target traces.Target) string {
 	if target.Name == "" {
 		return "anything"
 	}
@@ -110,7 +110,7 @@ func listTraces(ctx context.Context, c *toolkit.Call, in listTracesArgs) (string
 	return r.String(), nil
 }
 
-func traceState(trace adt.Trace) string {
+func traceState(trace traces.Trace) string {
 	return when(!trace.Finished(), prefixed("state: ", cmp.Or(trace.StateText, trace.State)))
 }
 
@@ -125,7 +125,7 @@ type getTraceArgs struct {
 }
 
 func getTrace(ctx context.Context, c *toolkit.Call, in getTraceArgs) (string, error) {
-	id, err := adt.ParseTraceID(in.ID)
+	id, err := traces.ParseID(in.ID)
 	if err != nil {
 		return "", err
 	}
@@ -149,12 +149,12 @@ func getTrace(ctx context.Context, c *toolkit.Call, in getTraceArgs) (string, er
 	return r.String(), nil
 }
 
-func (r *report) addTraceHead(trace adt.Trace) {
+func (r *report) addTraceHead(trace traces.Trace) {
 	r.row("Trace "+string(trace.ID)+prefixed(" of ", trace.Object),
 		fmt.Sprintf("%d µs: ABAP %d, database %d, system %d", trace.Total, trace.ABAP, trace.Database, trace.System), traceState(trace))
 }
 
-func (r *report) addHits(hits []adt.Hit, limit int) {
+func (r *report) addHits(hits []traces.Hit, limit int) {
 	if len(hits) == 0 {
 		r.add("The trace holds no statements.")
 		return
@@ -182,7 +182,7 @@ func (r *report) addTables(tables []diagnose.TableAccesses, limit int) {
 	}
 }
 
-func slowestAccesses(accesses []adt.DatabaseAccess) string {
+func slowestAccesses(accesses []traces.DatabaseAccess) string {
 	const most = 3
 	var listed []string
 	for _, access := range accesses[:min(most, len(accesses))] {
@@ -193,7 +193,7 @@ func slowestAccesses(accesses []adt.DatabaseAccess) string {
 	return join("; ", append(listed, when(len(accesses) > most, fmt.Sprintf("%d more", len(accesses)-most)))...)
 }
 
-func callerName(caller adt.Caller) string {
+func callerName(caller traces.Caller) string {
 	if caller.At.Known() {
 		return position(caller.At)
 	}
@@ -201,7 +201,7 @@ func callerName(caller adt.Caller) string {
 }
 
 func deleteTrace(ctx context.Context, c *toolkit.Call, in traceIDArgs) (string, error) {
-	id, err := adt.ParseTraceID(in.ID)
+	id, err := traces.ParseID(in.ID)
 	if err != nil {
 		return "", err
 	}
@@ -210,7 +210,7 @@ func deleteTrace(ctx context.Context, c *toolkit.Call, in traceIDArgs) (string, 
 }
 
 func deleteTraceRequest(ctx context.Context, c *toolkit.Call, in traceIDArgs) (string, error) {
-	id, err := adt.ParseTraceID(in.ID)
+	id, err := traces.ParseID(in.ID)
 	if err != nil {
 		return "", err
 	}

@@ -1,0 +1,125 @@
+package runs
+
+import (
+	"context"
+	"encoding/xml"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+
+	"sap-mcp/internal/adt/wire"
+	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
+)
+
+const coveragePath = object.Root + "runtime/traces/coverage/"
+
+// Share is how many of some things were executed.
+type Share struct{ Executed, Total int }
+
+// Left counts the things that were not executed.
+func (s Share) Left() int { return s.Total - s.Executed }
+
+// Plus joins the shares of two things that do not overlap.
+func (s Share) Plus(other Share) Share {
+	return Share{s.Executed + other.Executed, s.Total + other.Total}
+}
+
+// Coverage is a node of a measurement: a package, program, class or procedure.
+// Its figures include those of its parts.
+type Coverage struct {
+	Name                             string
+	Location                         object.Location
+	Statements, Branches, Procedures Share
+	Parts                            []Coverage
+
+	deferred string // where the rest of Parts is
+}
+
+// CoverageReader reads what unit tests have executed.
+type CoverageReader struct {
+	conn *icf.Client
+}
+
+// NewCoverageReader returns a reader that sends its requests over conn.
+func NewCoverageReader(conn *icf.Client) *CoverageReader { return &CoverageReader{conn: conn} }
+
+// Read reads what a run of unit tests executed of its scope.
+func (r *CoverageReader) Read(ctx context.Context, measurement string, scope TestScope) ([]Coverage, error) {
+	nodes, err := r.readAt(ctx, measurement, icf.Request{
+		Method: http.MethodPost, Accept: wire.Preferring("application/xml"), ContentType: "application/xml",
+		Body: wire.Node("cov:query", scope.objectSets()).
+			With("xmlns:cov", "http://www.sap.com/adt/cov").With("xmlns:adtcore", wire.CoreNamespace).Document(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return nodes, r.complete(ctx, nodes, map[string]bool{})
+}
+
+// complete fetches the parts that SAP left to a link.
+func (r *CoverageReader) complete(ctx context.Context, nodes []Coverage, followed map[string]bool) error {
+	for i := range nodes {
+		if link := nodes[i].deferred; link != "" && !followed[link] {
+			followed[link] = true
+			parts, err := r.readAt(ctx, link, icf.Request{Accept: wire.Vendor("coverage.measurements.v1+xml") + ", application/xml"})
+			if err != nil {
+				return err
+			}
+			nodes[i].Parts = append(nodes[i].Parts, parts...)
+		}
+		nodes[i].deferred = ""
+		if err := r.complete(ctx, nodes[i].Parts, followed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *CoverageReader) readAt(ctx context.Context, link string, request icf.Request) ([]Coverage, error) {
+	target, err := url.Parse(link)
+	if err != nil || !strings.HasPrefix(path.Clean(target.Path), coveragePath) {
+		return nil, fmt.Errorf("SAP named %q as the place of the coverage, which is not below %s", link, coveragePath)
+	}
+	request.Path, request.Query = target.EscapedPath(), target.Query()
+	return wire.Exchange(ctx, r.conn, request, parseCoverage)
+}
+
+type coverageNode struct {
+	Object  wire.Reference `xml:"objectReference"`
+	Figures []struct {
+		Type     string `xml:"type,attr"`
+		Total    int    `xml:"total,attr"`
+		Executed int    `xml:"executed,attr"`
+	} `xml:"coverages>coverage"`
+	Links []wire.Link    `xml:"link"`
+	Nodes []coverageNode `xml:"nodes>node"`
+}
+
+func parseCoverage(body []byte) ([]Coverage, error) {
+	result, err := wire.ParseXML[struct {
+		XMLName xml.Name `xml:"http://www.sap.com/adt/cov result"`
+		coverageNode
+	}](body)
+	return result.read().Parts, err
+}
+
+func (n coverageNode) read() Coverage {
+	coverage := Coverage{Name: n.Object.Name, Location: object.ParseURI(n.Object.URI)}
+	shares := map[string]Share{}
+	for _, figure := range n.Figures {
+		shares[figure.Type] = Share{figure.Executed, figure.Total}
+	}
+	coverage.Statements, coverage.Branches, coverage.Procedures = shares["statement"], shares["branch"], shares["procedure"]
+	for _, l := range n.Links {
+		if l.Rel == "next" {
+			coverage.deferred = l.Href
+		}
+	}
+	for _, part := range n.Nodes {
+		coverage.Parts = append(coverage.Parts, part.read())
+	}
+	return coverage
+}

@@ -29,9 +29,13 @@ func (c *Changer) holdsEdit(ctx context.Context, r Replacement, current adt.Sour
 		if err != nil || change.ID == 0 {
 			return false, err
 		}
-		if then := versionsOf(change.Parts).of(current.Part); change.Action == store.Saved && r.made(then) {
+		then := versionsOf(change.Parts).of(current.Part)
+		if change.Action == store.Saved && r.made(then) {
 			// An insertion is found by its text, which outlasts later edits and SAP's own layout.
 			return then.wrote(&current.Text) || inserted != "" && copies >= strings.Count(folded(*then.written[0]), inserted), nil
+		}
+		if earlier := then.newest(); earlier != nil {
+			copies = min(copies, strings.Count(folded(*earlier), inserted)) // those that came later are other insertions
 		}
 		before = change.ID
 	}

@@ -45,8 +45,8 @@ func (e *ConflictError) Error() string {
 	case e.Deleted:
 		return fmt.Sprintf("%s was deleted in SAP since %s was last exported or imported", e.Source, e.File)
 	case e.Base.InDoubt:
-		return fmt.Sprintf("%s differs from %s, which looks like an older or other copy than the one last exported or imported there",
-			e.Source, e.File)
+		return fmt.Sprintf("%s differs from %s, which looks like an older or other copy than the one last exported or imported there. "+
+			"An edit that takes out SAP's latest lines looks the same, and only force imports it", e.Source, e.File)
 	case e.Base.InSAP != "":
 		return fmt.Sprintf("%s has changed in SAP since %s was last exported or imported with that text", e.Source, e.File)
 	default:

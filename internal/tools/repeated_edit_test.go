@@ -39,3 +39,13 @@ func TestInsertionThatIsGoneIsAppliedAgain(t *testing.T) {
 		h.call("EditSource", about("PROG ZLIST", edit)).wantText("saved, activated")
 	}
 }
+
+func TestInsertionThatWasUndoneIsNotTakenForAnotherOfTheSameLine(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	afterOne, afterTwo := replacing("'one'.", "'one'.\nSKIP."), replacing("'two'.", "'two'.\nSKIP.")
+	for _, edit := range []args{afterOne, replacing("\nSKIP.", ""), afterTwo, afterOne} {
+		h.call("EditSource", about("PROG ZLIST", edit)).wantText("saved, activated")
+	}
+	h.wantStored("PROG ZLIST", sim.Active, "REPORT zlist.\nWRITE 'one'.\nSKIP.\nWRITE 'two'.\nSKIP.\n")
+}

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"sap-mcp/internal/abap"
+	"sap-mcp/internal/object"
 )
 
 // IsBlank reports whether a text has nothing that can be seen.
@@ -14,9 +15,10 @@ func IsBlank(text string) bool {
 
 // HasNoCode reports whether the source is blank, or ABAP without a statement.
 func (s Source) HasNoCode() bool {
-	isABAP := sourceExtensions[s.Type] == "abap" || s.Type == "INCL"
-	return IsBlank(s.Text) || isABAP && len(abap.Statements(s.Text)) == 0
+	return IsBlank(s.Text) || s.isABAP() && len(abap.Statements(s.Text)) == 0
 }
+
+func (s Source) isABAP() bool { return object.KindOf(s.Type).Language == object.ABAP }
 
 // Empties reports whether the source would leave nothing of text, as a file does that was cut off
 // at its start or within its opening comment. Code that is commented out keeps its length.

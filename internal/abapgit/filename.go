@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 // FileName is abapGit's name for a file of an object: {name}.{type}[.{extra}].{extension}.
@@ -14,12 +16,8 @@ type FileName struct {
 	Extension  string
 }
 
-// sourceExtensions has the types that keep their source in a file of its own.
-var sourceExtensions = map[string]string{
-	"PROG": "abap", "CLAS": "abap", "INTF": "abap", "FUGR": "abap",
-	"DDLS": "asddls", "DCLS": "asdcls", "DDLX": "asddlxs", "BDEF": "asbdef", "SRVD": "srvdsrv",
-	"TABL": "ddic", // from SAP's ABAP file formats; abapGit has a table in XML
-}
+// sourceExtension is empty for a type that has no source file.
+func sourceExtension(objectType string) string { return object.KindOf(objectType).Files.Extension }
 
 // classIncludes maps the extra of a class's file to ADT's name for the include.
 var classIncludes = map[string]string{
@@ -34,9 +32,11 @@ func ParseFileName(base string) (FileName, bool) {
 		return FileName{}, false
 	}
 	name, err := url.PathUnescape(fields[0])
-	return FileName{
-		Name: strings.ToUpper(name), Type: strings.ToUpper(fields[1]), Extra: strings.Join(fields[2:last], "."), Extension: fields[last],
-	}, err == nil
+	f := FileName{Name: strings.ToUpper(name), Type: strings.ToUpper(fields[1]), Extension: strings.Join(fields[2:], ".")}
+	if !f.IsSource() { // the extension of a source may have a dot in it
+		f.Extra, f.Extension = strings.Join(fields[2:last], "."), fields[last]
+	}
+	return f, err == nil
 }
 
 func (f FileName) String() string {
@@ -63,7 +63,7 @@ func (f FileName) isScreen() bool {
 }
 
 // IsSource reports whether the file holds source text.
-func (f FileName) IsSource() bool { return f.Extension == sourceExtensions[f.Type] }
+func (f FileName) IsSource() bool { return f.Extension == sourceExtension(f.Type) }
 
 // NameExamples shows the names of source files, for messages.
 const NameExamples = "zdemo.prog.abap, zcl_x.clas.abap, zcl_x.clas.testclasses.abap, zif_x.intf.abap, zgroup.fugr.z_module.abap, " +

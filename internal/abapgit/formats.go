@@ -4,39 +4,15 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
-// format is what is known of the XML file of one type.
-type format struct {
-	nameAt []string // the field with the object's name
-	// sections are those that an import applies.
-	sections []string
-}
-
-var formats = map[string]format{
-	"CLAS": {[]string{"VSEOCLASS", "CLSNAME"}, []string{"VSEOCLASS", "TPOOL"}},
-	"INTF": {[]string{"VSEOINTERF", "CLSNAME"}, []string{"VSEOINTERF"}},
-	"PROG": {[]string{"PROGDIR", "NAME"}, []string{"PROGDIR", "TPOOL"}},
-	"FUGR": {nil, []string{"AREAT", "INCLUDES", "FUNCTIONS"}},
-	"DDLS": {[]string{"DDLS", "DDLNAME"}, []string{"DDLS"}},
-	"DCLS": {[]string{"DCLS", "DCLNAME"}, []string{"DCLS"}},
-	"DDLX": {[]string{"DDLX", "METADATA", "NAME"}, []string{"DDLX"}},
-	"BDEF": {[]string{"BDEF", "NAME"}, []string{"BDEF"}},
-	"SRVD": {[]string{"SRVD", "NAME"}, []string{"SRVD"}},
-	"TABL": {[]string{"DD02V", "TABNAME"}, []string{"DD02V", "DD03P_TABLE"}},
-	"DOMA": {[]string{"DD01V", "DOMNAME"}, []string{"DD01V", "DD07V_TAB"}},
-	"DTEL": {[]string{"DD04V", "ROLLNAME"}, []string{"DD04V"}},
-	"TTYP": {[]string{"DD40V", "TYPENAME"}, []string{"DD40V", "DD42V"}},
-	"MSAG": {[]string{"T100A", "ARBGB"}, []string{"T100A", "T100"}},
-}
-
 // Supports reports whether objects of a TADIR type can be exported and imported.
-func Supports(objectType string) bool { return formats[objectType].sections != nil }
+func Supports(objectType string) bool { return object.KindOf(objectType).Files.Header != "" }
 
 // IsInXML reports whether abapGit has no source file for a type, only XML.
-func IsInXML(objectType string) bool {
-	return Supports(objectType) && (objectType == "TABL" || sourceExtensions[objectType] == "")
-}
+func IsInXML(objectType string) bool { return object.KindOf(objectType).Files.InXML }
 
 var sectionMeanings = map[string]string{
 	"CUA": "GUI status", "DYNPROS": "screens", "DESCRIPTIONS": "descriptions of components", "DESCRIPTIONS_SUB": "descriptions of parameters",
@@ -45,8 +21,8 @@ var sectionMeanings = map[string]string{
 	"DD09L": "technical settings", "DD12V": "indexes", "DD17V": "indexes", "DD43V": "secondary keys",
 }
 
-// omitted names what an XML file holds and an import does not apply.
-func (f format) omitted(values element) (omitted []string) {
+// omittedOf names what an XML file holds and an import does not apply.
+func omittedOf(files object.Files, values element) (omitted []string) {
 	add := func(applies bool, what string) {
 		if applies && !slices.Contains(omitted, what) {
 			omitted = append(omitted, what)
@@ -58,14 +34,15 @@ func (f format) omitted(values element) (omitted []string) {
 		if strings.HasPrefix(name, "I18N_") || strings.HasSuffix(name, "_TEXTS") {
 			meaning = "translations"
 		}
-		add(!slices.Contains(f.sections, name) && !section.isEmpty(), meaning)
+		add(name != files.Header && !slices.Contains(files.Sections, name) && !section.isEmpty(), meaning)
 	}
 
 	program, class := values.at("PROGDIR"), values.at("VSEOCLASS")
 	kind, database := program.at("SUBC").Text, program.at("LDBNAME").Text
 	add(kind != "" && kind != "1" && kind != "I" && kind != "F", "program type "+kind)
 	add(database != "" && !strings.HasPrefix(database, "D$"), "logical database")
-	add(kind != "" && kind != "I" && program.at("FIXPT").isEmpty() || !class.isEmpty() && class.at("FIXPT").isEmpty(), "fixed point arithmetic switched off")
+	add(kind != "" && kind != "I" && program.at("FIXPT").isEmpty() || !class.isEmpty() && class.at("FIXPT").isEmpty(),
+		"fixed point arithmetic switched off")
 	for _, section := range values.Children {
 		for _, name := range []string{"UCCHECK", "UNICODE", "ABAP_LANGUAGE_VERSION", "ABAP_LANGU_VERSION"} {
 			add(cmp.Or(section.at(name).Text, "X") != "X", "ABAP language version")

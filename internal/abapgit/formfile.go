@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"sap-mcp/internal/object"
 )
 
 // readForm converts the file of a domain, data element, table type or message class.
@@ -17,7 +19,7 @@ func (s *Source) readForm(name FileName) error {
 	if err != nil {
 		return err
 	}
-	head := in.values.at(formats[s.Type].nameAt[0])
+	head := in.values.at(object.KindOf(s.Type).Files.Header)
 	s.Text, s.Description, s.Language = text, in.Description, Language(cmp.Or(head.at("DDLANGUAGE").Text, head.at("MASTERLANG").Text))
 	if len(in.Omitted) > 0 {
 		s.Notes = append(s.Notes, fmt.Sprintf("the file also holds %s, which ADT does not take.", strings.Join(in.Omitted, ", ")))

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"sap-mcp/internal/abap"
+	"sap-mcp/internal/object"
 )
 
 // Inventory is a repository as an import sees it.
@@ -63,14 +64,15 @@ func Inspect(fsys fs.FS, settings Settings, rootPackage string, inSAP TextReader
 	seen := map[FileName]string{}
 	isTable := func(o objectFiles) bool { return o.files[0].Type == "TABL" }
 	tables := slices.DeleteFunc(slices.Clone(found.objects), func(o objectFiles) bool { return !isTable(o) })
-	for _, object := range append(slices.DeleteFunc(found.objects, isTable), tables...) { // tables need their data elements
-		first := object.files[0]
-		item, err := inspectObject(fsys, object, inSAP.after(inventory.Items).typeOf)
+	for _, o := range append(slices.DeleteFunc(found.objects, isTable), tables...) { // tables need their data elements
+		first := o.files[0]
+		item, err := inspectObject(fsys, o, inSAP.after(inventory.Items).typeOf)
 		key := FileName{Name: first.Name, Type: first.Type}
 		if other, twice := seen[key]; twice && Supports(first.Type) {
 			err = fmt.Errorf("%s %s has files in both %s and %s", first.Type, first.Name, other, path.Dir(first.path))
 		}
-		if seen[key] = path.Dir(first.path); err != nil {
+		seen[key] = path.Dir(first.path)
+		if err != nil {
 			inventory.Faults = append(inventory.Faults, err)
 		} else {
 			inventory.Items = append(inventory.Items, item)
@@ -95,18 +97,18 @@ type sourceFile struct {
 	File
 }
 
-func inspectObject(fsys fs.FS, object objectFiles, typeOf typeOfField) (Item, error) {
-	first := object.files[0]
-	in := inspection{Item: Item{Type: first.Type, Name: first.Name, Package: object.inPackage}, typeOf: typeOf}
+func inspectObject(fsys fs.FS, o objectFiles, typeOf typeOfField) (Item, error) {
+	first := o.files[0]
+	in := inspection{Item: Item{Type: first.Type, Name: first.Name, Package: o.inPackage}, typeOf: typeOf}
 	switch {
 	case !Supports(in.Type):
 		in.Obstacle = "the type is not supported"
-	case slices.ContainsFunc(object.files, func(f file) bool { return f.Extension == "json" && f.Extra == "" }):
+	case slices.ContainsFunc(o.files, func(f file) bool { return f.Extension == "json" && f.Extra == "" }):
 		in.Obstacle = "the JSON file format is not supported"
 	case in.Type == "PROG" && strings.Contains(in.Name, "="):
 		in.Obstacle = "SAP generates it for another object"
 	default:
-		if err := in.readFiles(fsys, object.files); err != nil {
+		if err := in.readFiles(fsys, o.files); err != nil {
 			return Item{}, err
 		}
 		err := in.understand(path.Dir(first.path))
@@ -153,7 +155,7 @@ func (in *inspection) readFiles(fsys fs.FS, files []file) error {
 }
 
 func (in *inspection) understand(folder string) error {
-	main := FileName{Name: in.Name, Type: in.Type, Extension: sourceExtensions[in.Type]}
+	main := FileName{Name: in.Name, Type: in.Type, Extension: sourceExtension(in.Type)}
 	if in.Type == "FUGR" {
 		main.Extra = strings.ToLower(MainProgram(in.Name))
 	}
@@ -212,11 +214,12 @@ func (in *inspection) readSide() (err error) {
 		return err
 	}
 	in.side, in.Description = document.Values, document.Values.description()
-	format := formats[in.Type]
-	if named := in.values.at(format.nameAt...).Text; format.nameAt != nil && !strings.EqualFold(named, in.Name) {
-		return fmt.Errorf("%s: its %s is %q, but the file is named after %s", in.Side.Path, strings.Join(format.nameAt, "/"), named, in.Name)
+	files := object.KindOf(in.Type).Files
+	nameAt := files.Header + "/" + files.Name
+	if named := in.values.at(strings.Split(nameAt, "/")...).Text; files.Name != "" && !strings.EqualFold(named, in.Name) {
+		return fmt.Errorf("%s: its %s is %q, but the file is named after %s", in.Side.Path, nameAt, named, in.Name)
 	}
-	in.Omitted = append(in.Omitted, format.omitted(in.values)...)
+	in.Omitted = append(in.Omitted, omittedOf(files, in.values)...)
 	in.Texts, in.TextsFile = in.side.poolTexts(), in.Side
 	return nil
 }
@@ -227,7 +230,7 @@ func (in *inspection) readProgram(f sourceFile) error {
 	if err != nil {
 		return err
 	}
-	in.Omitted = append(in.Omitted, formats["PROG"].omitted(values)...)
+	in.Omitted = append(in.Omitted, omittedOf(object.Program.Kind().Files, values)...)
 	document, err := parseXML[sideDocument](f.Path, f.Content)
 	if texts := document.Values.poolTexts(); f.isOfGroupProgram() {
 		in.Texts, in.TextsFile = texts, f.File

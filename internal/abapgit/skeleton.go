@@ -28,7 +28,7 @@ func (s Source) Completes(text string) bool {
 		return strings.HasPrefix(text, "description:") && len(abap.Lines(abap.Normalize(text))) == 1
 	case s.IsRepeatedIn(text):
 		return true
-	case s.Type != "FUNC" && s.Type != "INCL" && sourceExtensions[s.Type] != "abap":
+	case !s.isABAP():
 		return false
 	}
 	known := append([]string{s.Name, s.Parent, includePrefix(s.Name) + "TOP", includePrefix(s.Name) + "UXX"}, frameWords...)

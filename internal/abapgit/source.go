@@ -40,7 +40,7 @@ func (s Source) FileName() (FileName, bool) {
 			}
 		}
 	}
-	name.Extension = sourceExtensions[name.Type]
+	name.Extension = sourceExtension(name.Type)
 	return name, name.Extension != "" && (s.Include == "main" || name.Extra != "")
 }
 

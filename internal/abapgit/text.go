@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -97,9 +98,10 @@ func checkMerged(text string) error {
 	return nil
 }
 
-// Encode is the content of a file as abapGit writes it: only XML has a byte order mark.
+// Encode is the content of a file as abapGit writes it: only its own XML has a byte order mark, and no source.
 func Encode(path, text string) string {
-	if strings.HasSuffix(path, ".xml") {
+	name, named := ParseFileName(filepath.Base(path))
+	if strings.HasSuffix(path, ".xml") && (!named || !name.IsSource()) {
 		return byteOrderMark + text
 	}
 	return text

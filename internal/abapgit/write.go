@@ -1,11 +1,11 @@
 package abapgit
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"sap-mcp/internal/abap"
+	"sap-mcp/internal/object"
 )
 
 // Described is an object with all that ADT tells of it.
@@ -116,7 +116,7 @@ func sideOutput(name FileName, body element, existing Existing) Output {
 
 // dialogParts names what a source uses and ADT does not serve.
 func dialogParts(source Source) (parts []string) {
-	if source.Type == "CLAS" || sourceExtensions[source.Type] != "abap" && source.Type != "INCL" && source.Type != "FUNC" {
+	if source.Type == "CLAS" || !source.isABAP() {
 		return nil
 	}
 	for _, statement := range abap.Statements(source.Text) {
@@ -131,32 +131,40 @@ func dialogParts(source Source) (parts []string) {
 }
 
 func (d Described) attributes(existing Existing) (element, error) {
-	main, language := d.Sources[0], string(d.Language)
+	main := d.Sources[0]
 	switch main.Type {
 	case "CLAS":
 		return values(d.class(), d.textPool("")), nil
 	case "INTF":
-		return values(structure("VSEOINTERF", field("CLSNAME", main.Name), field("LANGU", language), field("DESCRIPT", main.Description),
-			field("EXPOSURE", "2"), field("STATE", "1"), field("UNICODE", "X").assumed())), nil
+		return d.header(field("EXPOSURE", "2"), field("STATE", "1"), field("UNICODE", "X").assumed()), nil
 	case "PROG", "INCL":
 		return values(d.program(), d.textPool(main.Description)), nil
 	case "FUGR":
 		return d.group(d.sideIn(existing).Functions)
 	case "DDLS":
-		return values(structure("DDLS", field("DDLNAME", main.Name), field("DDLANGUAGE", language), field("DDTEXT", main.Description),
-			field("SOURCE_TYPE", cdsSourceType(main.Text)).assumed())), nil
+		return d.header(field("SOURCE_TYPE", cdsSourceType(main.Text)).assumed()), nil
 	case "DCLS":
-		return values(structure("DCLS", field("DCLNAME", main.Name), field("DCLLANGUAGE", language).assumed(), field("DDTEXT", main.Description))), nil
+		return values(structure("DCLS", field("DCLNAME", main.Name), field("DCLLANGUAGE", string(d.Language)).assumed(),
+			field("DDTEXT", main.Description))), nil
 	case "DDLX":
 		return values(structure("DDLX", structure("METADATA",
 			field("NAME", main.Name), field("DESCRIPTION", main.Description), field("MASTER_LANGUAGE", d.Language.Code())))), nil
 	case "BDEF":
-		return d.workbenchObject("BDEF/BDO", field("SOURCE_FIXED_POINT_ARITHMETIC", "true").assumed(), field("SOURCE_UNICODE_CHECKS_ACTIVE", "true").assumed()), nil
+		return d.workbenchObject(
+			field("SOURCE_FIXED_POINT_ARITHMETIC", "true").assumed(), field("SOURCE_UNICODE_CHECKS_ACTIVE", "true").assumed()), nil
 	case "SRVD":
-		return d.workbenchObject("SRVD/SRV", field("SRVD_SOURCE_TYPE", serviceSourceType(main.Text)).assumed()), nil
+		return d.workbenchObject(field("SRVD_SOURCE_TYPE", serviceSourceType(main.Text)).assumed()), nil
 	default:
-		return element{}, fmt.Errorf("the type %s is not supported", main.Type)
+		return d.header(), nil
 	}
+}
+
+// header is an XML file of one section, which begins with the fields that the kind's row names.
+func (d Described) header(more ...element) element {
+	main := d.Sources[0]
+	files := object.KindOf(main.Type).Files
+	fields := []element{field(files.Name, main.Name), field(files.Language, string(d.Language)), field(files.Description, main.Description)}
+	return values(structure(files.Header, append(fields, more...)...))
 }
 
 func (d Described) fixedPoint() element {
@@ -212,11 +220,11 @@ func (d Described) program() element {
 	return structure("PROGDIR", field("NAME", main.Name), kind, fixedPoint, field("UCCHECK", "X").assumed())
 }
 
-// workbenchObject is the form that the RAP types share.
-func (d Described) workbenchObject(adtType string, own ...element) element {
+// workbenchObject is the XML that the RAP types share.
+func (d Described) workbenchObject(own ...element) element {
 	main := d.Sources[0]
 	return values(structure(main.Type, append([]element{
-		field("NAME", main.Name), field("TYPE", adtType), field("DESCRIPTION", main.Description),
+		field("NAME", main.Name), field("TYPE", string(object.KindOf(main.Type).Type)), field("DESCRIPTION", main.Description),
 		field("LANGUAGE", d.Language.Code()).assumed(), field("MASTER_LANGUAGE", d.Language.Code()), field("SOURCE_TYPE", "ABAP_SOURCE").assumed(),
 	}, own...)...))
 }

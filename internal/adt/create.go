@@ -28,8 +28,8 @@ type NewObject struct {
 	SoftwareComponent, TransportLayer string
 	// Service bindings only, which cannot be empty.
 	Binding dictionary.ServiceBinding
-	// Extends is what a service or behavior definition is an extension of.
-	Extends string
+	// Source is the text that the object will get, if that is known. Some kinds are created differently for it.
+	Source string
 }
 
 // Author is who creates an object, and in which language.
@@ -39,9 +39,9 @@ type Author struct {
 
 // Validate refuses what SAP would refuse or cut off.
 func (o NewObject) Validate() error {
-	limits, creatable := object.Creations[o.Type]
+	limits := o.Type.Kind().Creation
 	switch length := utf8.RuneCountInString(o.Description); {
-	case !creatable:
+	case limits.Element == "":
 		return fmt.Errorf("objects of type %s cannot be created", o.Type)
 	case len(o.Name) > limits.MaxName:
 		return fmt.Errorf("the name %s has %d characters, and the limit for %s is %d", o.Name, len(o.Name), o.Type.Label(), limits.MaxName)
@@ -51,6 +51,9 @@ func (o NewObject) Validate() error {
 		return fmt.Errorf("the description of %s must be one line", o.Object)
 	case o.Type == object.ServiceBinding:
 		return validateBinding(o.Binding)
+	case o.Type == object.Behavior:
+		_, err := extendedBehavior(o.Source)
+		return err
 	default:
 		return nil
 	}
@@ -67,16 +70,17 @@ const localComponent = "LOCAL"
 // where it could leave a lock behind.
 func (w *Writer) Create(ctx context.Context, obj NewObject, author Author, request string) error {
 	contentType := "application/*" // every release takes this, whatever version of the type it has
-	if obj.Type == object.Behavior || obj.Type == object.Package || obj.Type.IsForm() {
-		contentType = wire.Vendor(obj.Type.Kind().MediaType)
+	kind := obj.Type.Kind()
+	if kind.Is(object.ExactMediaType) {
+		contentType = wire.Vendor(kind.MediaType)
 	}
 	post := icf.Request{
 		Method: http.MethodPost, Path: obj.Collection(), Query: inRequest(url.Values{}, request), Changes: true, Locks: true,
 		Accept: acceptOf(obj.Type), ContentType: contentType, Body: obj.document(author),
 	}
 	_, err := w.conn.Do(ctx, post)
-	if obj.Type == object.DataElement && wire.HasStatus(err, http.StatusUnsupportedMediaType) {
-		post.ContentType = wire.Vendor(oldDataElements)
+	if kind.OldMediaType != "" && wire.HasStatus(err, http.StatusUnsupportedMediaType) {
+		post.ContentType = wire.Vendor(kind.OldMediaType)
 		_, err = w.conn.Do(ctx, post)
 	}
 	return err
@@ -96,9 +100,9 @@ func inRequest(query url.Values, request string) url.Values {
 }
 
 func (o NewObject) document(author Author) []byte {
-	spec := object.Creations[o.Type]
-	body := wire.Node("o:"+spec.Element).
-		With("xmlns:o", "http://www.sap.com/"+spec.Namespace).With("xmlns:adtcore", wire.CoreNamespace).
+	kind := o.Type.Kind()
+	body := wire.Node("o:"+kind.Creation.Element).
+		With("xmlns:o", "http://www.sap.com/"+kind.Creation.Namespace).With("xmlns:adtcore", wire.CoreNamespace).
 		With("adtcore:name", o.Name).With("adtcore:type", string(o.Type)).With("adtcore:description", o.Description).
 		With("adtcore:language", author.Language).With("adtcore:masterLanguage", author.Language)
 	if author.User != "" {
@@ -111,21 +115,16 @@ func (o NewObject) document(author Author) []byte {
 	case o.Type.InGroup():
 		group := o.Owner()
 		body.Children = []wire.Element{named("adtcore:containerRef", group.Name).With("adtcore:type", string(group.Type)).With("adtcore:uri", group.URI())}
-	case o.Type == object.Behavior && o.Extends != "": // after the package, SAP ignores the template
-		base := wire.Leaf("adtcore:adtProperty", o.Extends).With("adtcore:key", "base_bdef")
-		body.Children = []wire.Element{wire.Node("adtcore:adtTemplate", base), named("adtcore:packageRef", o.Package)}
+	case o.Type == object.Behavior:
+		body.Children = append(behaviorTemplate(o.Source), named("adtcore:packageRef", o.Package))
 	default:
 		body.Children = []wire.Element{named("adtcore:packageRef", o.Package)}
 	}
 	if o.Type == object.ServiceBinding {
 		body.Children = append(body.Children, bindingElements(&body, o.Binding)...)
 	}
-	if o.Type == object.ServiceDefinition {
-		sourceType := "S"
-		if o.Extends != "" {
-			sourceType = "X"
-		}
-		body = body.With("o:srvdSourceType", sourceType)
+	if attribute := kind.Variant.Attribute; attribute != "" {
+		body = body.With("o:"+attribute, kind.VariantOf(o.Source))
 	}
 	return body.Document()
 }

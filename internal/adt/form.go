@@ -55,14 +55,11 @@ type FormState struct {
 	Omitted string
 }
 
-// oldDataElements is the only media type for data elements that 7.50 knows.
-const oldDataElements = "dataelements.v1+xml"
-
 // acceptOf asks for the document of an object. Some forms refuse any parameter in the header.
 func acceptOf(t object.Type) string {
 	switch mediaType := wire.Vendor(t.Kind().MediaType); {
-	case t == object.DataElement:
-		return mediaType + ", " + wire.Vendor(oldDataElements)
+	case t.Kind().OldMediaType != "":
+		return mediaType + ", " + wire.Vendor(t.Kind().OldMediaType)
 	case t.IsForm():
 		return mediaType
 	default:
@@ -87,8 +84,8 @@ func readForm(ctx context.Context, via icf.Sender, obj object.Object, version ob
 		return form{}, err
 	}
 	f := form{body: reply.Body, mediaType: wire.Vendor(obj.Type.Kind().MediaType)}
-	if strings.Contains(reply.Header.Get("Content-Type"), oldDataElements) {
-		f.mediaType = wire.Vendor(oldDataElements)
+	if old := obj.Type.Kind().OldMediaType; old != "" && strings.Contains(reply.Header.Get("Content-Type"), old) {
+		f.mediaType = wire.Vendor(old)
 	}
 	if f.Source, err = parseForm(obj, reply.Body); err != nil {
 		return form{}, &wire.ReplyError{Path: obj.URI(), Cause: err}
@@ -101,7 +98,7 @@ func parseForm(obj object.Object, body []byte) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	if !document.Is(object.Creations[obj.Type].Element) {
+	if !document.Is(obj.Type.Kind().Creation.Element) {
 		return Source{}, fmt.Errorf("it is a document of type %s", document.XMLName.Local)
 	}
 	codec := formCodecs[obj.Type]
@@ -123,7 +120,7 @@ func isForeign(document *wire.Element) bool {
 }
 
 // with returns the document changed to hold a text.
-func (f form) with(text string) ([]byte, error) {
+func (f form) With(text string) ([]byte, error) {
 	wanted, err := dictionary.Parse(f.Type.Label(), text)
 	if err != nil {
 		return nil, err
@@ -158,7 +155,7 @@ func (l *Lock) changedForm(text string) ([]byte, error) {
 	if l.form.body == nil {
 		return nil, errors.New("a form has to be read under its lock before each save")
 	}
-	return l.form.with(text)
+	return l.form.With(text)
 }
 
 func (l *Lock) saveForm(ctx context.Context, text, request string) error {

@@ -23,7 +23,7 @@ const poolNameLength = 30
 
 // stem is the program name of an object, without the suffix of a part.
 func stem(o object.Object) string {
-	if o.Type.IsPool() {
+	if o.Type.Is(object.ObjectOriented) {
 		return o.Name + strings.Repeat("=", max(poolNameLength-len(o.Name), 0))
 	}
 	return o.Name
@@ -34,7 +34,7 @@ func StampQuery(objects []object.Object) (abapsql.Query, error) {
 	conditions := make([]string, len(objects))
 	for i, o := range objects {
 		name := strings.ReplaceAll(stem(o)[:min(len(o.Name)+1, len(stem(o)))], "'", "''")
-		if conditions[i] = "progname = '" + name + "'"; o.Type.IsPool() {
+		if conditions[i] = "progname = '" + name + "'"; o.Type.Is(object.ObjectOriented) {
 			conditions[i] = "progname LIKE '" + name + "%'"
 		}
 	}

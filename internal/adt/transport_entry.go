@@ -14,12 +14,6 @@ func (e RequestEntry) IsTableContent() bool {
 	return slices.Contains([]string{"TABU", "VDAT", "CDAT", "TDAT"}, e.Type)
 }
 
-// wholeOf gives the directory type of the parts that have their object's name.
-var wholeOf = map[string]string{
-	"INTD": "INTF", "FUGT": "FUGR", "TABD": "TABL", "TABT": "TABL", "DTED": "DTEL", "DOMD": "DOMA", "TTYD": "TTYP",
-	"VIED": "VIEW", "VIET": "VIEW", "SHLD": "SHLP", "ENQD": "ENQU", "MSAD": "MSAG", "DEVP": "DEVC",
-}
-
 // Objects lists the objects that the entry can stand for, likeliest first. A
 // part stands for its whole, except for a module, whose group only SAP knows.
 // The list is empty for rows, and for a kind of entry that is not known here.
@@ -31,8 +25,9 @@ func (e RequestEntry) Objects() []object.Object {
 		return directoryObjects(e.Type, e.Name)
 	case e.Kind != "LIMU":
 		return nil
-	case wholeOf[e.Type] != "":
-		return directoryObjects(wholeOf[e.Type], e.Name)
+	}
+	if label, known := object.LabelOfEntry(e.Type); known {
+		return directoryObjects(label, e.Name)
 	}
 	switch e.Type {
 	case "CLSD", "CPUB", "CPRO", "CPRI", "CINC", "METH":

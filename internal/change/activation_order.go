@@ -75,7 +75,7 @@ func (c *Changer) inBatches(ctx context.Context, all batch) ([]batch, error) {
 // inOrder puts each object behind those that it uses. Objects that use each
 // other share a batch, even one that does not fit.
 func (c *Changer) inOrder(ctx context.Context, all batch) ([]batch, error) {
-	all = slices.SortedStableFunc(slices.Values(all), func(a, b gate.Candidate) int { return stage(a.Type) - stage(b.Type) })
+	all = slices.SortedStableFunc(slices.Values(all), func(a, b gate.Candidate) int { return a.Type.Kind().Rank - b.Type.Kind().Rank })
 	var uses [][]int
 	for used, err := range parallel.ReadAhead(ctx, all, c.system.MaxParallel, func(ctx context.Context, candidate gate.Candidate) ([]int, error) {
 		return c.usedBy(ctx, candidate, all)
@@ -96,15 +96,6 @@ func (c *Changer) inOrder(ctx context.Context, all batch) ([]batch, error) {
 	return batches, nil
 }
 
-// stage orders types by what is usually built on what.
-func stage(t object.Type) int {
-	order := []object.Type{object.Domain, object.DataElement, object.Structure, object.Table, object.TableType, object.DataDefinition, object.Behavior, object.Interface}
-	if i := slices.Index(order, t); i >= 0 {
-		return i
-	}
-	return len(order)
-}
-
 // usedBy gives the positions of the objects that a draft names, or is compiled with.
 func (c *Changer) usedBy(ctx context.Context, candidate gate.Candidate, all batch) ([]int, error) {
 	if candidate.Type == object.Domain { // its value table is built on it, not the reverse
@@ -114,12 +105,9 @@ func (c *Changer) usedBy(ctx context.Context, candidate gate.Candidate, all batc
 	if err != nil {
 		return nil, err
 	}
-	usage, dialect := abap.NewUsage(), abap.ABAP
-	if candidate.Type.IsDDL() {
-		dialect = abap.DDL
-	}
+	usage := abap.NewUsage()
 	for _, source := range sources {
-		usage.Read(source.Text, dialect)
+		usage.Read(source.Text, candidate.Type.Dialect())
 	}
 	var used []int
 	for i, other := range all {

@@ -8,23 +8,12 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/source"
 )
 
 // copyPart is one source of a copy.
 type copyPart struct {
 	object.Part
 	description, text string
-}
-
-// namedAfter lists the words that precede the name of a program or module. Such
-// names may equal a table's or a message class's, unlike those of types.
-var namedAfter = map[object.Type][]string{
-	object.Program:        {"REPORT", "PROGRAM", "SUBMIT"},
-	object.ProgramInclude: {"INCLUDE"},
-	object.GroupInclude:   {"INCLUDE"},
-	object.FunctionGroup:  {"POOL"},
-	object.FunctionModule: {"FUNCTION"},
 }
 
 // planCopy names the parts of a copy and rewrites their sources to match.
@@ -55,7 +44,7 @@ func planCopy(sources []gate.Snapshot, original, target object.Object, moduleNam
 	}
 	for i := range parts {
 		for from, to := range renamed {
-			parts[i].text = abap.Rename(parts[i].text, from.Name, to.Name, source.Dialect(original.Type), namedAfter[from.Type]...)
+			parts[i].text = abap.Rename(parts[i].text, from.Name, to.Name, original.Type.Dialect(), from.Type.Kind().NamedAfter...)
 		}
 	}
 	if original.Type.Label() == "TABL" {

@@ -32,10 +32,10 @@ func withExample(t object.Type, err error) error {
 }
 
 // takeText takes from an object's text what its creation needs. That of a form is checked too.
-func takeText(object *adt.NewObject, text string) (err error) {
+func takeText(object *adt.NewObject, text string) error {
+	object.Source = text
 	if !object.Type.IsForm() || text == "" {
-		object.Extends, err = adt.Extended(object.Type, text)
-		return err
+		return nil
 	}
 	definition, err := dictionary.Parse(object.Type.Label(), text)
 	if err != nil {

@@ -125,7 +125,7 @@ func linesOf(text string, offset int, sought string) (lines []string) {
 
 // nearMiss shows the text that the caller probably meant, which spares a read.
 func nearMiss(src adt.Source, from, to int, sought string) string {
-	at, found := abap.FindText(src.Text[from:to], sought, source.Dialect(src.Type))
+	at, found := abap.FindText(src.Text[from:to], sought, src.Type.Dialect())
 	if !found && src.Type == object.Class && src.Include == object.Main {
 		return "It must match exactly, and local and test classes need their include; GrepObjects shows where a text is"
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
@@ -184,12 +185,7 @@ func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
 
 // beyondSources names what an object of this type can have that neither the journal nor a copy gets.
 func beyondSources(t object.Type) string {
-	own := map[object.Type]string{
-		object.Program:       "screens, GUI statuses, variants, attributes such as the program type, ",
-		object.FunctionGroup: "screens, GUI statuses, attributes such as RFC, ", object.FunctionModule: "attributes such as RFC, ",
-		object.Table: "rows, indexes, technical settings, ", object.TableType: "secondary keys, ", object.MessageClass: "long texts, ", object.Domain: "appends, ",
-	}
-	return own[t] + "documentation and translations"
+	return strings.TrimPrefix(t.Kind().Uncopied+", documentation and translations", ", ")
 }
 
 // requireOwnAttempt accepts an object in the place of a deleted one only if it

@@ -42,7 +42,7 @@ type Site struct {
 
 // FindSite finds the line on which the statement at a spot begins.
 func (s *Sites) FindSite(ctx context.Context, spot Spot) (Site, error) {
-	if t := spot.Ref.Types()[0]; !t.HasSource() || t.IsDDL() || t == object.Interface {
+	if !spot.Ref.Kind().Is(object.Executable) {
 		return Site{}, fmt.Errorf("%s holds no executable ABAP; a breakpoint goes into a PROG, INCL, CLAS or FUNC", spot.Ref)
 	}
 	var site Site

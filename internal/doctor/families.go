@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
 
@@ -34,10 +35,18 @@ const (
 	classRun = "oo/classrun"
 )
 
+// resourcesOf lists the collections of the kinds whose rows name a family.
+func resourcesOf(family string) (resources []resource) {
+	for _, t := range object.Types() {
+		if kind := t.Kind(); kind.Family == family {
+			resources = append(resources, resource{kind.Collection, kind.Label})
+		}
+	}
+	return resources
+}
+
 var families = []family{
-	{name: "sources", vital: true, probe: readSample, authorisation: displayCode, resources: []resource{
-		{"programs/programs", "PROG"}, {"programs/includes", "INCL"}, {"oo/classes", "CLAS"}, {"oo/interfaces", "INTF"}, {"functions/groups", "FUGR and FUNC"},
-	}},
+	{name: "sources", vital: true, probe: readSample, authorisation: displayCode, resources: resourcesOf("sources")},
 	{name: "search", vital: true, probe: searchSample, resources: []resource{{"repository/informationsystem/search", "SearchObject"}}},
 	{name: "packages", vital: true, probe: listSamplePackage, authorisation: displayCode, resources: []resource{
 		{"repository/nodestructure", "GetPackage and GrepPackages"}, {"packages", "CreatePackage"},
@@ -46,9 +55,7 @@ var families = []family{
 	{name: "navigation", resources: []resource{
 		{"abapsource/codecompletion/elementinfo", "FindDefinition"}, {"repository/informationsystem/usageReferences", "FindReferences"},
 	}},
-	{name: "CDS and RAP", resources: []resource{
-		{"ddic/ddl/sources", "DDLS"}, {"acm/dcl/sources", "DCLS"}, {"ddic/ddlx/sources", "DDLX"}, {"bo/behaviordefinitions", "BDEF"}, {"ddic/srvd/sources", "SRVD"},
-	}},
+	{name: "CDS and RAP", resources: resourcesOf("CDS and RAP")},
 	{name: "tables", resources: []resource{{"ddic/structures", "structures"}, {"ddic/tables", "changing tables"}}},
 	{
 		name: "data", allowed: policy.ReadData, probe: queryComponents, authorisation: "S_TABU_DIS or S_TABU_NAM for each table, here CVERS",
@@ -74,6 +81,6 @@ var families = []family{
 	{name: "ATC", resources: []resource{{"atc/customizing", "check variants"}, {"atc/runs", "check runs"}, {"atc/worklists", "findings"}}},
 	{name: "API release state", resources: []resource{{"apireleases", "release states"}}},
 	{name: "texts", resources: []resource{{"textelements/programs", "text elements"}, {"messageclass", "message classes"}}},
-	{name: "dictionary", resources: []resource{{"ddic/domains", "DOMA"}, {"ddic/dataelements", "DTEL"}, {"ddic/tabletypes", "TTYP"}}},
-	{name: "service bindings", resources: []resource{{"businessservices/bindings", "SRVB"}}},
+	{name: "dictionary", resources: resourcesOf("dictionary")},
+	{name: "service bindings", resources: resourcesOf("service bindings")},
 }

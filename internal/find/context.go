@@ -57,7 +57,7 @@ type followed struct {
 // Context reads the signatures of up to limit objects that an object uses,
 // the most telling first. Drafts come before active versions.
 func (f *Finder) Context(ctx context.Context, ref object.Ref, limit int) (Context, error) {
-	if ref.Types()[0].IsForm() {
+	if ref.Kind().Type.Dialect() == abap.Plain {
 		return Context{}, fmt.Errorf("%s holds no code; GetSource shows what it refers to", ref)
 	}
 	t := trail{seen: map[string]bool{ref.Name: true}}
@@ -147,7 +147,7 @@ func (f *Finder) usageOf(ctx context.Context, ref object.Ref, found *Context) (*
 		for _, src := range sources {
 			read[src.Name] = true
 			if src.Include != object.TestClasses {
-				usage.Read(src.Text, source.Dialect(src.Type))
+				usage.Read(src.Text, src.Type.Dialect())
 			}
 		}
 		var includes []object.Ref
@@ -236,9 +236,9 @@ func (f *Finder) sourceOfLead(ctx context.Context, l lead) (adt.Source, error) {
 	default:
 		namesakes, err = f.sap.Named(ctx, l.Name, "")
 	}
-	for _, object := range namesakes {
-		if slices.Contains([]string{"CLAS", "INTF", "TABL", "DDLS", "DTEL", "TTYP"}, object.Type.Label()) && object.Type.HasSource() {
-			return f.mainSource(ctx, object)
+	for _, obj := range namesakes {
+		if obj.Type.Is(object.DeclaresType) {
+			return f.mainSource(ctx, obj)
 		}
 	}
 	return adt.Source{}, err

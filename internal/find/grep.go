@@ -59,10 +59,6 @@ type GrepResult struct {
 	current *adt.Source // of the last Hits; two function groups can share an include
 }
 
-// Enhancements, transformations, type groups, Web Dynpro and BSP
-// applications, forms and logical databases.
-var typesWithHiddenCode = []string{"ENHO", "XSLT", "TYPE", "WDYN", "WAPA", "SSFO", "SFPI", "LDBA"}
-
 // GrepObjects searches all source of the named objects.
 func (f *Finder) GrepObjects(ctx context.Context, refs []object.Ref, grep Grep) (GrepResult, error) {
 	objects := make([]object.Object, len(refs))
@@ -89,7 +85,7 @@ func (f *Finder) GrepTree(ctx context.Context, tree source.PackageTree, labels [
 		case entry.Type.InGroup(): // covered by its group
 		case entry.Type.HasSource() && wanted(label), entry.Type == object.FunctionGroup && (wanted("FUNC") || wanted("INCL")):
 			objects = append(objects, entry.Object)
-		case wanted(label) && slices.Contains(typesWithHiddenCode, label):
+		case wanted(label) && entry.Type.Is(object.HidesCode):
 			unreadable = append(unreadable, entry.Object)
 		}
 	}

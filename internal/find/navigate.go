@@ -10,7 +10,6 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/source"
 )
 
 // Symbol is an identifier in a source of an object.
@@ -30,7 +29,7 @@ func (f *Finder) findSymbol(ctx context.Context, symbol Symbol, version object.V
 	if version == object.Active {
 		where = "the active version of " + where
 	}
-	occurrences := abap.FindSymbol(src.Text, symbol.Name, source.Dialect(src.Type))
+	occurrences := abap.FindSymbol(src.Text, symbol.Name, src.Type.Dialect())
 	if len(occurrences) == 0 {
 		return src, abap.Position{}, fmt.Errorf("%q does not occur in %s outside comments and literals; GrepObjects searches all of the object's source", symbol.Name, where)
 	}

@@ -19,12 +19,9 @@ const (
 	mostRefusedEntries = 10
 )
 
-// searchable lists the directory types that SAP's search finds by their plain
-// name. Only for these does a search without a hit mean that the object is deleted.
-var searchable = []string{
-	"PROG", "CLAS", "INTF", "FUGR", "DDLS", "DCLS", "DDLX", "BDEF", "SRVD", "SRVB",
-	"TABL", "DTEL", "DOMA", "TTYP", "VIEW", "SHLP", "ENQU", "MSAG", "TRAN", "XSLT",
-}
+// isSearchable reports whether SAP's search finds such objects by their plain
+// name. Only then does a search without a hit mean that the object is deleted.
+func isSearchable(t object.Type) bool { return t.HasSource() || t.Is(object.Searchable) }
 
 var errPackageUnknown = forbid("SAP does not tell its package, so write_packages cannot be checked")
 
@@ -67,7 +64,7 @@ func (g *Gate) judgeEntry(entry adt.RequestEntry, found adt.Entry, exists bool) 
 		return forbid("the object behind this kind of entry is unknown, so write_packages cannot be checked")
 	case exists && found.Package != "":
 		return policy.Change(g.system.Rules(), found.Object, found.Package)
-	case exists || !slices.Contains(searchable, candidates[0].Type.Directory()):
+	case exists || !isSearchable(candidates[0].Type):
 		return errPackageUnknown
 	}
 	deleted := candidates[0]

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/change"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/parallel"
@@ -56,7 +55,7 @@ func (i *importer) holdBack(ctx context.Context) (heldBack []object.Ref, err err
 	return heldBack, nil
 }
 
-func hasDrafts(ref object.Ref) bool { return ref.Label != "DEVC" && ref.Label != "MSAG" }
+func hasDrafts(ref object.Ref) bool { return ref.Kind().Type.HasDrafts() }
 
 // activateAllBut takes the dictionary first, since code is checked against its active version.
 func (i *importer) activateAllBut(ctx context.Context, heldBack []object.Ref) error {
@@ -65,7 +64,7 @@ func (i *importer) activateAllBut(ctx context.Context, heldBack []object.Ref) er
 	for _, s := range i.Steps {
 		switch label := s.Ref.Label; {
 		case !s.Action.Changes() || !hasDrafts(s.Ref) || slices.Contains(heldBack, s.Ref):
-		case abapgit.IsInXML(label) || label == "DDLS":
+		case s.Ref.Kind().Is(object.BeforeCode):
 			dictionary = append(dictionary, s.Ref)
 		case label != "INCL":
 			code = append(code, s.Ref)

@@ -71,10 +71,8 @@ func (p plannedPart) ref() object.Ref {
 	return object.Ref{Label: p.Type, Name: p.Name, Parent: p.Parent}
 }
 
-// typeOrder puts each type after those that it can refer to.
-var typeOrder = []string{"DEVC", "DOMA", "DTEL", "TABL", "TTYP", "MSAG", "DDLS", "DCLS", "DDLX", "BDEF", "SRVD", "INTF", "CLAS", "FUGR", "INCL", "PROG"}
-
-func byType(a, b string) int { return slices.Index(typeOrder, a) - slices.Index(typeOrder, b) }
+// byType puts each type after those that it can refer to.
+func byType(a, b string) int { return object.KindOf(a).Rank - object.KindOf(b).Rank }
 
 func (i *importer) plan(ctx context.Context) error {
 	items := i.inventory.Items
@@ -237,7 +235,7 @@ func (i *importer) planCreation(ctx context.Context, s *Step, missing *source.No
 	return i.planNewMembers(ctx, s)
 }
 
-func isOO(label string) bool { return label == "CLAS" || label == "INTF" }
+func isOO(label string) bool { return object.KindOf(label).Is(object.ObjectOriented) }
 
 func (i *importer) foreseeCreation(ctx context.Context, s *Step, part plannedPart, missing *source.NotFoundError) error {
 	creation := change.Creation{

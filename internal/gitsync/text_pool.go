@@ -27,8 +27,6 @@ type plannedPool struct {
 	inSAP  adt.TextPool // the active texts
 }
 
-var poolOwners = map[string]object.Type{"PROG": object.Program, "CLAS": object.Class, "FUGR": object.FunctionGroup}
-
 // poolIn stands for the texts in an XML file, which are synced apart from the rest of it.
 func poolIn(file workspace.File) workspace.File {
 	file.Extra = string(object.Texts)
@@ -83,7 +81,7 @@ func (p plannedPool) over(present adt.TextPool) adt.TextPool {
 // planPool decides on the texts of an object, whose metadata is zero if it is new.
 func (i *importer) planPool(ctx context.Context, s *Step, metadata adt.Metadata) error {
 	pool := plannedPool{texts: poolOf(s.item.Texts), action: Create}
-	owner := object.Object{Type: poolOwners[s.Ref.Label], Name: s.Ref.Name}
+	owner := object.Object{Type: s.Ref.Kind().Type, Name: s.Ref.Name}
 	if len(pool.texts) == 0 {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 // generatedSuffix ends the names of the group includes that SAP maintains itself.
 var generatedSuffix = regexp.MustCompile(`^(UXX|[UV$]\d[0-9A-Z])$`)
 
+// IsGenerated reports whether a member of a function group is an include that SAP maintains.
 func IsGenerated(member Object) bool {
 	return member.Type == GroupInclude && generatedSuffix.MatchString(strings.TrimPrefix(member.Name, IncludePrefix(member.Group)))
 }

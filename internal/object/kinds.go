@@ -1,16 +1,8 @@
-// Package object says what the product knows about each kind of repository object, and how objects are named.
 package object
 
-import (
-	"slices"
-	"strings"
-)
+import "regexp"
 
-// Type is a workbench object type as ADT spells it. SAP knows many more than
-// the ones named here, which are those with a resource in the table below.
-type Type string
-
-// The object types that have a resource of their own.
+// The types that other code names, because it has something to do for them alone.
 const (
 	Program           Type = "PROG/P"
 	ProgramInclude    Type = "PROG/I"
@@ -34,141 +26,161 @@ const (
 	Package           Type = "DEVC/K"
 )
 
-type language int
-
-const (
-	noSource language = iota
-	abapSource
-	ddlSource
-	formSource // an XML document in SAP, and the text of package dictionary here
-)
-
-// Kind says where and how ADT serves one object type.
-type Kind struct {
-	typ        Type
-	label      string // the four letters that tools use
-	Collection string // below root; for the parts of a group, below the group
-	MediaType  string
-	language   language
-}
-
+// kinds has a row for each type that the product reads and writes, in the order in which messages list them.
+// Of two rows with one label, the first speaks for the label.
 var kinds = []Kind{
-	{Program, "PROG", "programs/programs", "programs.programs.v3+xml", abapSource},
-	{ProgramInclude, "INCL", "programs/includes", "programs.includes.v2+xml", abapSource},
-	{Class, "CLAS", "oo/classes", "oo.classes.v4+xml", abapSource},
-	{Interface, "INTF", "oo/interfaces", "oo.interfaces.v5+xml", abapSource},
-	{FunctionGroup, "FUGR", "functions/groups", "functions.groups.v3+xml", abapSource},
-	{FunctionModule, "FUNC", "fmodules", "functions.fmodules.v3+xml", abapSource},
-	{GroupInclude, "INCL", "includes", "functions.fincludes.v2+xml", abapSource},
-	{DataDefinition, "DDLS", "ddic/ddl/sources", "ddlSource+xml", ddlSource},
-	{AccessControl, "DCLS", "acm/dcl/sources", "dclSource+xml", ddlSource},
-	{MetadataExtension, "DDLX", "ddic/ddlx/sources", "ddic.ddlx.v1+xml", ddlSource},
-	{Behavior, "BDEF", "bo/behaviordefinitions", "blues.v1+xml", ddlSource},
-	{ServiceDefinition, "SRVD", "ddic/srvd/sources", "ddic.srvd.v1+xml", ddlSource},
-	{Table, "TABL", "ddic/tables", "tables.v2+xml", ddlSource},
-	{Structure, "TABL", "ddic/structures", "structures.v2+xml", ddlSource},
-	{Domain, "DOMA", "ddic/domains", "domains.v2+xml", formSource},
-	{DataElement, "DTEL", "ddic/dataelements", "dataelements.v2+xml", formSource},
-	{TableType, "TTYP", "ddic/tabletypes", "tabletype.v1+xml", formSource},
-	{MessageClass, "MSAG", "messageclass", "mc.messageclass+xml", formSource},
-	{ServiceBinding, "SRVB", "businessservices/bindings", "businessservices.servicebinding.v2+xml", formSource},
-	{Package, "DEVC", "packages", "packages.v2+xml", noSource},
+	{
+		Type: Program, Label: "PROG", Aliases: []string{"PROGRAM", "REPORT"}, Family: "sources", Language: ABAP, Rank: 190,
+		Collection: "programs/programs", MediaType: "programs.programs.v3+xml", Traits: Stamped | Executable | HoldsTests,
+		Creation:   Creation{"abapProgram", "adt/programs/programs", 30, 70},
+		TextPool:   TextPool{"PROG/PX", "textelements/programs", []Include{Symbols, Selections, Headings}},
+		Files:      Files{Extension: "abap", Header: "PROGDIR", Name: "NAME", Sections: []string{"TPOOL"}},
+		NamedAfter: []string{"REPORT", "PROGRAM", "SUBMIT"},
+		Uncopied:   "screens, GUI statuses, variants, attributes such as the program type",
+	},
+	{
+		Type: ProgramInclude, Label: "INCL", Aliases: []string{"INCLUDE"}, Family: "sources", Language: ABAP, Rank: 180,
+		Collection: "programs/includes", MediaType: "programs.includes.v2+xml", Traits: Stamped | Executable | HoldsTests | HasParent,
+		Creation:   Creation{"abapInclude", "adt/programs/includes", 30, 70},
+		NamedAfter: []string{"INCLUDE"},
+	},
+	{
+		Type: Class, Label: "CLAS", Aliases: []string{"CLASS"}, Family: "sources", Language: ABAP, Rank: 160,
+		Collection: "oo/classes", MediaType: "oo.classes.v4+xml",
+		Traits:   Stamped | ObjectOriented | HasIncludes | Executable | HoldsTests | DeclaresType,
+		Creation: Creation{"abapClass", "adt/oo/classes", 30, 60},
+		TextPool: TextPool{"CLAS/OCX", "textelements/classes", []Include{Symbols}},
+		Files:    Files{Extension: "abap", Header: "VSEOCLASS", Name: "CLSNAME", Sections: []string{"TPOOL"}},
+	},
+	{
+		Type: Interface, Label: "INTF", Aliases: []string{"INTERFACE"}, Family: "sources", Language: ABAP, Rank: 150,
+		Collection: "oo/interfaces", MediaType: "oo.interfaces.v5+xml", Traits: Stamped | ObjectOriented | DeclaresType,
+		Creation: Creation{"abapInterface", "adt/oo/interfaces", 30, 60},
+		Files:    Files{Extension: "abap", Header: "VSEOINTERF", Name: "CLSNAME", Language: "LANGU", Description: "DESCRIPT"},
+		Entries:  []string{"INTD"},
+	},
+	{
+		Type: FunctionGroup, Label: "FUGR", Aliases: []string{"FUNCTIONGROUP"}, Family: "sources", Language: ABAP, Rank: 170,
+		Collection: "functions/groups", MediaType: "functions.groups.v3+xml", Traits: Executable | HoldsTests,
+		Creation: Creation{"abapFunctionGroup", "adt/functions/groups", 26, 40},
+		TextPool: TextPool{"FUGR/PX", "textelements/functiongroups", []Include{Symbols, Selections, Headings}},
+		Files:    Files{Extension: "abap", Header: "AREAT", Sections: []string{"INCLUDES", "FUNCTIONS"}},
+		Entries:  []string{"FUGT"}, NamedAfter: []string{"POOL"}, Uncopied: "screens, GUI statuses, attributes such as RFC",
+	},
+	{
+		Type: FunctionModule, Label: "FUNC", Aliases: []string{"FUNCTION", "FUNCTIONMODULE"}, Language: ABAP, Rank: 170,
+		Collection: "fmodules", MediaType: "functions.fmodules.v3+xml", Traits: InGroup | HasParent | Rewritten | Executable | HoldsTests,
+		Creation:   Creation{"abapFunctionModule", "adt/functions/fmodules", 30, 74},
+		NamedAfter: []string{"FUNCTION"}, Uncopied: "attributes such as RFC",
+	},
+	{
+		Type: GroupInclude, Label: "INCL", Language: ABAP, Rank: 170,
+		Collection: "includes", MediaType: "functions.fincludes.v2+xml", Traits: InGroup | HasParent | Executable | HoldsTests,
+		Creation:   Creation{"abapFunctionGroupInclude", "adt/functions/fincludes", 40, 70},
+		NamedAfter: []string{"INCLUDE"},
+	},
+	{
+		Type: DataDefinition, Label: "DDLS", Aliases: []string{"CDS", "CDSVIEW"}, Family: "CDS and RAP", Language: DDL, Rank: 80,
+		Collection: "ddic/ddl/sources", MediaType: "ddlSource+xml", Traits: Optional | BeforeCode | DeclaresType,
+		Creation: Creation{"ddlSource", "adt/ddic/ddlsources", 30, 60},
+		Files:    Files{Extension: "asddls", Header: "DDLS", Name: "DDLNAME", Language: "DDLANGUAGE", Description: "DDTEXT"},
+	},
+	{
+		Type: AccessControl, Label: "DCLS", Aliases: []string{"ACCESSCONTROL"}, Family: "CDS and RAP", Language: DDL, Rank: 90,
+		Collection: "acm/dcl/sources", MediaType: "dclSource+xml", Traits: Optional,
+		Creation: Creation{"dclSource", "adt/acm/dclsources", 30, 60},
+		Files:    Files{Extension: "asdcls", Header: "DCLS", Name: "DCLNAME"},
+	},
+	{
+		Type: MetadataExtension, Label: "DDLX", Aliases: []string{"METADATAEXTENSION"}, Family: "CDS and RAP", Language: DDL, Rank: 100,
+		Collection: "ddic/ddlx/sources", MediaType: "ddic.ddlx.v1+xml", Traits: Optional,
+		Creation: Creation{"ddlxSource", "adt/ddic/ddlxsources", 30, 60},
+		Files:    Files{Extension: "asddlxs", Header: "DDLX", Name: "METADATA/NAME"},
+	},
+	{
+		Type: Behavior, Label: "BDEF", Aliases: []string{"BEHAVIOR", "BEHAVIORDEFINITION"}, Family: "CDS and RAP", Language: DDL, Rank: 110,
+		Collection: "bo/behaviordefinitions", MediaType: "blues.v1+xml", Traits: Optional | ExactMediaType,
+		Creation: Creation{"blueSource", "wbobj/blue", 30, 60},
+		Files:    Files{Extension: "asbdef", Header: "BDEF", Name: "NAME"},
+	},
+	{
+		Type: ServiceDefinition, Label: "SRVD", Aliases: []string{"SERVICEDEFINITION"}, Family: "CDS and RAP", Language: DDL, Rank: 120,
+		Collection: "ddic/srvd/sources", MediaType: "ddic.srvd.v1+xml", Traits: Optional,
+		Creation: Creation{"srvdSource", "adt/ddic/srvdsources", 30, 60},
+		Variant:  Variant{"srvdSourceType", "S", "X", regexp.MustCompile(`(?i)^extend service [\w/]`)},
+		Files:    Files{Extension: "srvdsrv", Header: "SRVD", Name: "NAME"},
+	},
+	{
+		Type: Table, Label: "TABL", Aliases: []string{"TABLE"}, Language: DDL, Rank: 50,
+		Collection: "ddic/tables", MediaType: "tables.v2+xml", Traits: dictionaryType | DeclaresType,
+		Creation: Creation{"blueSource", "wbobj/blue", 16, 60},
+		// The extension is that of SAP's ABAP file formats.
+		Files:   Files{Extension: "ddic", InXML: true, Header: "DD02V", Name: "TABNAME", Sections: []string{"DD03P_TABLE"}},
+		Entries: []string{"TABD", "TABT"}, Uncopied: "rows, indexes, technical settings",
+	},
+	{
+		Type: Structure, Label: "TABL", Aliases: []string{"STRUCTURE"}, Language: DDL, Rank: 40,
+		Collection: "ddic/structures", MediaType: "structures.v2+xml", Traits: dictionaryType | DeclaresType,
+		Creation: Creation{"blueSource", "wbobj/blue", 30, 60},
+	},
+	{
+		Type: Domain, Label: "DOMA", Aliases: []string{"DOMAIN"}, Family: "dictionary", Language: Form, Rank: 20,
+		Collection: "ddic/domains", MediaType: "domains.v2+xml", Traits: dictionaryType | ExactMediaType,
+		Creation: Creation{"domain", "dictionary/domain", 30, 60},
+		Files:    Files{InXML: true, Header: "DD01V", Name: "DOMNAME", Sections: []string{"DD07V_TAB"}},
+		Entries:  []string{"DOMD"}, Uncopied: "appends",
+	},
+	{
+		Type: DataElement, Label: "DTEL", Aliases: []string{"DATAELEMENT"}, Family: "dictionary", Language: Form, Rank: 30,
+		Collection: "ddic/dataelements", MediaType: "dataelements.v2+xml", OldMediaType: "dataelements.v1+xml",
+		Traits:   dictionaryType | ExactMediaType | DeclaresType,
+		Creation: Creation{"wbobj", "wbobj/dictionary/dtel", 30, 60},
+		Files:    Files{InXML: true, Header: "DD04V", Name: "ROLLNAME"},
+		Entries:  []string{"DTED"},
+	},
+	{
+		Type: TableType, Label: "TTYP", Aliases: []string{"TABLETYPE"}, Family: "dictionary", Language: Form, Rank: 60,
+		Collection: "ddic/tabletypes", MediaType: "tabletype.v1+xml", Traits: dictionaryType | ExactMediaType | DeclaresType,
+		Creation: Creation{"tableType", "dictionary/tabletype", 30, 60},
+		Files:    Files{InXML: true, Header: "DD40V", Name: "TYPENAME", Sections: []string{"DD42V"}},
+		Entries:  []string{"TTYD"}, Uncopied: "secondary keys",
+	},
+	{
+		Type: MessageClass, Label: "MSAG", Aliases: []string{"MESSAGECLASS"}, Language: Form, Rank: 70,
+		Collection: "messageclass", MediaType: "mc.messageclass+xml", Traits: AlwaysActive | Rewritten | ExactMediaType,
+		Creation: Creation{"messageClass", "adt/MessageClass", 20, 60},
+		Files:    Files{InXML: true, Header: "T100A", Name: "ARBGB", Sections: []string{"T100"}},
+		Entries:  []string{"MSAD"}, Uncopied: "long texts",
+	},
+	{
+		Type: ServiceBinding, Label: "SRVB", Aliases: []string{"SERVICEBINDING"}, Family: "service bindings", Language: Form, Rank: 130,
+		Collection: "businessservices/bindings", MediaType: "businessservices.servicebinding.v2+xml",
+		Traits:   Optional | Rewritten | ExactMediaType,
+		Creation: Creation{"serviceBinding", "adt/ddic/ServiceBindings", 26, 60},
+	},
+	{
+		Type: Package, Label: "DEVC", Aliases: []string{"PACKAGE"}, Rank: 10,
+		Collection: "packages", MediaType: "packages.v2+xml", Traits: ExactMediaType | HoldsTests,
+		Creation: Creation{"package", "adt/packages", 30, 60},
+		Entries:  []string{"DEVP"},
+	},
 }
 
-// Types lists the types that have a resource.
-func Types() []Type {
-	types := make([]Type, len(kinds))
-	for i, r := range kinds {
-		types[i] = r.typ
-	}
-	return types
-}
+// dictionaryType is what the types of the classic dictionary share.
+const dictionaryType = InDictionary | BeforeCode | Rewritten | Optional
 
-func (t Type) Kind() Kind {
-	if i := slices.IndexFunc(kinds, func(r Kind) bool { return r.typ == t }); i >= 0 {
-		return kinds[i]
-	}
-	for _, pool := range poolResources {
-		if pool.typ == t {
-			return pool
-		}
-	}
-	label, _, _ := strings.Cut(string(t), "/")
-	return Kind{typ: t, label: label}
-}
-
-// Label is the short name of a type, such as CLAS. Tables and structures
-// share one, and so do the two kinds of include.
-func (t Type) Label() string { return t.Kind().label }
-
-// HasSource reports whether objects of this type are read and written as text.
-func (t Type) HasSource() bool { return t.Kind().language != noSource }
-
-// IsDDL reports whether the source is in one of the definition languages
-// (CDS, RAP, tables, forms) rather than in ABAP.
-func (t Type) IsDDL() bool { return t.Kind().language == ddlSource || t.IsForm() }
-
-// IsForm reports whether SAP keeps objects of this type as an XML document,
-// which this client shows as the text of package dictionary.
-func (t Type) IsForm() bool { return t.Kind().language == formSource }
-
-// HasDrafts reports whether a save waits for an activation.
-func (t Type) HasDrafts() bool { return t.HasSource() && t != MessageClass }
-
-// IsRewritten reports whether SAP generates the source anew from what it made
-// of a save, so that it comes back in SAP's own layout.
-func (t Type) IsRewritten() bool {
-	return t == Table || t == Structure || t == FunctionModule || t.IsForm()
-}
-
-// InGroup reports whether objects of this type live inside a function group.
-func (t Type) InGroup() bool { return t == FunctionModule || t == GroupInclude }
-
-// InDictionary reports whether the classic dictionary activates this type, which CDS is no part of.
-func (t Type) InDictionary() bool {
-	return t == Domain || t == DataElement || t == Structure || t == Table || t == TableType
-}
-
-// creation is the document that creates objects of one type.
-type creation struct {
-	Element, Namespace      string // the namespace is below http://www.sap.com/
-	MaxName, MaxDescription int
-}
-
-var Creations = map[Type]creation{
-	Program:           {"abapProgram", "adt/programs/programs", 30, 70},
-	ProgramInclude:    {"abapInclude", "adt/programs/includes", 30, 70},
-	Class:             {"abapClass", "adt/oo/classes", 30, 60},
-	Interface:         {"abapInterface", "adt/oo/interfaces", 30, 60},
-	FunctionGroup:     {"abapFunctionGroup", "adt/functions/groups", 26, 40},
-	FunctionModule:    {"abapFunctionModule", "adt/functions/fmodules", 30, 74},
-	GroupInclude:      {"abapFunctionGroupInclude", "adt/functions/fincludes", 40, 70},
-	DataDefinition:    {"ddlSource", "adt/ddic/ddlsources", 30, 60},
-	AccessControl:     {"dclSource", "adt/acm/dclsources", 30, 60},
-	MetadataExtension: {"ddlxSource", "adt/ddic/ddlxsources", 30, 60},
-	ServiceDefinition: {"srvdSource", "adt/ddic/srvdsources", 30, 60},
-	Behavior:          {"blueSource", "wbobj/blue", 30, 60},
-	Table:             {"blueSource", "wbobj/blue", 16, 60},
-	Structure:         {"blueSource", "wbobj/blue", 30, 60},
-	Domain:            {"domain", "dictionary/domain", 30, 60},
-	DataElement:       {"wbobj", "wbobj/dictionary/dtel", 30, 60},
-	TableType:         {"tableType", "dictionary/tabletype", 30, 60},
-	MessageClass:      {"messageClass", "adt/MessageClass", 20, 60},
-	ServiceBinding:    {"serviceBinding", "adt/ddic/ServiceBindings", 26, 60},
-	Package:           {"package", "adt/packages", 30, 60},
-}
-
-// MaxDescription is the most characters in the description of a type.
-func (t Type) MaxDescription() int { return Creations[t].MaxDescription }
-
-// HasStamp reports whether REPOSRC holds all that ADT serves as the source of
-// this type. A function module's signature is kept elsewhere.
-func (t Type) HasStamp() bool { return t == Program || t == ProgramInclude || t.IsPool() }
-
-func (t Type) IsPool() bool { return t == Class || t == Interface }
-
-// Directory is the type under which the object directory lists such objects.
-func (t Type) Directory() string {
-	directoryType, _, _ := strings.Cut(string(t), "/")
-	return directoryType
+// unreadKinds has the kinds that the product meets in packages and requests, and neither reads nor writes.
+var unreadKinds = []Kind{
+	{Label: "VIEW", Traits: Searchable, Entries: []string{"VIED", "VIET"}},
+	{Label: "SHLP", Traits: Searchable, Entries: []string{"SHLD"}},
+	{Label: "ENQU", Traits: Searchable, Entries: []string{"ENQD"}},
+	{Label: "TRAN", Traits: Searchable},
+	{Label: "XSLT", Traits: Searchable | HidesCode},
+	{Label: "ENHO", Traits: HidesCode}, // enhancement
+	{Label: "TYPE", Traits: HidesCode}, // type group
+	{Label: "WDYN", Traits: HidesCode}, // Web Dynpro component
+	{Label: "WAPA", Traits: HidesCode}, // BSP application
+	{Label: "SSFO", Traits: HidesCode}, // Smart Form
+	{Label: "SFPI", Traits: HidesCode}, // interface of a PDF form
+	{Label: "LDBA", Traits: HidesCode}, // logical database
 }

@@ -39,7 +39,7 @@ func parsePath(path string) Part {
 			return member.Main()
 		}
 	}
-	if include, found := strings.CutPrefix(rest, "includes/"); found && object.Type == Class {
+	if include, found := strings.CutPrefix(rest, "includes/"); found && object.Type.Is(HasIncludes) {
 		include, _, _ = strings.Cut(include, "/")
 		return Part{object, Include(include)}
 	}
@@ -47,11 +47,12 @@ func parsePath(path string) Part {
 }
 
 func cutObject(path string, inGroup bool) (object Object, rest string) {
-	for _, r := range kinds {
-		below, found := strings.CutPrefix(path, r.Collection+"/")
+	for i := range kinds {
+		k := &kinds[i]
+		below, found := strings.CutPrefix(path, k.Collection+"/")
 		name, rest, _ := strings.Cut(below, "/")
-		if found && name != "" && r.typ.InGroup() == inGroup {
-			return Object{Type: r.typ, Name: strings.ToUpper(Unescape(name))}, rest
+		if found && name != "" && k.Is(InGroup) == inGroup {
+			return Object{Type: k.Type, Name: strings.ToUpper(Unescape(name))}, rest
 		}
 	}
 	return Object{}, ""
@@ -82,6 +83,7 @@ func parsePosition(position string) (line, column int) {
 	return line, column
 }
 
+// Unescape decodes a part of a URI, and leaves a malformed one as it is.
 func Unescape(text string) string {
 	if plain, err := url.PathUnescape(text); err == nil {
 		return plain

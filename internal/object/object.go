@@ -21,6 +21,7 @@ func (o Object) URI() string {
 	return o.Collection() + "/" + Segment(o.Name)
 }
 
+// Collection is the path at which such an object is created.
 func (o Object) Collection() string {
 	if o.Type.InGroup() {
 		return o.Owner().URI() + "/" + o.Type.Kind().Collection
@@ -66,6 +67,7 @@ func (p Part) SourceURI() string {
 	return p.URI() + "/includes/" + Segment(string(p.Include))
 }
 
+// URIAt is the URI of a position in the part's text.
 func (p Part) URIAt(line, column int) string {
 	return fmt.Sprintf("%s#start=%d,%d", p.SourceURI(), line, column)
 }

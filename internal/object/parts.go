@@ -39,7 +39,7 @@ const (
 // Of interprets the version in an object's document. SAP calls a form "new" until its first activation.
 func (v Version) Of(t Type) Version {
 	switch {
-	case t == MessageClass:
+	case t.Is(AlwaysActive):
 		return Active
 	case v == "new" && t.IsForm():
 		return Inactive

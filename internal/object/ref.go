@@ -48,44 +48,33 @@ func ParseRef(entry string) (Ref, error) {
 	return NewRef(words[0], words[1], "")
 }
 
+// Kind is the row that speaks for the label.
+func (r Ref) Kind() *Kind { return KindOf(r.Label) }
+
 // HasParent reports whether a parent means anything for this type.
-func (r Ref) HasParent() bool { return r.Label == "FUNC" || r.Label == "INCL" }
+func (r Ref) HasParent() bool { return r.Kind().Is(HasParent) }
 
 // HasMethods reports whether a source of this type can hold methods.
-func (r Ref) HasMethods() bool { return !r.Types()[0].IsDDL() }
+func (r Ref) HasMethods() bool { return r.Kind().Language == ABAP }
 
 // Types lists the ADT types that the label can stand for.
 func (r Ref) Types() []Type {
 	return slices.DeleteFunc(Types(), func(t Type) bool { return t.Label() != r.Label })
 }
 
-var typeWords = map[string]string{
-	"PROGRAM": "PROG", "REPORT": "PROG", "INCLUDE": "INCL", "CLASS": "CLAS", "INTERFACE": "INTF",
-	"FUNCTIONGROUP": "FUGR", "FUNCTION": "FUNC", "FUNCTIONMODULE": "FUNC", "CDS": "DDLS", "CDSVIEW": "DDLS",
-	"ACCESSCONTROL": "DCLS", "METADATAEXTENSION": "DDLX", "BEHAVIOR": "BDEF", "BEHAVIORDEFINITION": "BDEF",
-	"SERVICEDEFINITION": "SRVD", "TABLE": "TABL", "STRUCTURE": "TABL", "PACKAGE": "DEVC",
-	"DOMAIN": "DOMA", "DATAELEMENT": "DTEL", "TABLETYPE": "TTYP", "MESSAGECLASS": "MSAG", "SERVICEBINDING": "SRVB",
-}
-
 // ParseLabel understands "CLAS", "CLAS/OC" and "class" alike.
 func ParseLabel(objectType string) (string, error) {
 	word := strings.NewReplacer(" ", "", "_", "", "-", "").Replace(strings.ToUpper(objectType))
-	if label, known := typeWords[word]; known {
-		return label, nil
-	}
-	var labels []string
-	for _, t := range Types() {
-		if word == t.Label() || word == string(t) {
-			return t.Label(), nil
-		}
-		if !slices.Contains(labels, t.Label()) {
-			labels = append(labels, t.Label())
+	for i := range kinds {
+		if k := &kinds[i]; word == k.Label || word == string(k.Type) || slices.Contains(k.Aliases, word) {
+			return k.Label, nil
 		}
 	}
-	return "", fmt.Errorf("unknown object type %q; use one of %s", objectType, strings.Join(labels, " "))
+	all := Labels(func(Type) bool { return true })
+	return "", fmt.Errorf("unknown object type %q; use one of %s", objectType, strings.Join(all, " "))
 }
 
-// Generated includes are padded with "=", and SAP's own names hold a few
+// ValidName matches the name of an object. Generated includes are padded with "=", and SAP's own names hold a few
 // more signs than a customer's may.
 var ValidName = regexp.MustCompile(`^[A-Z0-9_/$%=<>&-]{1,40}$`)
 
@@ -100,7 +89,8 @@ func ParseName(name string) (string, error) {
 	case upper == "":
 		return "", errors.New("the object's name is empty")
 	default:
-		return "", fmt.Errorf("%.60q is not an object name: use at most 40 letters, digits and underscores, after an optional /NAMESPACE/", name)
+		return "", fmt.Errorf(
+			"%.60q is not an object name: use at most 40 letters, digits and underscores, after an optional /NAMESPACE/", name)
 	}
 }
 

@@ -11,25 +11,16 @@ const (
 // IsPoolPart reports whether the name is that of a part of a text pool, not of a source.
 func (i Include) IsPoolPart() bool { return i == Symbols || i == Selections || i == Headings }
 
-// poolResources are by the type of the owner. A pool is locked and activated
+// TextPool is where ADT serves the text elements of a kind. They are locked and activated
 // like an object, but callers never name one.
-var poolResources = map[Type]Kind{
-	Program:       {typ: "PROG/PX", label: "PROG", Collection: "textelements/programs"},
-	Class:         {typ: "CLAS/OCX", label: "CLAS", Collection: "textelements/classes"},
-	FunctionGroup: {typ: "FUGR/PX", label: "FUGR", Collection: "textelements/functiongroups"},
+type TextPool struct {
+	Type       Type
+	Collection string
+	Parts      []Include
 }
 
 // PoolParts lists the parts of the text pool that objects of this type have, if they have one.
-func (t Type) PoolParts() []Include {
-	switch t {
-	case Program, FunctionGroup:
-		return []Include{Symbols, Selections, Headings}
-	case Class:
-		return []Include{Symbols}
-	default:
-		return nil
-	}
-}
+func (t Type) PoolParts() []Include { return t.Kind().TextPool.Parts }
 
 // Pool is the text pool of a program, class or function group.
-func (o Object) Pool() Object { return Object{Type: poolResources[o.Type].typ, Name: o.Name} }
+func (o Object) Pool() Object { return Object{Type: o.Type.Kind().TextPool.Type, Name: o.Name} }

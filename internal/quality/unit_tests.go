@@ -43,7 +43,7 @@ func ParseRisk(word string) (runs.Risk, error) {
 // TestSubject finds the object that holds the tests of the named one. SAP
 // would answer a run for an unknown object like one for an object without tests.
 func (c *Checker) TestSubject(ctx context.Context, ref object.Ref) (TestSubject, error) {
-	if !slices.Contains([]string{"CLAS", "PROG", "FUGR", "FUNC", "INCL", "DEVC"}, ref.Label) {
+	if !ref.Kind().Is(object.HoldsTests) {
 		return TestSubject{}, fmt.Errorf("%s cannot hold unit tests; name the class, program, function group or package that tests it", ref)
 	}
 	var subject TestSubject

@@ -35,7 +35,7 @@ func (r *Reader) BulkReader(ctx context.Context, objects []object.Object, versio
 	}
 	var batches []*batch
 	batchOf := map[object.Object]int{}
-	if stamped := slices.DeleteFunc(slices.Clone(objects), func(o object.Object) bool { return !o.Type.HasStamp() }); len(stamped) >= fewestForStamps {
+	if stamped := slices.DeleteFunc(slices.Clone(objects), func(o object.Object) bool { return !o.Type.Is(object.Stamped) }); len(stamped) >= fewestForStamps {
 		for chunk := range slices.Chunk(stamped, objectsPerQuery) {
 			for _, object := range chunk {
 				batchOf[object] = len(batches)

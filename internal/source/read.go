@@ -28,18 +28,6 @@ func Hash(text string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Dialect says which rules for comments apply to the sources of a type.
-func Dialect(t object.Type) abap.Dialect {
-	switch {
-	case t.IsForm():
-		return abap.Plain
-	case t.IsDDL():
-		return abap.DDL
-	default:
-		return abap.ABAP
-	}
-}
-
 func RequireSource(ref object.Ref) error {
 	if ref.Types()[0].HasSource() {
 		return nil

@@ -38,7 +38,8 @@ func argumentsOf(input reflect.Type) []argument {
 		}
 		name, optional := strings.CutSuffix(tag, "?")
 		arguments = append(arguments, argument{
-			name: name, required: !optional, help: field.Tag.Get("help"), doc: field.Tag.Get("doc"), limit: limitOf(name, field), field: field,
+			name: name, required: !optional, help: WithLabels(field.Tag.Get("help")),
+			doc: field.Tag.Get("doc"), limit: limitOf(name, field), field: field,
 		})
 	}
 	return arguments

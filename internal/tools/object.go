@@ -34,7 +34,7 @@ func (in partArgs) part(c *toolkit.Call) (object.Ref, object.Include, error) {
 		return ref, "", err
 	}
 	include, err := object.ParseInclude(in.Include)
-	if ref.Label != "CLAS" && include != object.Main {
+	if !ref.Kind().Is(object.HasIncludes) && include != object.Main {
 		c.Note("include was ignored; it applies to CLAS only.")
 		return ref, object.Main, nil
 	}

@@ -52,7 +52,7 @@ func (f *fragment) keepRange(from, to int) error {
 
 // keepAround narrows the fragment to the first occurrence of a text in it.
 func (f *fragment) keepAround(text string, contextLines int) error {
-	at, found := abap.FindText(strings.Join(f.lines[f.from-1:f.to], "\n"), text, source.Dialect(f.source.Type))
+	at, found := abap.FindText(strings.Join(f.lines[f.from-1:f.to], "\n"), text, f.source.Type.Dialect())
 	if !found {
 		return fmt.Errorf("%q does not occur outside comments in lines %d-%d of %s; GrepObjects searches comments and all includes too",
 			text, f.from, f.to, f.source.Part)
@@ -72,7 +72,7 @@ func (f *fragment) render(limit int) (text string, isMethod bool) {
 		}
 	}
 	comment := "*"
-	if f.source.Type.IsDDL() {
+	if !f.source.Type.IsABAP() {
 		comment = "//"
 	}
 	marker := fmt.Sprintf("%s FRAGMENT lines %d-%d of %d, %s", comment, f.from, last, len(f.lines), f.source.Part)
@@ -103,7 +103,7 @@ func sourceTools() []toolkit.Tool {
 }
 
 type getSourceArgs struct {
-	ObjectType   string `arg:"object_type" help:"PROG INCL CLAS INTF FUGR FUNC DDLS DCLS DDLX BDEF SRVD TABL DOMA DTEL TTYP MSAG SRVB"`
+	ObjectType   string `arg:"object_type" help:"{labels}"`
 	Name         string `arg:"name"`
 	Parent       string `arg:"parent?" doc:"function group, or an include's main program"`
 	Include      string `arg:"include?" help:"of a class: main, definitions, implementations, macros, testclasses"`

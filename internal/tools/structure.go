@@ -68,7 +68,7 @@ func getObjectStructure(ctx context.Context, c *toolkit.Call, in partArgs) (stri
 func outlineOf(source adt.Source) string {
 	var r report
 	r.row(source.String(), count(len(abap.Lines(source.Text)), "line"))
-	if source.Type.IsDDL() {
+	if !source.Type.IsABAP() {
 		r.add("It is one definition and has no outline; GetSource reads it.")
 		return r.String()
 	}

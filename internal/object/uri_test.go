@@ -1,4 +1,4 @@
-package adt
+package object_test
 
 import (
 	"math/rand/v2"

@@ -1,0 +1,15 @@
+package toolkit
+
+import (
+	"strings"
+
+	"sap-mcp/internal/object"
+)
+
+// WithLabels fills in a text from the table of kinds: {labels} are those with a source, and {forms} those kept as forms.
+func WithLabels(text string) string { return labelLists.Replace(text) }
+
+var labelLists = strings.NewReplacer(
+	"{labels}", strings.Join(object.Labels(object.Type.HasSource), " "),
+	"{forms}", strings.Join(object.Labels(object.Type.IsForm), ", "),
+)

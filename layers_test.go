@@ -85,7 +85,7 @@ func TestSimulatorIsIndependentOfTheClient(t *testing.T) {
 		reached := []string{name}
 		for i := 0; i < len(reached); i++ {
 			for imported, at := range packages[reached[i]].imports {
-				if strings.HasPrefix(imported+"/", "adt/") || imported == "icf" {
+				if top, _, _ := strings.Cut(imported, "/"); !slices.Contains([]string{"sim", "abap", "panics"}, top) {
 					t.Errorf("%s: %s depends on %s", at, name, imported)
 				} else if !slices.Contains(reached, imported) {
 					reached = append(reached, imported)

@@ -2,8 +2,6 @@ package abapgit
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -33,27 +31,6 @@ type parameter struct {
 	ByReference string `xml:"REFERENCE"`
 }
 
-// splitGroup gives a function group its main source and returns its other parts.
-func splitGroup(group *Object, side sideFile, sources map[string]string) ([]Object, error) {
-	var parts []Object
-	for _, extra := range slices.Sorted(maps.Keys(sources)) {
-		part := Object{Type: "INCL", Name: strings.ToUpper(extra), Parent: group.Name, Package: group.Package, Sources: mainSource(sources[extra])}
-		if part.Name == MainProgram(group.Name) {
-			group.Sources = part.Sources
-			continue
-		}
-		if i := slices.IndexFunc(side.Functions, func(f function) bool { return f.Name == part.Name }); i >= 0 {
-			source, err := side.Functions[i].withSignature(sources[extra])
-			if err != nil {
-				return nil, err
-			}
-			part.Type, part.Description, part.Sources = "FUNC", side.Functions[i].Description, mainSource(source)
-		}
-		parts = append(parts, part)
-	}
-	return parts, nil
-}
-
 // MainProgram names the program of a function group.
 func MainProgram(group string) string { return afterNamespace(group, "SAPL") }
 
@@ -73,14 +50,6 @@ func includePrefix(group string) string { return afterNamespace(group, "L") }
 func afterNamespace(name, prefix string) string {
 	at := strings.LastIndex(name, "/") + 1
 	return name[:at] + prefix + name[at:]
-}
-
-func (f function) withSignature(source string) (string, error) {
-	m, ok := cutModule(source)
-	if !ok {
-		return "", fmt.Errorf("the source of function module %s does not begin with FUNCTION", f.Name)
-	}
-	return m.inADTForm(f), nil
 }
 
 // section is a part of a signature. It has parameters, or the names of exceptions.

@@ -1,3 +1,5 @@
+// Package abapgit knows abapGit's folder format, and turns its files into the
+// sources that ADT serves.
 package abapgit
 
 import (
@@ -9,6 +11,13 @@ import (
 
 // PackageFile is in the folder of each package.
 const PackageFile = "package.devc.xml"
+
+// Package is one folder.
+type Package struct {
+	Name, Parent, Description string
+	Folder                    string
+	Side                      File // its PackageFile, if it has one
+}
 
 // layout says which files a repository has, and where they belong.
 type layout struct {

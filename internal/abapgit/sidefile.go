@@ -3,7 +3,6 @@ package abapgit
 import (
 	"cmp"
 	"encoding/xml"
-	"io/fs"
 	"slices"
 )
 
@@ -34,11 +33,6 @@ type header struct {
 type sideDocument struct {
 	XMLName xml.Name `xml:"abapGit"`
 	Values  sideFile `xml:"abap>values"`
-}
-
-func readSideFile(fsys fs.FS, path string) (sideFile, error) {
-	document, err := readXML[sideDocument](fsys, path)
-	return document.Values, err
 }
 
 func parseSideFile(name FileName, text string) (sideFile, error) {

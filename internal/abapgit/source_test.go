@@ -7,10 +7,10 @@ import (
 
 func TestModuleKeepsItsAuthorsComments(t *testing.T) {
 	module := function{Name: "Z_F", Tables: []parameter{{Name: "ROWS"}}}
-	got, err := module.withSignature("FUNCTION z_f.\n*\"----\n*\"  TABLES ROWS\n*\"----\n*\" mine\nENDFUNCTION.\n")
+	text, ok := cutModule("FUNCTION z_f.\n*\"----\n*\"  TABLES ROWS\n*\"----\n*\" mine\nENDFUNCTION.\n")
 	want := "FUNCTION z_f\n  TABLES\n    rows TYPE STANDARD TABLE ##ADT_PARAMETER_UNTYPED.\n*\" mine\nENDFUNCTION.\n"
-	if err != nil || got != want {
-		t.Errorf("got %q, %v; want %q", got, err, want)
+	if got := text.inADTForm(module); !ok || got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

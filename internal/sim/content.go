@@ -2,14 +2,13 @@ package sim
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
-
-	ddic "sap-mcp/internal/dictionary"
 )
 
 const localPackage = "$TMP"
@@ -28,8 +27,8 @@ type Package struct {
 // Object describes a repository object to add.
 type Object struct {
 	// Type is PROG, INCL, CLAS, INTF, FUGR, FUNC, DDLS, DCLS, DDLX, BDEF, SRVD
-	// or TABL, or DOMA, DTEL, TTYP, MSAG or SRVB with the text of package
-	// dictionary as source. An object of any other TADIR type is only listed and found.
+	// or TABL, or DOMA, DTEL, TTYP, MSAG or SRVB with the String of a
+	// Form as source. An object of any other TADIR type is only listed and found.
 	Type string
 	Name string
 	// Parent is the function group of a FUNC or an INCL.
@@ -74,8 +73,7 @@ func (s *System) AddObject(spec Object) error {
 // define tells the database about a table, structure or view.
 func (s *System) define(k *kind, source string) error {
 	if k.language == formDocument && source != "" {
-		_, err := ddic.Parse(k.name, source)
-		return err
+		return json.Unmarshal([]byte(source), &Form{})
 	}
 	if k != tableKind && k != structureKind && k != viewKind {
 		return nil

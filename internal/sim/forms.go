@@ -1,17 +1,56 @@
 package sim
 
 import (
-	"encoding/xml"
+	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
+	"strconv"
 	"strings"
 
-	ddic "sap-mcp/internal/dictionary"
+	"github.com/beevik/etree"
 )
 
-// A form is an object that ADT serves as an XML document, without a source. The
-// simulator stores its content as the text of package dictionary, so that
-// versions and drafts work as for any source.
+// Form is an object that ADT serves as an XML document, without a source. Its String
+// takes the place of the source, so that versions and drafts work as for any other.
+type Form struct {
+	Fields Fields   // of DD01V, DD04V or DD40V; the description is always DDTEXT
+	Rows   []Fields // fixed values, key components, messages or services
+}
+
+// Fields is a row of a dictionary table, by the names of its columns.
+type Fields map[string]string
+
+func (f Fields) number(name string) int {
+	n, _ := strconv.Atoi(f[name]) // an initial field is empty
+	return n
+}
+
+func (f Form) String() string {
+	for _, fields := range append([]Fields{f.Fields}, f.Rows...) {
+		maps.DeleteFunc(fields, func(_, value string) bool { return value == "" })
+	}
+	text, _ := json.Marshal(f) // maps of strings always encode
+	return string(text)
+}
+
+// form reads a version of a form. One that was added without a source is empty.
+func (o *object) form(version string) Form {
+	form := Form{Fields: Fields{}}
+	_ = json.Unmarshal([]byte(o.source(mainPart, version).text), &form)
+	return form
+}
+
+// numbered gives each row its position.
+func (f Form) numbered() Form {
+	numbered := Form{Fields: f.Fields}
+	for i, row := range f.Rows {
+		numbered.Rows = append(numbered.Rows, Fields{"valpos": fmt.Sprintf("%04d", i+1)})
+		maps.Copy(numbered.Rows[i], row)
+	}
+	return numbered
+}
 
 // FormExtras is what a form has beyond its text.
 type FormExtras struct {
@@ -32,20 +71,7 @@ func (s *System) Extras(objectType, name string) FormExtras {
 
 // SetExtras replaces what a form has beyond its text.
 func (s *System) SetExtras(objectType, name string, extras FormExtras) error {
-	return s.repo.update(keyOf(objectType, name), func(o *object) (*object, error) {
-		if o == nil || o.kind.language != formDocument {
-			return nil, fmt.Errorf("%s %s is no form", objectType, name)
-		}
-		changed := *o
-		changed.extras = extras
-		return &changed, nil
-	})
-}
-
-// definition reads a version of a form. One that was added without a text is empty.
-func (o *object) definition(version string) ddic.Definition {
-	definition, _ := ddic.Parse(o.kind.name, o.source(mainPart, version).text)
-	return definition
+	return s.adjust(objectType, name, func(o *object) { o.extras = extras })
 }
 
 func (s *System) formRoutes() []route {
@@ -73,10 +99,8 @@ func (s *System) readForm(c *call, o *object) (reply, error) {
 	if o.kind == bindingKind && strings.Contains(c.request.Header.Get("Accept"), ";") {
 		return reply{}, notAcceptable(o.kind.media...)
 	}
-	shown, r, definition := *o, *o.source(mainPart, version), o.definition(version)
-	if definition.Title() != "" {
-		shown.description = definition.Title()
-	}
+	shown, r, form := *o, *o.source(mainPart, version), o.form(version)
+	shown.description = cmp.Or(form.Fields["DDTEXT"], o.description)
 	if o.parts[mainPart].active == nil {
 		r.version = "new"
 	}
@@ -91,17 +115,17 @@ func (s *System) readForm(c *call, o *object) (reply, error) {
 		root.add(link("versions", relations+"versions", "title", "Historic versions"))
 	}
 	root.add(s.packageRef(o.pkg))
-	switch d := definition.(type) {
-	case ddic.Domain:
-		root.add(domainContent(d, o.extras))
-	case ddic.DataElement:
-		root.add(s.dataElementContent(d))
-	case ddic.TableType:
-		root.add(tableTypeContent(d, o.extras)...)
-	case ddic.MessageClass:
-		root.add(messageElements(o.messagesIn(c.language(), d), o.extras)...)
-	case ddic.ServiceBinding:
-		describeBinding(root, d, o)
+	switch o.kind {
+	case domainKind:
+		showDomain(root, form, o)
+	case dataElementKind:
+		s.showDataElement(root, form)
+	case tableTypeKind:
+		showTableType(root, form, o)
+	case messageClassKind:
+		showMessages(root, form, o, c.language())
+	default:
+		showBinding(root, form, o)
 	}
 	return c.xml(root)
 }
@@ -132,27 +156,19 @@ func (o *object) withForm(text, author string) *object {
 
 // newForm gives a new form its first content. Only a binding takes that from the request.
 func (c *call) newForm(o *object) (*object, error) {
-	var definition ddic.Definition
+	fields := Fields{}
 	switch o.kind {
-	case domainKind:
-		definition = ddic.Domain{Description: o.description}
-	case dataElementKind:
-		definition = ddic.DataElement{Description: o.description}
 	case tableTypeKind:
-		definition = ddic.TableType{
-			Description: o.description, Row: ddic.Type{Kind: ddic.OfBuiltIn, BuiltIn: ddic.BuiltIn{Name: "CHAR", Length: 1}},
-			Access: ddic.Standard, Key: ddic.Key{Uniqueness: ddic.NonUnique, Definition: ddic.StandardKey},
-		}
-	case messageClassKind:
-		definition = ddic.MessageClass{Description: o.description}
-	default:
+		fields = Fields{"TYPEKIND": "predefinedAbapType", "DATATYPE": "CHAR", "LENG": "1", "ACCESSMODE": "T", "KEYDEF": "D", "KEYKIND": "N"}
+	case bindingKind:
 		text, err := c.sentForm(o)
 		return o.withForm(text, c.session.user), err
 	}
 	if o.description == "" {
 		return nil, missingDescription()
 	}
-	return o.withForm(definition.Format(), c.session.user), nil
+	fields["DDTEXT"] = o.description
+	return o.withForm(Form{Fields: fields}.String(), c.session.user), nil
 }
 
 func missingDescription() *exception {
@@ -161,33 +177,29 @@ func missingDescription() *exception {
 
 // sentForm reads the document of a request, and sets in o what is not part of the text.
 func (c *call) sentForm(o *object) (string, error) {
-	var root sentNode
-	if err := c.decode(&root); err != nil {
-		return "", err
+	body := etree.NewDocument()
+	if err := body.ReadFromString(c.body); err != nil || body.Root() == nil {
+		return "", invalidData("An error occurred when deserializing the request")
 	}
 	var fault error
-	document := sent{&root, &fault}
-	if _, local, _ := strings.Cut(o.kind.root, ":"); root.XMLName != (xml.Name{Space: "http://www.sap.com/" + o.kind.namespace, Local: local}) {
-		document.refuse(local)
-	}
-	if o.description = document.core("description"); o.description == "" {
+	document := sent{body.Root(), &fault}
+	_, root, _ := strings.Cut(o.kind.root, ":")
+	document.expect(document.Tag == root && document.NamespaceURI() == "http://www.sap.com/"+o.kind.namespace, root)
+	if o.description = document.attribute("adtcore:description"); o.description == "" {
 		return "", missingDescription()
 	}
-	var definition ddic.Definition
+	form := &Form{Fields: Fields{"DDTEXT": document.checked(shortText, o.description)}}
 	switch o.kind {
 	case domainKind:
-		definition = sentDomain(document, o)
+		document.takeTyped(domainLayout, form)
 	case dataElementKind:
-		definition = sentDataElement(document, o)
+		document.takeTyped(dataElementLayout, form)
 	case tableTypeKind:
-		definition = sentTableType(document, o)
+		document.takeTableType(form, o)
 	case messageClassKind:
-		definition = sentMessages(document, o)
+		document.takeMessages(form, o)
 	default:
-		definition = sentBinding(document, o)
+		document.takeBinding(form)
 	}
-	if _, err := ddic.Parse(o.kind.name, definition.Format()); err != nil && fault == nil {
-		fault = invalidData("The data is not valid: %v", err)
-	}
-	return definition.Format(), fault
+	return form.String(), fault
 }

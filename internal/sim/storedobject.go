@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"sap-mcp/internal/abap"
-	ddic "sap-mcp/internal/dictionary"
 )
 
 // The versions of a source.
@@ -102,9 +101,9 @@ type object struct {
 	createdBy    string
 	createdAt    time.Time
 	parts        map[string]part
-	versions     []storedVersion            // oldest first
-	translations map[string]ddic.Definition // by language
-	transport    transportSettings          // of a package
+	versions     []storedVersion   // oldest first
+	translations map[string]Form   // by language
+	transport    transportSettings // of a package
 	extras       FormExtras
 }
 

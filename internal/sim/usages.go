@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"sap-mcp/internal/abap"
-	ddic "sap-mcp/internal/dictionary"
 )
 
 // usage is the uses of one symbol in one of the includes in which SAP stores
@@ -70,26 +69,6 @@ func (r *repository) uses(source unitSource, fullName string) []abap.Position {
 		found := in.symbolAt(source.revision, at)
 		return found == nil || found.fullName != fullName || defines(source, found, at)
 	})
-}
-
-// refersTo reports whether the active version of a form names another object.
-func (o *object) refersTo(used *object) bool {
-	if o.kind.language != formDocument || o.parts[mainPart].active == nil {
-		return false
-	}
-	isType := func(t ddic.Type) bool { return t.Name == used.name && slices.Contains(kindsOfType(t), used.kind.name) }
-	switch d := o.definition(Active).(type) {
-	case ddic.Domain:
-		return used.kind.name == "TABL" && d.ValueTable == used.name
-	case ddic.DataElement:
-		return isType(d.Type)
-	case ddic.TableType:
-		return isType(d.Row)
-	case ddic.ServiceBinding:
-		return used.kind.name == "SRVD" && slices.ContainsFunc(d.Services, func(s ddic.Service) bool { return s.Definition == used.name })
-	default:
-		return false
-	}
 }
 
 // implementationLine finds CLASS … IMPLEMENTATION, which SAP generates and does not index.

@@ -72,6 +72,7 @@ func (h *harness) stored(part, version string) string {
 
 func (h *harness) wantStored(part, version, want string) {
 	h.t.Helper()
+	want = h.asStored(strings.Fields(part)[0], want)
 	if got := h.stored(part, version); got != abap.Normalize(want) {
 		h.t.Errorf("%s (%s) is\n%s\nwant\n%s", part, version, got, want)
 	}
@@ -99,7 +100,7 @@ func (h *harness) wantLockCount(want int) {
 func (h *harness) draftBy(user, name, source string) {
 	h.t.Helper()
 	objectType, name, _ := strings.Cut(name, " ")
-	must(h.t, h.dev.SetDraft(objectType, name, "main", source, user))
+	must(h.t, h.dev.SetDraft(objectType, name, "main", h.asStored(objectType, source), user))
 }
 
 // roundTrips counts the requests that a call waits for one after another. The

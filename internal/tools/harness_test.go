@@ -155,6 +155,9 @@ func (h *harness) in(t *testing.T) *harness {
 func (h *harness) add(objects ...sim.Object) {
 	h.t.Helper()
 	for _, object := range objects {
+		if text, has := object.Sources["main"]; has && len(object.Sources) == 1 {
+			object.Sources = map[string]string{"main": h.asStored(object.Type, text)}
+		}
 		must(h.t, h.dev.AddObject(object))
 	}
 }

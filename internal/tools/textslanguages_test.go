@@ -23,9 +23,9 @@ func withKiteLabels(t *testing.T, s setup) *harness {
 	} {
 		h.add(sim.Object{Type: o[0], Name: o[1], Package: "$KITE_SUB", Sources: map[string]string{"main": o[2]}})
 	}
-	must(t, h.dev.SetTranslation("DOMA", "ZKIND", "DE", dictionary.Domain{Description: "Art", Values: []dictionary.FixedValue{{Low: "DL", Text: "Dreieck"}}}))
-	must(t, h.dev.SetTranslation("DTEL", "ZKIND", "DE", dictionary.DataElement{Description: "Art", Short: dictionary.Label{Text: "Art"}}))
-	must(t, h.dev.SetTranslation("MSAG", "ZKITE", "DE", dictionary.MessageClass{Description: "Drachen", Messages: []dictionary.Message{{Number: "002", Text: "Flaute"}}}))
+	must(t, h.dev.SetTranslation("DOMA", "ZKIND", "DE", formOf(dictionary.Domain{Description: "Art", Values: []dictionary.FixedValue{{Low: "DL", Text: "Dreieck"}}})))
+	must(t, h.dev.SetTranslation("DTEL", "ZKIND", "DE", formOf(dictionary.DataElement{Description: "Art", Short: dictionary.Label{Text: "Art"}})))
+	must(t, h.dev.SetTranslation("MSAG", "ZKITE", "DE", formOf(dictionary.MessageClass{Description: "Drachen", Messages: []dictionary.Message{{Number: "002", Text: "Flaute"}}})))
 	return h
 }
 

@@ -8,12 +8,21 @@ import (
 
 const shippingPackage = "ZSHIPPING"
 
-var shippingForms = []struct{ kind, name, description, text string }{
-	{"DOMA", "ZSHIP_MODE", "Shipping mode", "type: abap.char(1)\nvalue 'A': Air\nvalue 'R': Road\nvalue 'S': Sea\n"},
-	{"DTEL", "ZSHIP_MODE", "Shipping mode", "type: domain ZSHIP_MODE\nshort: Mode\nmedium: Shipping mode\nlong: Shipping mode\nheading(4): Mode\n"},
-	{"TTYP", "ZSHIP_MODES", "Shipping modes", "row: ZSHIP_MODE\naccess: sorted\nkey: unique row\n"},
-	{"MSAG", "ZSHIP", "Shipping", "001: Order &1 cannot be shipped by &2\n002: Order &1 has been shipped\n"},
-	{"SRVB", "ZSHIP_ORDERS_O4", "Orders to ship", "binding: ODATA V4 UI\nservice ZSHIP_ORDERS_O4 0001: ZUI_SALES_ORDER\n"},
+var shippingForms = []struct {
+	kind, name string
+	fields     sim.Fields
+	rows       []sim.Fields
+}{
+	{"DOMA", "ZSHIP_MODE", sim.Fields{"DDTEXT": "Shipping mode", "DATATYPE": "CHAR", "LENG": "1", "OUTPUTLEN": "1"},
+		[]sim.Fields{{"DOMVALUE_L": "A", "DDTEXT": "Air"}, {"DOMVALUE_L": "R", "DDTEXT": "Road"}, {"DOMVALUE_L": "S", "DDTEXT": "Sea"}}},
+	{"DTEL", "ZSHIP_MODE", sim.Fields{"DDTEXT": "Shipping mode", "TYPEKIND": "domain", "DOMNAME": "ZSHIP_MODE", "SCRTEXT_S": "Mode", "SCRLEN1": "10",
+		"SCRTEXT_M": "Shipping mode", "SCRLEN2": "20", "SCRTEXT_L": "Shipping mode", "SCRLEN3": "40", "REPTEXT": "Mode", "HEADLEN": "4"}, nil},
+	{"TTYP", "ZSHIP_MODES", sim.Fields{"DDTEXT": "Shipping modes", "TYPEKIND": "dictionaryType", "ROWTYPE": "ZSHIP_MODE",
+		"ACCESSMODE": "S", "KEYKIND": "U", "KEYDEF": "T"}, nil},
+	{"MSAG", "ZSHIP", sim.Fields{"DDTEXT": "Shipping"},
+		[]sim.Fields{{"MSGNR": "001", "TEXT": "Order &1 cannot be shipped by &2"}, {"MSGNR": "002", "TEXT": "Order &1 has been shipped"}}},
+	{"SRVB", "ZSHIP_ORDERS_O4", sim.Fields{"DDTEXT": "Orders to ship", "TYPE": "ODATA", "VERSION": "V4"},
+		[]sim.Fields{{"SERVICE": "ZSHIP_ORDERS_O4", "VERSION": "0001", "SRVD": "ZUI_SALES_ORDER"}}},
 }
 
 func addShipping(system *sim.System) (err error) {
@@ -23,8 +32,8 @@ func addShipping(system *sim.System) (err error) {
 			continue
 		}
 		err = errors.Join(err, system.AddObject(sim.Object{
-			Type: form.kind, Name: form.name, Package: shippingPackage, Description: form.description,
-			Sources: map[string]string{"main": "description: " + form.description + "\n" + form.text},
+			Type: form.kind, Name: form.name, Package: shippingPackage, Description: form.fields["DDTEXT"],
+			Sources: map[string]string{"main": sim.Form{Fields: form.fields, Rows: form.rows}.String()},
 		}))
 	}
 	return err

@@ -27,6 +27,7 @@ func (f Fields) number(name string) int {
 	return n
 }
 
+// String drops the initial fields, so that equal forms have equal texts.
 func (f Form) String() string {
 	for _, fields := range append([]Fields{f.Fields}, f.Rows...) {
 		maps.DeleteFunc(fields, func(_, value string) bool { return value == "" })

@@ -105,12 +105,12 @@ func readGitFolder(fsys fs.FS, top string) (*gitFolder, error) {
 	})
 }
 
-// ignores follows the last pattern that matches.
+// ignores follows the last pattern that matches. Those ending in .** only keep abapGit from a .adt file's object.
 func (f *gitFolder) ignores(name string) (ignored bool) {
 	for _, item := range f.settings.FindElements("DATA/IGNORE/item") {
 		pattern, included := strings.CutPrefix(item.Text(), "!")
 		pattern = strings.NewReplacer(`\*`, ".*", `\+`, ".").Replace(regexp.QuoteMeta(pattern))
-		if regexp.MustCompile("(?i)^" + pattern + "$").MatchString("/" + name) {
+		if !strings.HasSuffix(item.Text(), ".**") && regexp.MustCompile("(?i)^"+pattern+"$").MatchString("/"+name) {
 			ignored = !included
 		}
 	}

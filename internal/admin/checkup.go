@@ -10,6 +10,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/doctor"
+	"sap-mcp/internal/landscape"
 )
 
 func (a *Admin) testSystem(r *http.Request) (any, error) {
@@ -29,7 +30,7 @@ func (a *Admin) testSystem(r *http.Request) (any, error) {
 // resume lets the tools log on again with settings that have just passed. Their
 // connection can hold a refusal that the state folder does not.
 func (a *Admin) resume(tested config.System) {
-	for _, live := range a.systems.Live() {
+	for _, live := range a.systems.Live(landscape.LocalUser) {
 		if reflect.DeepEqual(live.Config, tested) {
 			live.HTTP.AllowLogon()
 		}

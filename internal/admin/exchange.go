@@ -131,7 +131,7 @@ func rowLimit(r *http.Request, byDefault int) (int, error) {
 // sapWork answers a request with the help of a connected system.
 type sapWork func(*http.Request, landscape.Live) (any, error)
 
-// inSAP gives work the connection of the system that the path names. An error
+// inSAP gives work the local user's services on the system that the path names. An error
 // without a status of its own is put down to SAP.
 func (a *Admin) inSAP(work sapWork) func(*http.Request) (any, error) {
 	return func(r *http.Request) (any, error) {
@@ -139,7 +139,7 @@ func (a *Admin) inSAP(work sapWork) func(*http.Request) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		system, release, err := a.systems.Use(named.Name)
+		system, release, err := a.systems.Use(landscape.LocalUser, named.Name)
 		if err != nil {
 			return nil, failure{http.StatusServiceUnavailable, err}
 		}
@@ -149,11 +149,11 @@ func (a *Admin) inSAP(work sapWork) func(*http.Request) (any, error) {
 		if _, err := system.Dial(ctx); err != nil {
 			return nil, failure{http.StatusConflict, err}
 		}
-		connection, err := system.Connect(ctx)
+		services, err := system.Connect(ctx)
 		if err != nil {
 			return nil, failure{http.StatusBadGateway, err}
 		}
-		reply, err := work(r.WithContext(ctx), landscape.Live{System: system, Services: connection})
+		reply, err := work(r.WithContext(ctx), landscape.Live{System: system, Services: services})
 		if err != nil && !errors.As(err, new(failure)) {
 			err = failure{http.StatusBadGateway, err}
 		}

@@ -13,7 +13,7 @@ import (
 // listHeld sends no request to SAP, so the page can ask often.
 func (a *Admin) listHeld(*http.Request) (any, error) {
 	list := HeldList{Systems: []Held{}}
-	for _, live := range a.systems.Live() {
+	for _, live := range a.systems.Live(landscape.LocalUser) {
 		held := Held{
 			System:   live.Config.Name,
 			Locks:    each(live.Changer.Locks(), lockOf),

@@ -11,6 +11,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/doctor"
+	"sap-mcp/internal/landscape"
 )
 
 type doctorCommand struct {
@@ -31,7 +32,7 @@ func (c doctorCommand) Run(ctx context.Context, streams Streams) error {
 	if err := c.checkChoice(b); err != nil {
 		return err
 	}
-	chosen, release, err := b.systems.Use(c.System)
+	chosen, release, err := b.systems.Use(landscape.LocalUser, c.System)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ func offline(t *testing.T) *Debugger {
 	t.Helper()
 	system := config.Defaults("DEV")
 	system.AllowDebug = true
-	conn, err := icf.New(icf.Options{URL: "http://127.0.0.1"})
+	conn, err := icf.New(icf.Options{Endpoint: config.Endpoint{URL: "http://127.0.0.1"}})
 	if err != nil {
 		t.Fatal(err)
 	}

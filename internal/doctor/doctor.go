@@ -76,7 +76,7 @@ type exam struct {
 }
 
 func (e *exam) run(ctx context.Context, private *landscape.Landscape) {
-	system, release, err := private.Use("")
+	system, release, err := private.Use(landscape.LocalUser, "")
 	if err == nil {
 		defer release()
 		e.conn, err = system.Dial(ctx)
@@ -94,7 +94,8 @@ func (e *exam) run(ctx context.Context, private *landscape.Landscape) {
 		e.add(failure(logonCheck, err))
 		return
 	}
-	if e.user = strings.ToUpper(system.User()); !e.checkSystem(ctx) {
+	e.user = strings.ToUpper(system.User())
+	if !e.checkSystem(ctx) {
 		return
 	}
 	e.section = Tools

@@ -15,7 +15,7 @@ import (
 func (p *patient) toolCall() error {
 	systems := landscape.Fixed([]config.System{p.settings}, landscape.Options{StateDir: p.options.StateDir})
 	defer systems.Close(p.t.Context())
-	system, release, err := systems.Use("")
+	system, release, err := systems.Use(landscape.LocalUser, "")
 	must(p.t, err)
 	defer release()
 	live, err := system.Connect(p.t.Context())

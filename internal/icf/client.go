@@ -10,15 +10,14 @@ package icf
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"maps"
-	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"sap-mcp/internal/config"
 	"sap-mcp/internal/panics"
 )
 
@@ -33,33 +32,12 @@ const (
 
 // Options says where a system is and how to log on to it.
 type Options struct {
-	URL, Client, Language string
-	Username, Password    string
-	// LookUpPassword, if set, replaces Password before each logon.
-	LookUpPassword func(context.Context) (string, error)
-	// Certificate, if set, logs on in place of a password. It is called for each
-	// TLS handshake in which the server asks for one.
-	Certificate func(context.Context) (*tls.Certificate, error)
-	// Cookies, if set, log on in place of a password. It is called before each
-	// request outside a context, and other cookies than before start a new logon.
-	Cookies func() ([]*http.Cookie, error)
+	// Endpoint's Timeout and MaxParallel are 30 seconds and 8 if zero.
+	config.Endpoint
+	// Authenticator logs on. With nil, no credentials are sent.
+	Authenticator Authenticator
 	// Admit, if set, examines each new logon before any other request uses it.
 	Admit func(context.Context, Sender) error
-
-	VerifySSL bool
-	// CABundle is the path of a PEM file. If set, the server is verified against
-	// it, whatever VerifySSL says.
-	CABundle string
-	// Proxy is a proxy's URL. Empty means the environment's.
-	Proxy string
-
-	// Timeout bounds one request. Zero means 30 seconds.
-	Timeout time.Duration
-	// MaxParallel bounds the stateless requests in flight. Zero means 8.
-	MaxParallel int
-	// Refusals outlasts the Client. With nil, only the Client itself remembers a
-	// refused password.
-	Refusals Refusals
 	// Epoch is common to the Clients that may reach the same system. Nil means one of its own.
 	Epoch *Epoch
 }
@@ -67,15 +45,16 @@ type Options struct {
 // Client is the connection to one system as one user. It is safe for
 // concurrent use.
 type Client struct {
-	wire        *wire
-	credentials *credentials
-	admit       func(context.Context, Sender) error // may be nil
-	slots       chan struct{}                       // one for each stateless request in flight
-	mediaTypes  mediaTypes
+	wire       *wire
+	auth       Authenticator
+	admit      func(context.Context, Sender) error // may be nil
+	slots      chan struct{}                       // one for each stateless request in flight
+	mediaTypes mediaTypes
 
 	backgroundSlots chan struct{}
 	flights         flights
 	activated       atomic.Bool // see NoteActivation
+	needsHTTPS      atomic.Bool // SAP has set Secure cookies over plain HTTP, so no logon is tried
 
 	mu        sync.Mutex
 	current   *logon // the one that new work joins, or nil
@@ -96,13 +75,15 @@ func New(o Options) (*Client, error) {
 	if o.MaxParallel <= 0 {
 		o.MaxParallel = defaultMaxParallel
 	}
-	w, err := newWire(o)
+	w, err := newWire(o.Endpoint)
 	if err != nil {
 		return nil, err
 	}
+	auth := cmp.Or[Authenticator](o.Authenticator, anonymous{})
+	auth.attach(w)
 	return &Client{
 		wire:            w,
-		credentials:     newCredentials(o, w),
+		auth:            auth,
 		admit:           o.Admit,
 		slots:           make(chan struct{}, o.MaxParallel),
 		backgroundSlots: make(chan struct{}, o.MaxParallel),

@@ -60,8 +60,11 @@ type LogonError struct {
 	// Latched says that SAP was not asked, because it denied these credentials before.
 	Latched bool
 
+	format        string // the text for a Reason of one Authenticator, with %s for the detail
 	notRemembered error
 }
+
+func (e *LogonError) restate(reason LogonReason, text string) { e.Reason, e.format = reason, text }
 
 func (e *LogonError) Error() string {
 	const latch = " So that SAP does not lock the user, nothing more is sent until the credentials change or a person tests the system again"
@@ -86,15 +89,8 @@ func (e *LogonError) Error() string {
 			"Check that a gateway in front of SAP passes on requests that carry only the session cookie"
 	case NoToken:
 		text = "SAP issued no CSRF token at " + coreDiscoveryPath + " or " + discoveryPath + ". Check that `url` leads to an ABAP system with /sap/bc/adt active in SICF"
-	case CertificateRefused:
-		text = "SAP refused the logon by certificate" + detail + ". Check that the certificate is mapped to a user in this `client` (CERTRULE or EXTID_DN), " +
-			"that the user is not locked, and that a Web Dispatcher in front of SAP passes the certificate on"
-	case CertificateNotAskedFor:
-		text = "SAP refused the logon" + detail + " and never asked for the client certificate. " +
-			"Have icm/HTTPS/verify_client, or VCLIENT of the port in `url`, set to 1, or log on with a password"
-	case CookiesRefused:
-		text = "SAP refused the cookies in `cookie_file`" + detail + "; they have probably expired. " +
-			"Log on in the browser and save them again, which takes effect at once"
+	default:
+		text = fmt.Sprintf(e.format, detail)
 	}
 	if e.Latched {
 		text = "not sent, since earlier " + text

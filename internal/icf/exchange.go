@@ -20,7 +20,10 @@ const (
 func (c *Client) exchange(ctx context.Context, l *logon, in *sapContext, req Request) (*Response, error) {
 	header, loggingOn := c.headerFor(l, in, req)
 	if loggingOn {
-		if err := c.credentials.authorize(header); err != nil {
+		if c.needsHTTPS.Load() {
+			return nil, ErrSecureCookies
+		}
+		if err := c.auth.authorize(header); err != nil {
 			return nil, err
 		}
 	}
@@ -40,10 +43,7 @@ func (c *Client) exchange(ctx context.Context, l *logon, in *sapContext, req Req
 			return nil, c.confirmLockConflict(ctx, l, resp.Status, header.Get(tokenHeader))
 		}
 		c.retire(l)
-		if loggingOn {
-			return nil, c.credentials.refuse(denial)
-		}
-		return nil, c.expire(l, req, denial)
+		return nil, c.handleDenial(l, req, denial, loggingOn)
 	}
 	var failure *SAPError
 	if resp.Status >= http.StatusBadRequest {
@@ -52,7 +52,8 @@ func (c *Client) exchange(ctx context.Context, l *logon, in *sapContext, req Req
 	if loggingOn {
 		if c.wire.base.Scheme == "http" && setsSecureSession(resp.Header) {
 			c.retire(l)
-			return nil, c.credentials.block(ErrSecureCookies)
+			c.needsHTTPS.Store(true)
+			return nil, ErrSecureCookies
 		}
 		c.accept(l, resp, failure)
 	}
@@ -116,8 +117,14 @@ func tokenRequired(resp *Response) bool {
 	return resp.Status == http.StatusForbidden && strings.EqualFold(resp.Header.Get(tokenHeader), "Required")
 }
 
-// expire handles the denial of a request that carried only cookies.
-func (c *Client) expire(l *logon, req Request, denial *LogonError) error {
+// handleDenial tells refused credentials from a session that has expired.
+func (c *Client) handleDenial(l *logon, req Request, denial *LogonError, loggingOn bool) error {
+	if loggingOn {
+		if denial.Reason != UnexpectedPage { // which says nothing of the credentials
+			c.auth.denied(denial)
+		}
+		return denial
+	}
 	if !req.needsToken() && denial.Reason == PasswordRefused {
 		// Nothing is left to log off. A 401 to a POST proves less: some systems
 		// answer so to a stale token.

@@ -15,6 +15,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"sap-mcp/internal/config"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/sim"
 )
@@ -80,15 +81,20 @@ func newServer(t *testing.T, handler http.Handler) *httptest.Server {
 
 type setting func(*icf.Options)
 
-func withWrongPassword(o *icf.Options) { o.Password = wrongPassword }
+func withWrongPassword(o *icf.Options) { passwordOf(o).Password = wrongPassword }
+
+func passwordOf(o *icf.Options) *icf.Password { return o.Authenticator.(*icf.Password) }
 
 func withRefusals(dir string) setting {
-	return func(o *icf.Options) { o.Refusals = icf.RefusalsIn(dir) }
+	return func(o *icf.Options) { passwordOf(o).Refusals = icf.RefusalsIn(dir) }
 }
 
 func connect(t *testing.T, url string, settings ...setting) *icf.Client {
 	t.Helper()
-	options := icf.Options{URL: url, Client: "100", Language: "EN", Username: "DEVELOPER", Password: sim.DefaultPassword, VerifySSL: true}
+	options := icf.Options{
+		Endpoint:      config.Endpoint{URL: url, Client: "100", Language: "EN", VerifySSL: true},
+		Authenticator: &icf.Password{User: "DEVELOPER", Password: sim.DefaultPassword},
+	}
 	for _, apply := range settings {
 		apply(&options)
 	}

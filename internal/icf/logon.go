@@ -12,7 +12,7 @@ import (
 
 // logon is one security session in SAP. Client.mu guards its fields.
 //
-// Once SAP has set a session cookie, the password stays at home. Expiry then
+// Once SAP has set a session cookie, the password is no longer sent. Expiry then
 // shows as a 401 that counts as no failed logon, however many requests meet it,
 // and a single trial finds out whether the password still holds.
 type logon struct {
@@ -63,7 +63,7 @@ type trial struct {
 // trial too, the logon is untested and the caller must run that trial.
 func (c *Client) join(ctx context.Context) (*logon, *trial, error) {
 	for {
-		given, unreadable := c.credentials.givenCookies()
+		given, unreadable := c.auth.givenCookies()
 		if unreadable == nil {
 			c.retireUnlessFrom(ctx, given)
 		}
@@ -129,17 +129,14 @@ func (c *Client) joinLocked(given jar) (*logon, *trial) {
 // refusal would be provoked again and a security session would stay behind.
 func (c *Client) runTrial(ctx context.Context, t *trial, send task) (*Response, error) {
 	return detach(ctx, func(ctx context.Context) (resp *Response, err error) {
-		if c.wire.certificate != nil && !t.logon.admitted {
-			// A connection keeps the certificate that it was opened with.
-			c.wire.transport.CloseIdleConnections()
-		}
 		err = panics.Catch(func() (err error) { // the other requests wait for the trial to end
-			if err = c.credentials.prepare(ctx); err == nil {
-				err = c.examine(ctx, t.logon)
+			if err := c.auth.prepare(ctx, !t.logon.admitted); err != nil {
+				return err
 			}
-			if err == nil {
-				resp, err = send(ctx)
+			if err := c.examine(ctx, t.logon); err != nil {
+				return err
 			}
+			resp, err = send(ctx)
 			return err
 		})
 		// Without this, each waiting request would sit out its own time-out in turn.
@@ -234,6 +231,9 @@ func (c *Client) leave(ctx context.Context, l *logon) (loggedOff bool) {
 		l.trusted = false
 	}
 	c.mu.Unlock()
-	// After a failure the logon stays listed, and Close tries again.
-	return idle && retired && c.logOff(ctx, l) == nil && ownsSession
+	if !idle || !retired {
+		return false
+	}
+	err := c.logOff(ctx, l) // after a failure the logon stays listed, and Close tries again
+	return err == nil && ownsSession
 }

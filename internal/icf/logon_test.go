@@ -102,7 +102,7 @@ func TestARefusalOutlastsARestart(t *testing.T) {
 	expectRefused(t, try(t, first, read))
 
 	restarted := connect(t, system.url, withWrongPassword, withRefusals(dir), func(o *icf.Options) {
-		o.Username, o.Language = "developer", "DE"
+		passwordOf(o).User, o.Language = "developer", "DE"
 	})
 	equal(t, "state", restarted.State().Logon, icf.Refused)
 	for _, err := range rush(t, restarted) {

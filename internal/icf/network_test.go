@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"sap-mcp/internal/config"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/sim"
 )
@@ -156,9 +157,9 @@ func TestAProxy(t *testing.T) {
 func TestBadOptionsNameTheSettingAndNoSecret(t *testing.T) {
 	t.Parallel()
 	const good = "https://127.0.0.1:44300"
-	notPEM := icf.Options{URL: good}
+	notPEM := icf.Options{Endpoint: config.Endpoint{URL: good}}
 	withBundle(t, []byte("0\x82"))(&notPEM)
-	for setting, cases := range map[string][]icf.Options{
+	for setting, cases := range map[string][]config.Endpoint{
 		"`url`": {
 			{}, {URL: "127.0.0.1:44300"}, {URL: "ftp://127.0.0.1"}, {URL: good + "?sap-password=secret"}, {URL: good + "?"},
 			{URL: "https://me:secret@127.0.0.1"}, {URL: "https://me:12/secret@127.0.0.1"}, {URL: "https://me:%secret@127.0.0.1"},
@@ -168,10 +169,10 @@ func TestBadOptionsNameTheSettingAndNoSecret(t *testing.T) {
 			// Each of these parses, with the user as host and the start of the password as port.
 			{URL: good, Proxy: "me:12/secret@127.0.0.1"}, {URL: good, Proxy: "me:12#secret@127.0.0.1"}, {URL: good, Proxy: "me:12?secret@127.0.0.1"},
 		},
-		"`ca_bundle`": {notPEM, {URL: good, CABundle: filepath.Join(t.TempDir(), "absent.pem")}},
+		"`ca_bundle`": {notPEM.Endpoint, {URL: good, CABundle: filepath.Join(t.TempDir(), "absent.pem")}},
 	} {
-		for _, options := range cases {
-			_, err := icf.New(options)
+		for _, endpoint := range cases {
+			_, err := icf.New(icf.Options{Endpoint: endpoint})
 			says(t, err, setting)
 			omits(t, err, "secret")
 		}

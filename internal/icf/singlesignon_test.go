@@ -74,14 +74,14 @@ func withCertificate(certificate *tls.Certificate) (*file[*tls.Certificate], set
 	f := &file[*tls.Certificate]{}
 	f.save(certificate)
 	return f, func(o *icf.Options) {
-		o.Certificate = func(context.Context) (*tls.Certificate, error) { return f.read() }
+		o.Authenticator = &icf.Certificate{Load: func(context.Context) (*tls.Certificate, error) { return f.read() }}
 	}
 }
 
 func withCookies(cookies ...*http.Cookie) (*file[[]*http.Cookie], setting) {
 	f := &file[[]*http.Cookie]{}
 	f.save(cookies)
-	return f, func(o *icf.Options) { o.Cookies = f.read }
+	return f, func(o *icf.Options) { o.Authenticator = &icf.Cookies{Read: f.read} }
 }
 
 // vouchers open sessions of their own, without a password.

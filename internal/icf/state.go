@@ -28,9 +28,9 @@ func (c *Client) State() State {
 	if c.current != nil && c.current.accepted {
 		state.Logon = LoggedOn
 	}
-	denied := c.denied && !c.credentials.byPassword()
+	denied := c.denied
 	c.mu.Unlock()
-	if state.Logon != LoggedOn && (denied || c.credentials.check() != nil) {
+	if state.Logon != LoggedOn && (c.needsHTTPS.Load() || c.auth.isRefused(denied)) {
 		state.Logon = Refused
 	}
 	return state
@@ -39,4 +39,7 @@ func (c *Client) State() State {
 // AllowLogon forgets a refusal, so that the next request tries the password
 // again. Call it only when a person asks for that: each failure counts towards
 // locking the user.
-func (c *Client) AllowLogon() { c.credentials.allow() }
+func (c *Client) AllowLogon() {
+	c.needsHTTPS.Store(false)
+	c.auth.forgetRefusal()
+}

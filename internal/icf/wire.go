@@ -20,6 +20,8 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpguts"
+
+	"sap-mcp/internal/config"
 )
 
 const (
@@ -35,14 +37,15 @@ const (
 // wire sends single requests. It knows nothing of logons, follows no redirect
 // and repeats nothing.
 type wire struct {
-	base        *url.URL
-	query       url.Values // goes with every request
-	timeout     time.Duration
-	transport   *http.Transport
-	certificate *clientCertificate // nil without one
+	base      *url.URL
+	query     url.Values // goes with every request
+	timeout   time.Duration
+	transport *http.Transport
+
+	certificateAsked atomic.Bool // some handshake has called for the client certificate
 }
 
-func newWire(o Options) (*wire, error) {
+func newWire(o config.Endpoint) (*wire, error) {
 	// Neither URL is quoted in an error, since it may hold a password.
 	base, err := url.Parse(strings.TrimRight(o.URL, "/"))
 	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" {
@@ -59,11 +62,6 @@ func newWire(o Options) (*wire, error) {
 	if err != nil {
 		return nil, err
 	}
-	var certificate *clientCertificate
-	if o.Certificate != nil {
-		certificate = &clientCertificate{load: o.Certificate}
-		tlsConfig.GetClientCertificate = certificate.present
-	}
 
 	// Without saml2=disabled, a system with single sign-on redirects a password logon.
 	query := url.Values{"saml2": {"disabled"}}
@@ -72,7 +70,7 @@ func newWire(o Options) (*wire, error) {
 			query.Set(name, value)
 		}
 	}
-	return &wire{base: base, query: query, timeout: o.Timeout, certificate: certificate, transport: &http.Transport{
+	return &wire{base: base, query: query, timeout: o.Timeout, transport: &http.Transport{
 		Proxy:                  proxy,
 		OnProxyConnectResponse: checkTunnel,
 		TLSClientConfig:        tlsConfig,
@@ -98,7 +96,7 @@ func proxyFunc(setting string) (func(*http.Request) (*url.URL, error), error) {
 	return http.ProxyURL(proxy), nil
 }
 
-func newTLSConfig(o Options) (*tls.Config, error) {
+func newTLSConfig(o config.Endpoint) (*tls.Config, error) {
 	if o.CABundle == "" {
 		return &tls.Config{InsecureSkipVerify: !o.VerifySSL}, nil
 	}
@@ -144,7 +142,7 @@ func (w *wire) send(ctx context.Context, req Request, header http.Header) (*Resp
 	case failure.Fault == ConnectionCut:
 		// What cut this connection has probably cut the idle ones too.
 		w.transport.CloseIdleConnections()
-	case failure.Fault == HandshakeFailed && resp == nil && w.certificate != nil && w.certificate.asked.Load():
+	case failure.Fault == HandshakeFailed && resp == nil && w.certificateAsked.Load():
 		failure.Fault = ClientCertificateRejected
 	case failure.Fault == ProxyFailed, failure.Fault == PortWantsTLS:
 		failure.Sent = false

@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	// vacateLimit keeps a system that does not answer from holding up its own edit.
-	vacateLimit = 10 * time.Second
-	lockLimit   = 10 * time.Second
+	// releaseLimit keeps a system that does not answer from holding up its own edit.
+	releaseLimit = 10 * time.Second
+	lockLimit    = 10 * time.Second
 )
 
 // ErrFixed is the refusal to edit systems that come from no file.
@@ -52,7 +52,11 @@ func (l *Landscape) Edit(ctx context.Context, plan Plan) (*config.Edit, error) {
 	ctx = context.WithoutCancel(ctx)
 	var freed []string
 	if preview.Replaces() {
-		freed = l.vacate(ctx, preview.Before.Name)
+		for _, live := range l.allLive() {
+			if strings.EqualFold(live.Config.Name, preview.Before.Name) {
+				freed = append(freed, l.releaseHeld(ctx, live.caller, live.Config.Name)...)
+			}
+		}
 	}
 	edit, err := l.save(ctx, plan)
 	switch {
@@ -122,21 +126,21 @@ func (l *Landscape) takeIn(edit *config.Edit) {
 	}
 	if edit.Replaces() {
 		// Retired by name: a new password in the keychain leaves the settings as they were.
-		others := slices.DeleteFunc(l.settings(), func(s config.System) bool { return strings.EqualFold(s.Name, edit.Before.Name) })
+		others := slices.DeleteFunc(l.configured, func(s config.System) bool { return strings.EqualFold(s.Name, edit.Before.Name) })
 		l.apply(others)
 	}
 	l.problem = l.reload()
 }
 
-// vacate ends a system's debugging and frees its locks, and says what it did.
+// releaseHeld ends a caller's debugging and frees the locks on a system, and says what it did.
 // What fails here is freed when the retired system logs off.
-func (l *Landscape) vacate(ctx context.Context, name string) (notes []string) {
-	system, release, err := l.Use(name)
+func (l *Landscape) releaseHeld(ctx context.Context, caller Caller, name string) (notes []string) {
+	system, release, err := l.Use(caller, name)
 	if err != nil {
 		return nil // not in effect, so it holds nothing
 	}
 	defer release()
-	live := system.connection()
+	live := system.connected()
 	if live == nil {
 		return nil
 	}
@@ -147,7 +151,7 @@ func (l *Landscape) vacate(ctx context.Context, name string) (notes []string) {
 			notes = append(notes, what+" was released.")
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, vacateLimit)
+	ctx, cancel := context.WithTimeout(ctx, releaseLimit)
 	defer cancel()
 	if status := live.Debugger.Status(); status.Phase != debug.Idle || len(status.Breakpoints) > 0 {
 		report("The debugger", live.Debugger.End(ctx))

@@ -26,20 +26,26 @@ type Options struct {
 	Refusals icf.Refusals // nil keeps them in StateDir
 }
 
-// Landscape is the set of systems. It is safe for concurrent use.
-type Landscape struct {
+// shared is what all callers on all systems have in common.
+type shared struct {
 	options Options
 	journal *store.Journal
 	cache   *store.Cache
-	audit   *store.Audit
-	epoch   icf.Epoch // one for all: two names, or old and new settings, can mean the same system
-	path    string    // empty for a fixed landscape
+	epoch   icf.Epoch // one for all: two callers, two names, or old and new settings can mean the same system
+}
 
-	mu      sync.Mutex
-	systems []*System
-	file    os.FileInfo // as last read; nil if it was missing
-	problem error       // why the file, as it is now, is not in effect
-	closed  bool
+// Landscape is the set of systems. It is safe for concurrent use.
+type Landscape struct {
+	shared
+	audit *store.Audit
+	path  string // empty for a fixed landscape
+
+	mu         sync.Mutex
+	configured []config.System
+	systems    []*System   // one for each caller on each system, from the first use
+	file       os.FileInfo // as last read; nil if it was missing
+	problem    error       // why the file, as it is now, is not in effect
+	closed     bool
 
 	retiring sync.WaitGroup
 }
@@ -47,9 +53,12 @@ type Landscape struct {
 // Fixed returns a landscape that never changes.
 func Fixed(systems []config.System, options Options) *Landscape {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	l := &Landscape{options: options, journal: store.NewJournal(options.StateDir), audit: store.NewAudit(options.StateDir), cache: store.NewCache(options.StateDir)}
-	l.apply(systems)
-	return l
+	options.Refusals = cmp.Or(options.Refusals, icf.RefusalsIn(options.StateDir))
+	return &Landscape{
+		shared:     shared{options: options, journal: store.NewJournal(options.StateDir), cache: store.NewCache(options.StateDir)},
+		audit:      store.NewAudit(options.StateDir),
+		configured: slices.Clone(systems),
+	}
 }
 
 // Open returns the landscape of a systems file. A missing file is an empty
@@ -71,15 +80,7 @@ func (l *Landscape) Configured() []config.System {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.follow()
-	return l.settings()
-}
-
-func (l *Landscape) settings() []config.System {
-	configured := make([]config.System, len(l.systems))
-	for i, system := range l.systems {
-		configured[i] = system.Config
-	}
-	return configured
+	return slices.Clone(l.configured)
 }
 
 // Journal is the record of changes to all systems.
@@ -100,40 +101,48 @@ func (l *Landscape) Problem() error {
 
 // HowToAdd tells the user of an empty landscape what to do.
 func (l *Landscape) HowToAdd() string {
-	return fmt.Sprintf("no SAP system is configured; add one to %s as systems.example.json shows, which takes effect at once", cmp.Or(l.path, config.FileName))
+	return fmt.Sprintf("no SAP system is configured; add one to %s as systems.example.json shows, which takes effect at once",
+		cmp.Or(l.path, config.FileName))
 }
 
-// Use returns a system by name, or the only one for "". The system stays
+// Use returns a system for a caller: by name, or the only one for "". It stays
 // connected until release is called, even if the file replaces it meanwhile.
-func (l *Landscape) Use(name string) (system *System, release func(), err error) {
+func (l *Landscape) Use(caller Caller, name string) (system *System, release func(), err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.closed {
 		return nil, nil, errors.New("sap-mcp is shutting down")
 	}
 	l.follow()
-	if system, err = l.find(strings.TrimSpace(name)); err != nil {
+	settings, err := l.find(strings.TrimSpace(name))
+	if err != nil {
 		return nil, nil, err
 	}
+	at := slices.IndexFunc(l.systems, func(s *System) bool { return s.caller == caller && s.Config.Name == settings.Name })
+	if at < 0 {
+		at = len(l.systems)
+		l.systems = append(l.systems, &System{Config: settings, caller: caller, shared: &l.shared})
+	}
+	system = l.systems[at]
 	system.users.Add(1)
 	return system, system.users.Done, nil
 }
 
-func (l *Landscape) find(name string) (*System, error) {
-	names := make([]string, len(l.systems))
-	for i, system := range l.systems {
-		if strings.EqualFold(system.Config.Name, name) || name == "" && len(l.systems) == 1 {
+func (l *Landscape) find(name string) (config.System, error) {
+	names := make([]string, len(l.configured))
+	for i, system := range l.configured {
+		if strings.EqualFold(system.Name, name) || name == "" && len(l.configured) == 1 {
 			return system, nil
 		}
-		names[i] = system.Config.Name
+		names[i] = system.Name
 	}
 	switch {
 	case len(names) == 0:
-		return nil, errors.New(l.HowToAdd())
+		return config.System{}, errors.New(l.HowToAdd())
 	case name == "":
-		return nil, fmt.Errorf("several systems are configured; pass system as one of %s", strings.Join(names, ", "))
+		return config.System{}, fmt.Errorf("several systems are configured; pass system as one of %s", strings.Join(names, ", "))
 	default:
-		return nil, fmt.Errorf("unknown system %q; pass one of %s", name, strings.Join(names, ", "))
+		return config.System{}, fmt.Errorf("unknown system %q; pass one of %s", name, strings.Join(names, ", "))
 	}
 }
 

@@ -104,7 +104,7 @@ func (s *site) names() string {
 // call uses a system for one request.
 func (s *site) call(t *testing.T, name string) error {
 	t.Helper()
-	system, release, err := s.Use(name)
+	system, release, err := s.Use(landscape.LocalUser, name)
 	if err != nil {
 		return err
 	}
@@ -127,7 +127,7 @@ func TestNamesMatchInAnyCase(t *testing.T) {
 	s := open(t, file(system.entry("QAS"), system.entry("Dev")))
 	const padded = " qas\n"
 	for asked, want := range map[string]string{"Dev": "Dev", "DEV": "Dev", padded: "QAS"} {
-		found, release, err := s.Use(asked)
+		found, release, err := s.Use(landscape.LocalUser, asked)
 		must(t, err)
 		equal(t, asked, found.Config.Name, want)
 		release()
@@ -164,7 +164,7 @@ func TestCloseWaitsForCallsAndLogsOffEverywhere(t *testing.T) {
 	busy, idle := start(t), start(t)
 	s := open(t, file(busy.entry("DEV"), idle.entry("QAS")))
 	must(t, s.call(t, "QAS"))
-	system, release, err := s.Use("DEV")
+	system, release, err := s.Use(landscape.LocalUser, "DEV")
 	must(t, err)
 
 	closed := make(chan error)
@@ -181,7 +181,7 @@ func TestCloseLogsOffWhenACallOutstaysIt(t *testing.T) {
 	t.Parallel()
 	dev := start(t)
 	s := open(t, file(dev.entry("DEV")))
-	system, release, err := s.Use("DEV")
+	system, release, err := s.Use(landscape.LocalUser, "DEV")
 	must(t, err)
 	defer release()
 	must(t, ping(t, system))

@@ -3,29 +3,33 @@ package landscape
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
 )
 
-// Live is a system that has been used since it was configured.
+// Live is a system that its caller has used since it was configured.
 type Live struct {
 	*System
 	*Services
 }
 
-// Live lists the systems that have a connection, for a look at their state.
-// To send a request, Use the system.
-func (l *Landscape) Live() []Live {
-	l.mu.Lock()
-	l.follow()
-	systems := l.systems
-	l.mu.Unlock()
+// Live lists the systems on which a caller has services, by name, for a look
+// at their state. To send a request, Use the system.
+func (l *Landscape) Live(caller Caller) []Live {
+	return slices.DeleteFunc(l.allLive(), func(live Live) bool { return live.caller != caller })
+}
 
-	var live []Live
-	for _, system := range systems {
-		if connection := system.connection(); connection != nil {
-			live = append(live, Live{system, connection})
+func (l *Landscape) allLive() (live []Live) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.follow()
+	for _, settings := range l.configured {
+		for _, system := range l.systems {
+			if services := system.connected(); services != nil && system.Config.Name == settings.Name {
+				live = append(live, Live{system, services})
+			}
 		}
 	}
 	return live

@@ -1,7 +1,6 @@
 package landscape
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,18 +37,17 @@ func (s *System) Dial(ctx context.Context) (*icf.Client, error) {
 	if conn := s.dialled(); conn != nil {
 		return conn, nil
 	}
-	options := icf.Options{
-		URL: s.Config.URL, Client: s.Config.Client, Language: s.Config.Language, Username: s.Config.Username,
-		VerifySSL: s.Config.VerifySSL, CABundle: s.Config.CABundle, Proxy: s.Config.Proxy,
-		Timeout: s.Config.Timeout, MaxParallel: s.Config.MaxParallel, Epoch: s.epoch,
-	}
-	if err := s.addCredentials(ctx, &options); err != nil { // without the lock: a keychain may wait for a person
+	auth, err := s.authenticator(ctx) // without the lock: a keychain may wait for a person
+	if err != nil {
 		return nil, err
+	}
+	options := icf.Options{Endpoint: s.Config.Endpoint, Authenticator: auth, Epoch: &s.shared.epoch}
+	if !auth.NamesUser() {
+		options.Admit = s.admit
 	}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var err error
 	if s.conn == nil {
 		s.conn, err = icf.New(options)
 	}
@@ -62,17 +60,6 @@ func (s *System) dialled() *icf.Client {
 	return s.conn
 }
 
-// hangUp closes a client that never came to be part of a Services.
-func (s *System) hangUp(ctx context.Context) error {
-	conn := s.dialled()
-	if conn == nil {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), logoffTimeout)
-	defer cancel()
-	return conn.Close(ctx)
-}
-
 func (s *System) named(err error) error {
 	if err == nil {
 		return nil
@@ -80,23 +67,19 @@ func (s *System) named(err error) error {
 	return fmt.Errorf("system %s: %w", s.Config.Name, err)
 }
 
-func (s *System) addCredentials(ctx context.Context, options *icf.Options) (err error) {
+// authenticator also tries whether the credentials can be read.
+func (s *System) authenticator(ctx context.Context) (icf.Authenticator, error) {
 	switch s.Config.Logon() {
 	case config.ByCertificate:
-		options.Certificate, options.Admit = s.Config.Certificate().Load, s.admit
-		_, err = options.Certificate(ctx)
-		return s.named(err)
+		certificate := s.Config.Certificate()
+		_, err := certificate.Load(ctx)
+		return &icf.Certificate{Load: certificate.Load}, s.named(err)
 	case config.ByCookies:
-		options.Cookies, options.Admit = s.Config.ReadCookies, s.admit
-		_, err = options.Cookies()
-		return s.named(err)
+		_, err := s.Config.ReadCookies()
+		return &icf.Cookies{Read: s.Config.ReadCookies}, s.named(err)
 	default:
-		if s.Config.PasswordKeychain {
-			options.LookUpPassword = s.password
-		}
-		options.Refusals = cmp.Or(s.options.Refusals, icf.RefusalsIn(s.options.StateDir))
-		options.Password, err = s.password(ctx)
-		return err
+		password, err := s.password(ctx)
+		return &icf.Password{User: s.Config.Username, Password: password, LookUp: s.password, Refusals: s.shared.options.Refusals}, err
 	}
 }
 

@@ -22,7 +22,8 @@ func (l *Landscape) follow() {
 	if sameFile(current, l.file) {
 		return
 	}
-	if l.problem = l.reload(); l.problem != nil {
+	l.problem = l.reload()
+	if l.problem != nil {
 		l.options.Logger.Warn("keeping the last good configuration", "cause", l.problem)
 	}
 }
@@ -48,16 +49,10 @@ func (l *Landscape) reload() error {
 // retires the others.
 func (l *Landscape) apply(configured []config.System) {
 	previous := l.systems
-	l.systems = make([]*System, len(configured))
-	for i, settings := range configured {
-		if at := slices.IndexFunc(previous, func(s *System) bool { return reflect.DeepEqual(s.Config, settings) }); at >= 0 {
-			l.systems[i] = previous[at]
-		} else {
-			l.systems[i] = &System{Config: settings, options: l.options, journal: l.journal, cache: l.cache, epoch: &l.epoch}
-		}
-	}
+	l.configured, l.systems = configured, nil
 	for _, system := range previous {
-		if slices.Contains(l.systems, system) {
+		if slices.ContainsFunc(configured, func(s config.System) bool { return reflect.DeepEqual(s, system.Config) }) {
+			l.systems = append(l.systems, system)
 			continue
 		}
 		l.retiring.Go(panics.Logged(func() {

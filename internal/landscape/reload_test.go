@@ -84,7 +84,7 @@ func TestAReplacedSystemIsLoggedOffAfterItsCalls(t *testing.T) {
 	t.Parallel()
 	before, after := start(t), start(t)
 	s := open(t, file(before.entry("DEV")))
-	running, release, err := s.Use("DEV")
+	running, release, err := s.Use(landscape.LocalUser, "DEV")
 	must(t, err)
 	release = sync.OnceFunc(release)
 	defer release()

@@ -8,28 +8,32 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/icf"
-	"sap-mcp/internal/store"
 )
 
 const logoffTimeout = 10 * time.Second
 
-// System is one configured system.
+// Caller is the person on whose behalf a call is made.
+type Caller string
+
+// LocalUser is the person who runs the program.
+const LocalUser Caller = ""
+
+// System is a configured system as one caller uses it. Its logon, connections,
+// cached sources, locks and debugger are that caller's alone.
 type System struct {
 	Config config.System
 
-	options Options
-	journal *store.Journal
-	cache   *store.Cache
-	epoch   *icf.Epoch
-	users   sync.WaitGroup
+	caller Caller
+	shared *shared
+	users  sync.WaitGroup
 
 	mu             sync.Mutex
-	conn           *icf.Client // may come before live
+	conn           *icf.Client // may come before the services
 	discoveredUser string
-	live           *Services
+	services       *Services
 }
 
-// Connect returns the system's connection. It sends no request to SAP, unless
+// Connect returns the caller's services. It sends no request to SAP, unless
 // only a logon can tell the user's name.
 func (s *System) Connect(ctx context.Context) (*Services, error) {
 	conn, err := s.Dial(ctx)
@@ -43,32 +47,38 @@ func (s *System) Connect(ctx context.Context) (*Services, error) {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.live == nil {
-		s.live = newServices(settings, conn, s.journal, s.cache, s.options.StateDir)
+	if s.services == nil {
+		s.services = newServices(settings, conn, s.shared.journal, s.shared.cache.For(string(s.caller)), s.shared.options.StateDir)
 	}
-	return s.live, nil
+	return s.services, nil
 }
 
-func (s *System) connection() *Services {
+// connected returns nil before the first Connect.
+func (s *System) connected() *Services {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.live
+	return s.services
 }
 
 func (s *System) close(ctx context.Context) error {
-	if live := s.connection(); live != nil {
-		live.Debugger.Retire() // calls that wait for stopped code would wait in vain
+	if services := s.connected(); services != nil {
+		services.Debugger.Retire() // calls that wait for stopped code would wait in vain
 	}
 	await(ctx, &s.users)
-	live := s.connection()
-	if live == nil {
-		return s.hangUp(ctx)
+	conn, services := s.dialled(), s.connected()
+	if conn == nil {
+		return nil
 	}
 	// Even when the wait used up the time: a session left open holds its locks.
 	ctx = context.WithoutCancel(ctx)
-	debugging := live.Debugger.Close(ctx)
+	var debugging error
+	if services != nil {
+		debugging = services.Debugger.Close(ctx)
+	}
 	ctx, cancel := context.WithTimeout(ctx, logoffTimeout)
 	defer cancel()
-	_ = live.gate.Close(ctx) // logging off frees what this could not
-	return errors.Join(debugging, live.HTTP.Close(ctx))
+	if services != nil {
+		_ = services.gate.Close(ctx) // logging off frees what this could not
+	}
+	return errors.Join(debugging, conn.Close(ctx))
 }

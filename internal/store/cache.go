@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync/atomic"
 	"time"
 )
@@ -20,17 +21,28 @@ import (
 type Cache struct {
 	dir     string
 	maxSize int64
+	owner   string
 	// untilPruning counts down the bytes that may be written before the next pruning.
-	untilPruning atomic.Int64
+	untilPruning *atomic.Int64
 }
 
 // NewCache returns the cache of a state folder, without touching the disk.
 func NewCache(stateDir string) *Cache {
-	return &Cache{dir: filepath.Join(stateDir, "cache"), maxSize: 256 << 20}
+	return &Cache{dir: filepath.Join(stateDir, "cache"), maxSize: 256 << 20, untilPruning: new(atomic.Int64)}
+}
+
+// For returns a view whose entries no other owner finds. All share the limit of size.
+func (c *Cache) For(owner string) *Cache {
+	if owner == "" {
+		return c
+	}
+	view := *c
+	view.owner = strconv.Quote(owner)
+	return &view
 }
 
 func (c *Cache) path(key string) string {
-	sum := sha256.Sum256([]byte(key))
+	sum := sha256.Sum256([]byte(c.owner + key))
 	return filepath.Join(c.dir, hex.EncodeToString(sum[:16]))
 }
 

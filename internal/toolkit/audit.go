@@ -28,24 +28,24 @@ var auditedArguments = []string{
 // freeingTools run even if the log cannot be written, or locks and stopped code would stay.
 var freeingTools = []string{"UnlockObject", "DebuggerDetach", "DebuggerStopListener", "DeleteBreakpoint"}
 
-func (c *Call) auditLine(tool Tool, raw rawArguments) store.Call {
+func (c *Call) auditLine() store.Call {
 	line := store.Call{
-		ID: c.auditID, Time: c.started, Tool: tool.Name, Object: raw.auditedObject(),
-		Query: spaced(abapsql.Mask(raw.peek("query")), abapsql.Mask(raw.peek("where")), raw.peek("pattern")),
+		ID: c.auditID, Time: c.started, Tool: c.tool.Name, Object: c.raw.auditedObject(),
+		Query: spaced(abapsql.Mask(c.raw.peek("query")), abapsql.Mask(c.raw.peek("where")), c.raw.peek("pattern")),
 	}
-	if !tool.AllSystems {
-		line.System, line.User = c.auditedSystem(raw.peek(systemArgument))
+	if !c.tool.AllSystems {
+		line.System, line.User = c.auditedSystem(c.raw.peek(systemArgument))
 	}
 	return line
 }
 
 // auditStart writes a line before a change or run, so that a killed process leaves one.
-func (c *Call) auditStart(tool Tool, raw rawArguments) error {
-	if tool.Effect == ReadsOnly {
+func (c *Call) auditStart() error {
+	if c.tool.Effect == ReadsOnly {
 		return nil
 	}
-	line := c.auditLine(tool, raw)
-	if err := c.Landscape.Audit().Begin(&line); err != nil && !slices.Contains(freeingTools, tool.Name) {
+	line := c.auditLine()
+	if err := c.Landscape.Audit().Begin(&line); err != nil && !slices.Contains(freeingTools, c.tool.Name) {
 		return fmt.Errorf("nothing was changed or run, because the call cannot be logged; tell the user: %w", err)
 	}
 	c.auditID = line.ID
@@ -53,11 +53,11 @@ func (c *Call) auditStart(tool Tool, raw rawArguments) error {
 }
 
 // audit writes the line of a call that has ended. A log that cannot be written costs a note, not the result.
-func (c *Call) audit(ctx context.Context, tool Tool, raw rawArguments, err error) {
-	line := c.auditLine(tool, raw)
+func (c *Call) audit(ctx context.Context, err error) {
+	line := c.auditLine()
 	line.Duration, line.Outcome = time.Since(c.started), auditOutcome(ctx, err)
 	if err := c.Landscape.Audit().Record(line); err != nil {
-		c.Logger.Error("writing the audit log failed", "tool", tool.Name, "error", err)
+		c.Logger.Error("writing the audit log failed", "tool", c.tool.Name, "error", err)
 		c.Note("this call may be missing from the audit log; tell the user: %v", err)
 	}
 }
@@ -66,7 +66,7 @@ func (c *Call) audit(ctx context.Context, tool Tool, raw rawArguments, err error
 func (c *Call) auditedSystem(asked string) (name, user string) {
 	system := c.System
 	if system.Name == "" {
-		if meant, release, err := c.Landscape.Use(asked); err == nil {
+		if meant, release, err := c.Landscape.Use(c.caller, asked); err == nil {
 			system = meant.Settings()
 			release()
 		}

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/landscape"
@@ -25,12 +27,19 @@ type Call struct {
 	*landscape.Services
 
 	ToolName string
+	caller   landscape.Caller
+	tool     Tool
+	raw      rawArguments
 	started  time.Time
 	auditID  string
 	Progress parallel.Progress
 	Blocks   []string // follow the result, each as a text block of its own
 	notes    []string
 	releases []func()
+}
+
+func (h *host) newCall(tool Tool, raw rawArguments, request *mcp.CallToolRequest) *Call {
+	return &Call{host: h, ToolName: tool.Name, caller: h.CallerOf(request), tool: tool, raw: raw, started: time.Now()}
 }
 
 // Note adds a remark that follows the result, also a failed one.
@@ -43,13 +52,13 @@ func (c *Call) AtEnd(release func()) { c.releases = append(c.releases, release) 
 
 // Connect opens a system for the length of the call.
 func (c *Call) Connect(ctx context.Context, name string) (config.System, *landscape.Services, error) {
-	system, release, err := c.Landscape.Use(name)
+	system, release, err := c.Landscape.Use(c.caller, name)
 	if err != nil {
 		return config.System{}, nil, err
 	}
 	c.AtEnd(release)
-	connection, err := system.Connect(ctx)
-	return system.Settings(), connection, err
+	services, err := system.Connect(ctx)
+	return system.Settings(), services, err
 }
 
 // Deadline is when work that can be continued should return what it has. It
@@ -59,8 +68,7 @@ func (c *Call) Deadline() time.Time {
 }
 
 // execute runs a tool to its end and writes its line in the audit log.
-func (h *host) execute(ctx context.Context, tool Tool, raw rawArguments, progress parallel.Progress) reply {
-	c := &Call{host: h, ToolName: tool.Name, started: time.Now(), Progress: progress}
+func (c *Call) execute(ctx context.Context) reply {
 	defer func() { // last, so that a shutdown waits for the audit line
 		for _, release := range c.releases {
 			release()
@@ -68,14 +76,14 @@ func (h *host) execute(ctx context.Context, tool Tool, raw rawArguments, progres
 	}()
 	var text string
 	err := panics.Catch(func() (err error) {
-		text, err = c.run(icf.WithAllowance(ctx), tool, raw)
+		text, err = c.run(icf.WithAllowance(ctx))
 		return err
 	})
-	c.audit(ctx, tool, raw, err)
+	c.audit(ctx, err)
 	if err != nil {
-		text = raw.clipEchoes(err.Error())
+		text = c.raw.clipEchoes(err.Error())
 	}
-	return reply{failed: err != nil, blocks: append([]string{text}, c.trailer()...), rest: tool.Rest}
+	return reply{failed: err != nil, blocks: append([]string{text}, c.trailer()...), rest: c.tool.Rest}
 }
 
 // trailer is the blocks that follow the result.
@@ -97,32 +105,32 @@ func (c *Call) Room() int {
 }
 
 // turnAway fails a call that does not reach its tool.
-func (h *host) turnAway(ctx context.Context, tool Tool, raw rawArguments, err error) reply {
-	(&Call{host: h, started: time.Now()}).audit(ctx, tool, raw, err)
+func (c *Call) turnAway(ctx context.Context, err error) reply {
+	c.audit(ctx, err)
 	return failure(err)
 }
 
 // run checks the arguments and does the work.
-func (c *Call) run(ctx context.Context, tool Tool, raw rawArguments) (string, error) {
+func (c *Call) run(ctx context.Context) (string, error) {
 	var system string
-	if err := systemName.decode(raw[systemArgument], reflect.ValueOf(&system).Elem()); err != nil {
+	if err := systemName.decode(c.raw[systemArgument], reflect.ValueOf(&system).Elem()); err != nil {
 		return "", err
 	}
-	own := maps.Clone(raw)
+	own := maps.Clone(c.raw)
 	delete(own, systemArgument)
-	work, err := tool.bind(own)
-	if unknown, ok := errors.AsType[*unknownArgumentError](err); ok && !tool.AllSystems {
+	work, err := c.tool.bind(own)
+	if unknown, ok := errors.AsType[*unknownArgumentError](err); ok && !c.tool.AllSystems {
 		unknown.known = append(unknown.known, systemArgument)
 	}
 	if err != nil {
 		return "", err
 	}
-	if !tool.AllSystems {
+	if !c.tool.AllSystems {
 		if c.System, c.Services, err = c.Connect(ctx, system); err != nil {
 			return "", err
 		}
 	}
-	if err := c.auditStart(tool, raw); err != nil {
+	if err := c.auditStart(); err != nil {
 		return "", err
 	}
 	return work(ctx, c)

@@ -32,23 +32,24 @@ type job struct {
 func (h *host) answer(ctx context.Context, tool Tool, request *mcp.CallToolRequest) reply {
 	raw, err := parseArguments(request.Params.Arguments)
 	if err != nil {
-		return h.turnAway(ctx, tool, nil, err)
+		return h.newCall(tool, nil, request).turnAway(ctx, err)
 	}
+	c := h.newCall(tool, raw, request)
 	if tool.Effect == ReadsOnly {
-		return h.answerRead(ctx, tool, raw, request)
+		return h.answerRead(ctx, c, request)
 	}
-	return h.answerChange(ctx, tool, raw, request)
+	return h.answerChange(ctx, c, request)
 }
 
 // answerRead never gives a result that has lain waiting: anyone may have changed
 // SAP meanwhile. Nor does it join the first attempt, which may merely be stalled.
 // A read that is overdue twice is slow by nature, and only joining gets it done.
-func (h *host) answerRead(ctx context.Context, tool Tool, raw rawArguments, request *mcp.CallToolRequest) reply {
-	key, owner := keyOf(tool, raw), clientOf(request)
+func (h *host) answerRead(ctx context.Context, c *Call, request *mcp.CallToolRequest) reply {
+	key, owner := c.key(), clientOf(request)
 	attempts := 1
 	if earlier := h.overdue.find(key, owner); earlier != nil {
-		if earlier.attempts > 1 && !h.changedSince(earlier.started, raw) && !earlier.hasEnded() {
-			return h.await(ctx, tool, earlier, request, h.AnswerWithin)
+		if earlier.attempts > 1 && !h.changedSince(earlier.started, c.raw) && !earlier.hasEnded() {
+			return h.await(ctx, c.tool, earlier, request, h.AnswerWithin)
 		}
 		earlier.cancel()
 		h.overdue.forget(earlier)
@@ -59,25 +60,25 @@ func (h *host) answerRead(ctx context.Context, tool Tool, raw rawArguments, requ
 	if attempts > 1 && attempts%2 == 1 {
 		patience /= 2
 	}
-	fresh := &parked{job: h.start(ctx, tool, raw), key: key, owner: owner, keep: keepRead, attempts: attempts}
-	return h.await(ctx, tool, fresh, request, patience)
+	fresh := &parked{job: c.start(ctx), key: key, owner: owner, keep: keepRead, attempts: attempts}
+	return h.await(ctx, c.tool, fresh, request, patience)
 }
 
 // answerChange does not repeat a change or run whose result nobody has fetched.
-func (h *host) answerChange(ctx context.Context, tool Tool, raw rawArguments, request *mcp.CallToolRequest) reply {
-	key, owner := keyOf(tool, raw), clientOf(request)
+func (h *host) answerChange(ctx context.Context, c *Call, request *mcp.CallToolRequest) reply {
+	key, owner := c.key(), clientOf(request)
 	p := h.overdue.find(key, owner)
 	switch {
 	case p == nil:
 		if err := h.overdue.warn(key, owner); err != nil {
-			return h.turnAway(ctx, tool, raw, err)
+			return c.turnAway(ctx, err)
 		}
-		p = &parked{job: h.start(ctx, tool, raw), key: key, owner: owner, keep: keepChange}
+		p = &parked{job: c.start(ctx), key: key, owner: owner, keep: keepChange}
 	case p.hasEnded():
 		h.overdue.forget(p)
-		return p.lateReply(h.changedSince(p.ended, raw))
+		return p.lateReply(h.changedSince(p.ended, c.raw))
 	}
-	return h.await(ctx, tool, p, request, h.AnswerWithin)
+	return h.await(ctx, c.tool, p, request, h.AnswerWithin)
 }
 
 // lateReply tells of a change or run as of the past. It counts as a failure
@@ -113,15 +114,16 @@ func (h *host) await(ctx context.Context, tool Tool, p *parked, request *mcp.Cal
 	return failure(fmt.Errorf("%s has no result after %s and is still working. Call it again with the same arguments%s", tool.Name, patience, advice))
 }
 
-func (h *host) start(ctx context.Context, tool Tool, raw rawArguments) *job {
+func (c *Call) start(ctx context.Context) *job {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	j := &job{cancel: cancel, updates: make(chan mcp.ProgressNotificationParams, 1), started: time.Now(), done: make(chan struct{})}
 	j.reply = failure(errors.New("internal error in sap-mcp; its log has the details")) // stands after a panic
+	c.Progress = j.report
 	panics.Go(func() {
 		defer close(j.done)
 		defer cancel()
 		defer func() { j.ended = time.Now() }()
-		j.reply = h.execute(ctx, tool, raw, j.report)
+		j.reply = c.execute(ctx)
 	})
 	return j
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sap-mcp/internal/landscape"
 )
 
 // These tests run on synctest's clock, so their minutes take no time.
@@ -99,6 +101,25 @@ func TestOverdueJobBelongsToItsClient(t *testing.T) {
 		other.wantStart("Slow", `{"seconds":120}`, stillReading)
 		f.wantStart("Slow", `{"seconds":120}`, "run 4")
 		time.Sleep(time.Hour)
+	})
+}
+
+func TestOverdueJobBelongsToItsCaller(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		var caller landscape.Caller
+		write := madeUp("Write", new(slowTool).run)
+		write.Effect = Overwrites
+		f := serveTools(t, Options{CallerOf: func(*mcp.CallToolRequest) landscape.Caller { return caller }}, write)
+		caller = "anna"
+		f.wantStart("Write", `{"seconds":70}`, stillWriting)
+		caller = "ben"
+		f.wantStart("Write", `{"seconds":70}`, stillWriting) // neither joined nor warned of the other's
+		f.wantStart("Write", `{"seconds":70}`, "run 2")
+		caller = "anna"
+		if got := f.ask("Write", `{"seconds":70}`); !strings.HasSuffix(got, "\nrun 1") {
+			t.Errorf("the first caller got %q", got)
+		}
 	})
 }
 

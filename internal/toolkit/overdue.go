@@ -16,11 +16,11 @@ const (
 	// keepRead is how long the server remembers that a read was overdue.
 	keepRead = 10 * time.Minute
 	// keepChange is how long the outcome of an overdue change or run waits for
-	// its caller. Until then no repeated call does the work twice unawares.
+	// its client. Until then no repeated call does the work twice unawares.
 	keepChange = 24 * time.Hour
 )
 
-// client tells callers apart: by their session, and over stateless HTTP, which
+// client tells a caller's MCP clients apart: by their session, and over stateless HTTP, which
 // has a new one for each request, by what they say of themselves.
 type client struct {
 	session *mcp.ServerSession
@@ -35,13 +35,13 @@ func clientOf(request *mcp.CallToolRequest) client {
 	return client{traits: digest(request.ClientInfo(), header.Get("Mcp-Session-Id"), header.Get("Authorization"), header.Get("User-Agent"))}
 }
 
-// callKey is the same for calls of one tool with the same arguments.
+// callKey is the same for calls of one caller to one tool with the same arguments.
 type callKey [sha256.Size]byte
 
-func keyOf(tool Tool, raw rawArguments) callKey {
-	given := maps.Clone(raw)
+func (c *Call) key() callKey {
+	given := maps.Clone(c.raw)
 	maps.DeleteFunc(given, func(_ string, value json.RawMessage) bool { return IsNull(value) })
-	return digest(tool.Name, given)
+	return digest(c.caller, c.tool.Name, given)
 }
 
 func digest(values ...any) [sha256.Size]byte {
@@ -50,7 +50,7 @@ func digest(values ...any) [sha256.Size]byte {
 	return [sha256.Size]byte(sum.Sum(nil))
 }
 
-// parked is a job whose caller was told to come back.
+// parked is a job whose client was told to come back.
 type parked struct {
 	*job
 	key      callKey
@@ -97,12 +97,12 @@ func (o *overdueJobs) find(key callKey, owner client) *parked {
 
 // warn fails once for each client that repeats another's overdue change: it
 // may be the same agent with a new session.
-func (o *overdueJobs) warn(key callKey, caller client) error {
+func (o *overdueJobs) warn(key callKey, other client) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, p := range o.jobs {
-		if p.key == key && !slices.Contains(p.warned, caller) {
-			p.warned = append(p.warned, caller)
+		if p.key == key && !slices.Contains(p.warned, other) {
+			p.warned = append(p.warned, other)
 			return &repeatedChangeError{age: ago(p.started), ended: p.hasEnded()}
 		}
 	}

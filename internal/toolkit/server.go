@@ -24,7 +24,9 @@ const (
 // Options configure the tools of a server.
 type Options struct {
 	Landscape *landscape.Landscape
-	Version   string
+	// CallerOf says on whose behalf a call is made. With nil, that is always the local user.
+	CallerOf func(*mcp.CallToolRequest) landscape.Caller
+	Version  string
 	// Mode and the groups are as the user typed them.
 	Mode, EnabledGroups, DisabledGroups string
 	// MaxOutput is the most characters in a result. Zero means 60,000.
@@ -55,6 +57,9 @@ func NewServer(options Options, instructions string, catalogue []Tool) (*mcp.Ser
 	}
 	options.AnswerWithin = cmp.Or(options.AnswerWithin, defaultAnswerWithin)
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	if options.CallerOf == nil {
+		options.CallerOf = func(*mcp.CallToolRequest) landscape.Caller { return landscape.LocalUser }
+	}
 	h := &host{Options: options, selection: selected, catalogue: catalogue}
 
 	server := mcp.NewServer(&mcp.Implementation{Name: "sap-mcp", Version: options.Version}, &mcp.ServerOptions{
@@ -96,7 +101,7 @@ func (h *host) explainHiddenTools(next mcp.MethodHandler) mcp.MethodHandler {
 			call.Params.Name = clip(call.Params.Name) // the SDK repeats an unknown name
 			if advice := h.AdviceIfHidden(call.Params.Name); advice != "" {
 				raw, _ := parseArguments(call.Params.Arguments) // only for the audit log
-				return h.turnAway(ctx, Tool{Name: call.Params.Name}, raw, switchedOffError(advice)).result(h.MaxOutput), nil
+				return h.newCall(Tool{Name: call.Params.Name}, raw, call).turnAway(ctx, switchedOffError(advice)).result(h.MaxOutput), nil
 			}
 		}
 		return next(ctx, method, request)

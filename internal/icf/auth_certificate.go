@@ -1,0 +1,52 @@
+package icf
+
+import (
+	"context"
+	"crypto/tls"
+)
+
+// Certificate logs on with a client certificate.
+type Certificate struct {
+	// Load is called for each TLS handshake in which the server asks for one.
+	Load func(context.Context) (*tls.Certificate, error)
+
+	anonymous
+	wire *wire
+}
+
+func (c *Certificate) attach(w *wire) {
+	c.wire = w
+	w.transport.TLSClientConfig.GetClientCertificate = c.present
+}
+
+// present offers the certificate even if the server names other issuers, whose
+// refusal says more than a logon without any certificate would.
+func (c *Certificate) present(request *tls.CertificateRequestInfo) (*tls.Certificate, error) {
+	c.wire.certificateAsked.Store(true)
+	certificate, err := c.Load(request.Context())
+	if err != nil {
+		return nil, &loadError{err}
+	}
+	return certificate, nil
+}
+
+// loadError carries the fault of a certificate's file out of the handshake.
+type loadError struct{ error }
+
+func (c *Certificate) prepare(_ context.Context, isNew bool) error {
+	if isNew {
+		c.wire.transport.CloseIdleConnections() // each keeps the certificate that it was opened with
+	}
+	return nil
+}
+
+func (c *Certificate) denied(denial *LogonError) {
+	if c.wire.certificateAsked.Load() {
+		denial.restate(CertificateRefused, "SAP refused the logon by certificate%s. "+
+			"Check that the certificate is mapped to a user in this `client` (CERTRULE or EXTID_DN), "+
+			"that the user is not locked, and that a Web Dispatcher in front of SAP passes the certificate on")
+		return
+	}
+	denial.restate(CertificateNotAskedFor, "SAP refused the logon%s and never asked for the client certificate. "+
+		"Have icm/HTTPS/verify_client, or VCLIENT of the port in `url`, set to 1, or log on with a password")
+}

@@ -26,8 +26,8 @@ type Password struct {
 	allowed    bool       // a person asked for a try, but Refusals could not forget
 }
 
-// NamesUser is true: the name goes with the password.
-func (*Password) NamesUser() bool { return true }
+// UserName implements [Authenticator].
+func (p *Password) UserName() string { return p.User }
 
 func (p *Password) attach(w *wire) {
 	// SAP ignores the case of a user name.
@@ -84,7 +84,6 @@ func (p *Password) authorize(header http.Header) error {
 func (p *Password) denied(denial *LogonError) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	denial.User = p.User
 	p.allowed, p.remembered = false, false
 	if p.Refusals != nil && denial.Reason != Redirected {
 		denial.notRemembered = p.Refusals.Remember(p.key())

@@ -8,8 +8,8 @@ import (
 // Authenticator is a way of logging on. Each has a file of its own, named
 // auth_*.go. A value serves one Client, and is safe for concurrent use.
 type Authenticator interface {
-	// NamesUser reports whether SAP can only log on the user that the settings name.
-	NamesUser() bool
+	// UserName is the user that the credentials name. It is empty if only SAP can tell whom they log on.
+	UserName() string
 
 	// attach is called once, before any other of the following.
 	attach(*wire)
@@ -32,7 +32,7 @@ type Authenticator interface {
 // anonymous brings no credentials. An Authenticator embeds it for the steps that it has no part in.
 type anonymous struct{}
 
-func (anonymous) NamesUser() bool                     { return false }
+func (anonymous) UserName() string                    { return "" }
 func (anonymous) attach(*wire)                        {}
 func (anonymous) givenCookies() (jar, error)          { return jar{}, nil }
 func (anonymous) prepare(context.Context, bool) error { return nil }

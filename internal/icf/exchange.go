@@ -120,6 +120,7 @@ func tokenRequired(resp *Response) bool {
 // handleDenial tells refused credentials from a session that has expired.
 func (c *Client) handleDenial(l *logon, req Request, denial *LogonError, loggingOn bool) error {
 	if loggingOn {
+		denial.User = c.auth.UserName()
 		if denial.Reason != UnexpectedPage { // which says nothing of the credentials
 			c.auth.denied(denial)
 		}

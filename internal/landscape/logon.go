@@ -42,7 +42,7 @@ func (s *System) Dial(ctx context.Context) (*icf.Client, error) {
 		return nil, err
 	}
 	options := icf.Options{Endpoint: s.Config.Endpoint, Authenticator: auth, Epoch: &s.shared.epoch}
-	if !auth.NamesUser() {
+	if auth.UserName() == "" {
 		options.Admit = s.admit
 	}
 

@@ -43,7 +43,7 @@ var layers = [][]string{
 	{"abapsql", "dictionary"},
 	{"abap"},
 	{"config"},
-	{"parallel"},
+	{"parallel", "bom"},
 	{"panics"},
 }
 

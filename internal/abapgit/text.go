@@ -11,10 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"sap-mcp/internal/abap"
+	"sap-mcp/internal/bom"
 )
 
 // NotTextError is content that could only be read by guessing its encoding.
@@ -32,11 +30,7 @@ var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 // Text returns a file's content with LF line ends and without a byte order
 // mark. It takes UTF-8, and UTF-16 that has the mark.
 func Text(content []byte) (string, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
-	if err != nil {
-		return "", err
-	}
-	text := lineEnds.Replace(strings.TrimLeft(string(decoded), "\uFEFF"))
+	text := lineEnds.Replace(strings.TrimLeft(string(bom.Decode(content)), "\uFEFF"))
 	// U+FFFD stands for what could not be decoded, unless the file really holds it.
 	wellFormed := utf8.Valid(content)
 	if at := strings.IndexFunc(text, func(r rune) bool { return r == 0 || r == utf8.RuneError && !wellFormed }); at >= 0 {

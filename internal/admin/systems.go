@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -73,9 +72,9 @@ func (a *Admin) deleteSystem(r *http.Request) (any, error) {
 	return done(edit.Notes...), nil
 }
 
-// parseFields takes back what a reply gave out, and the byte order mark of a file from PowerShell.
+// parseFields takes back what a reply gave out.
 func parseFields(body []byte) (config.Fields, error) {
-	fields, err := config.ParseFields(bytes.TrimPrefix(body, []byte("\ufeff")), "status", "notes")
+	fields, err := config.ParseFields(body, "status", "notes")
 	if err != nil {
 		return fields, failure{http.StatusBadRequest, err}
 	}

@@ -5,10 +5,9 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"sap-mcp/internal/bom"
 )
 
 const maxValueFileMiB = 8
@@ -50,8 +49,8 @@ func readValue(path string) (string, error) {
 	if len(data) > maxValueFileMiB<<20 {
 		return "", fmt.Errorf("%s is larger than the limit of %d MiB", path, maxValueFileMiB)
 	}
-	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
-	if err != nil {
+	text := bom.Decode(data)
+	if !utf8.Valid(text) {
 		return "", fmt.Errorf("%s is not UTF-8 text, probably ANSI (Windows-1252): save it as UTF-8", path)
 	}
 	return string(text), nil

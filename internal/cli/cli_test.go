@@ -148,7 +148,7 @@ func TestLargestValueFileIsReadWhole(t *testing.T) {
 
 func TestBadInput(t *testing.T) {
 	isolate(t)
-	write(t, "broken.json", "{\n\"systems\": {},\n}")
+	write(t, "broken.json", "{\n\"systems\": {}\n]")
 	write(t, "ansi.abap", "WRITE '\xfc'.")
 	write(t, "huge.abap", strings.Repeat("*", 8<<20+1))
 	for _, c := range []struct {
@@ -159,8 +159,8 @@ func TestBadInput(t *testing.T) {
 		{"serv", 2, "unexpected argument serv"},
 		{"--port many", 2, "--port"},
 		{"--port 0 --systems none.json", 1, "none.json"},
-		{"--port 0 --systems broken.json", 1, "line 3, column 1: a trailing comma"},
-		{"stdio --systems broken.json", 1, "a trailing comma"},
+		{"--port 0 --systems broken.json", 1, "line 3, column 1: not valid JSON"},
+		{"stdio --systems broken.json", 1, "not valid JSON"},
 		{"--port 0 --behind-proxy", 1, "SAP_MCP_TOKEN"},
 		{"stdio --mode all", 1, "focused"},
 		{"stdio --max-output 0", 2, "SAP_MCP_MAX_OUTPUT"},

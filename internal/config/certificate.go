@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"software.sslmate.com/src/go-pkcs12"
+
+	"sap-mcp/internal/bom"
 )
 
 // Certificate is a system's client certificate. It follows its files, since
@@ -74,11 +76,11 @@ var (
 )
 
 func (s System) parseCertificate(ctx context.Context, certFile, keyFile []byte) (*tls.Certificate, error) {
-	certPEM := withoutBOM(certFile)
+	certPEM := bom.Decode(certFile)
 	if !pemBlock.Match(certPEM) {
 		return s.parsePKCS12(ctx, certFile)
 	}
-	keyPEM, keyHolder := withoutBOM(keyFile), `"client_key"`
+	keyPEM, keyHolder := bom.Decode(keyFile), `"client_key"`
 	if s.ClientKey == "" {
 		keyPEM, keyHolder = certPEM, "it"
 	}

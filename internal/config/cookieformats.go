@@ -21,7 +21,7 @@ func parseCookies(text []byte) ([]*http.Cookie, error) {
 		return nil, errors.New("the file is empty; expected " + cookieForms)
 	case bytes.ContainsRune(text, 0):
 		return nil, errors.New("it is no text, or UTF-16 without a byte order mark; expected " + cookieForms + ", saved as UTF-8")
-	case start[0] == '[' || start[0] == '{':
+	case jsonStart.Match(start):
 		return jsonCookies(text)
 	}
 
@@ -38,6 +38,7 @@ func parseCookies(text []byte) ([]*http.Cookie, error) {
 
 var (
 	lineEnd      = regexp.MustCompile(`\r\n?|\n`)
+	jsonStart    = regexp.MustCompile(`^(\s|//.*\n|(?s:/\*.*?\*/))*[\[{]`)
 	headerName   = regexp.MustCompile(`(?i)^cookie(:|$)`)
 	netscapeMark = regexp.MustCompile(`(?i)^[^\s=]+[\s,;]+"?(TRUE|FALSE)"?[\s,;]`)
 	// netscapeLine has domain, subdomains, path, secure, expiry, name and value. The
@@ -49,12 +50,10 @@ var (
 func cookieLine(line string) ([]*http.Cookie, error) {
 	line = strings.TrimPrefix(strings.TrimSpace(line), "#HttpOnly_")
 	switch {
-	case strings.HasPrefix(line, "#"):
+	case strings.HasPrefix(line, "#"), strings.HasPrefix(line, "//"):
 		return nil, nil
 	case strings.HasPrefix(line, "```"):
-		return nil, errors.New(markdownFence)
-	case strings.HasPrefix(line, "//"):
-		return nil, errors.New("remove this comment")
+		return nil, errors.New("a Markdown fence was copied with the text: remove the lines of ```")
 	case netscapeMark.MatchString(line):
 		cookie, err := netscapeCookie(line)
 		return []*http.Cookie{cookie}, err
@@ -111,10 +110,11 @@ type exportedCookie struct {
 }
 
 func jsonCookies(text []byte) ([]*http.Cookie, error) {
-	document, err := decode(text)
+	parsed, err := parseDocument(text)
 	if err != nil {
 		return nil, err
 	}
+	document := plain(parsed)
 	var export struct {
 		Cookies []exportedCookie `json:"cookies"`
 	}

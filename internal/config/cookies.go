@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"sap-mcp/internal/bom"
 )
 
 const (
@@ -27,7 +29,7 @@ func (s System) ReadCookies() ([]*http.Cookie, error) {
 	if err != nil {
 		return nil, fmt.Errorf(`cannot read "cookie_file": %w`, err)
 	}
-	cookies, err := parseCookies(withoutBOM(data))
+	cookies, err := parseCookies(bom.Decode(data))
 	if err == nil {
 		cookies, err = s.ownCookies(cookies)
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"sap-mcp/internal/bom"
 )
 
 // The cookies taken from any file are this host's and reach SAP as they are.
@@ -14,7 +16,7 @@ func FuzzCookiesReachSAPUnchanged(f *testing.F) {
 	f.Add([]byte(`[{"name": "SAP_SESSIONID_DEV_100", "value": "hunter2", "domain": "dev.example.com", "expires": -1}, {"name": "a", "value": "b c"}]`))
 	system := System{Endpoint: Endpoint{URL: "https://dev.example.com", Client: "100"}}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		cookies, err := parseCookies(withoutBOM(file))
+		cookies, err := parseCookies(bom.Decode(file))
 		if err == nil {
 			cookies, err = system.ownCookies(cookies)
 		}

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"sap-mcp/internal/bom"
 )
 
 const (
@@ -30,7 +32,7 @@ func Load(path string) ([]System, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the systems file: %w", err)
 	}
-	systems, err := parse(data, filepath.Dir(path))
+	systems, err := parse(bom.Decode(data), filepath.Dir(path))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -51,24 +53,16 @@ func read(path string) ([]byte, error) {
 }
 
 // parse reads the file's content. Paths in it are relative to dir.
-func parse(data []byte, dir string) ([]System, error) {
-	entries, err := parseEntries(data)
+func parse(text []byte, dir string) ([]System, error) {
+	document, err := parseDocument(text)
 	if err != nil {
 		return nil, err
 	}
-	return parseSystems(entries, dir)
-}
-
-func parseEntries(data []byte) ([]member, error) {
-	document, err := decode(data)
-	if err != nil {
-		return nil, err
-	}
-	top, err := document.members()
+	top, err := plain(document).members()
 	if err != nil {
 		return nil, fmt.Errorf("%w; the file has the form %s", err, fileShape)
 	}
-	var entries []member
+	var entries object
 	for _, m := range top {
 		if m.name != "systems" {
 			return nil, fmt.Errorf("unknown field %q at the top; the file has the form %s", m.name, fileShape)
@@ -77,13 +71,9 @@ func parseEntries(data []byte) ([]member, error) {
 			return nil, fmt.Errorf(`"systems": %w`, err)
 		}
 	}
-	return entries, nil
-}
-
-func parseSystems(entries []member, dir string) ([]System, error) {
 	var systems []System
 	for _, entry := range entries {
-		system, err := parseSystem(entry, dir)
+		system, err := parseEntry(entry, dir)
 		if err != nil {
 			return nil, fmt.Errorf("system %q: %w", entry.name, err)
 		}
@@ -102,7 +92,7 @@ func checkName(name string) (string, error) {
 	return name, nil
 }
 
-func parseSystem(entry member, dir string) (System, error) {
+func parseEntry(entry member, dir string) (System, error) {
 	if _, err := checkName(entry.name); err != nil {
 		return System{}, err
 	}
@@ -110,14 +100,18 @@ func parseSystem(entry member, dir string) (System, error) {
 	if err != nil {
 		return System{}, err
 	}
+	return parseSystem(entry.name, members, dir)
+}
 
-	s := Defaults(entry.name)
+func parseSystem(name string, members object, dir string) (System, error) {
+	s := Defaults(name)
 	fields := s.fields()
 	given := map[string]bool{}
 	for _, m := range members {
 		set, known := fields[m.name]
 		if !known {
-			return System{}, fmt.Errorf("unknown field %q; the nearest known one is %q", m.name, nearest(m.name, slices.Sorted(maps.Keys(fields))))
+			meant := nearest(m.name, slices.Sorted(maps.Keys(fields)))
+			return System{}, fmt.Errorf("unknown field %q; the nearest known one is %q", m.name, meant)
 		}
 		if m.value.null() {
 			continue

@@ -10,6 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"sap-mcp/internal/bom"
 )
 
 // Why an edit cannot be made, beside a fault in its fields.
@@ -20,13 +24,14 @@ var (
 )
 
 // Edit is a checked change of one system, on the file as it was just now.
-// Other systems keep their text to the letter.
+// All else keeps its text to the letter, and comments stay.
 type Edit struct {
 	Before, After *System // nil where the system is added or removed
 	Notes         []string
 
 	path       string
-	entries    object
+	document   hujson.Value // with LF line ends
+	entries    tree         // the systems in it
 	crlf       bool
 	toKeychain Secret
 }
@@ -40,8 +45,11 @@ func Add(path string, fields Fields) (*Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.entries = append(e.entries, member{value: value("{}")})
-	return e, e.set(len(e.entries)-1, fields)
+	if e.index(fields.Name) >= 0 {
+		return nil, &FieldError{"name", ErrNameTaken}
+	}
+	e.entries.add(fields.Name, &hujson.Object{})
+	return e, e.set(len(e.entries.Members)-1, fields)
 }
 
 // Update prepares a change of the given fields, and of no others.
@@ -59,7 +67,7 @@ func Remove(path, name string) (*Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.entries = slices.Delete(e.entries, at, at+1)
+	e.entries.remove(at)
 	return e, nil
 }
 
@@ -68,21 +76,26 @@ func openEdit(path string) (*Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Edit{path: path}
 	data, err := read(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return e, nil
+		data, err = []byte("{}"), nil
+	}
+	text := bom.Decode(data)
+	e := &Edit{path: path, crlf: bytes.ContainsRune(text, '\r')}
+	if err == nil {
+		_, err = parse(text, filepath.Dir(path))
 	}
 	if err == nil {
-		e.entries, err = parseEntries(data)
-	}
-	if err == nil {
-		_, err = e.systems()
+		e.document, err = parseDocument(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s: %s", ErrBrokenFile, path, err.Error()) // not a FieldError: the field is not one of this edit
 	}
-	e.crlf = bytes.Contains(data, []byte("\r"))
+	top := tree{Object: e.document.Value.(*hujson.Object)}
+	if len(top.Members) == 0 {
+		top.add("systems", &hujson.Object{})
+	}
+	e.entries = top.child(0)
 	return e, nil
 }
 
@@ -90,31 +103,35 @@ func openEditOf(path, name string) (e *Edit, at int, err error) {
 	if e, err = openEdit(path); err != nil {
 		return nil, 0, err
 	}
-	if at = e.index(name); at < 0 {
+	at = e.index(name)
+	if at < 0 {
 		return nil, 0, fmt.Errorf("%w: %.80q", ErrUnknownSystem, name)
 	}
-	before, err := e.parse(e.entries[at])
+	before, err := parseEntry(member{e.entries.name(at), plain(e.entries.Members[at].Value)}, filepath.Dir(e.path))
 	e.Before = &before
 	return e, at, err
 }
 
 func (e *Edit) index(name string) int {
-	return slices.IndexFunc(e.entries, func(m member) bool { return strings.EqualFold(m.name, name) })
+	for at := range e.entries.Members {
+		if strings.EqualFold(e.entries.name(at), name) {
+			return at
+		}
+	}
+	return -1
 }
 
-func (e *Edit) parse(entry member) (System, error) { return parseSystem(entry, filepath.Dir(e.path)) }
-
-func (e *Edit) systems() ([]System, error) { return parseSystems(e.entries, filepath.Dir(e.path)) }
+func (e *Edit) systems() ([]System, error) { return parse(e.document.Pack(), filepath.Dir(e.path)) }
 
 func (e *Edit) set(at int, fields Fields) error {
-	entry := &e.entries[at]
+	entry := &e.entries.Members[at]
 	if fields.Name != "" {
 		if other := e.index(fields.Name); other >= 0 && other != at {
 			return &FieldError{"name", ErrNameTaken}
 		}
-		entry.name = fields.Name
+		entry.Name.Value = hujson.String(fields.Name)
 	}
-	stored, err := entry.value.members()
+	stored, err := plain(entry.Value).members()
 	if err != nil {
 		return err
 	}
@@ -127,18 +144,17 @@ func (e *Edit) set(at int, fields Fields) error {
 		return err
 	}
 	merged = e.keepSafeguards(merged, changes)
-	after, err := e.parse(member{entry.name, merged.render(0)})
+	after, err := parseSystem(e.entries.name(at), merged, filepath.Dir(e.path))
 	if err != nil {
 		return err
 	}
 	e.After = &after
 	// Checked with them, so that an empty client is a fault and not the default; written without.
-	entry.value = slices.DeleteFunc(merged, func(m member) bool { return m.value.null() || m.value.empty() }).render(2)
-	content := e.content()
-	if len(content) > maxFileSize {
+	e.entries.child(at).assign(slices.DeleteFunc(merged, func(m member) bool { return m.value.null() || m.value.empty() }))
+	if len(e.content()) > maxFileSize {
 		return errors.New("the systems file would grow past its limit of 1 MiB")
 	}
-	_, err = parse(content, filepath.Dir(e.path)) // nothing is written that the next start would refuse
+	_, err = e.systems() // nothing is written that the next start would refuse
 	return err
 }
 
@@ -158,11 +174,10 @@ func (e *Edit) keepSafeguards(merged, changes object) object {
 }
 
 func (e *Edit) content() []byte {
-	text := string(object{{"systems", e.entries.render(1)}}.render(0)) + "\n"
 	if e.crlf {
-		text = strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n").Replace(text)
+		return bytes.ReplaceAll(e.document.Pack(), []byte("\n"), []byte("\r\n"))
 	}
-	return []byte(text)
+	return e.document.Pack()
 }
 
 // Save writes the file, as UTF-8, and brings the keychain in line with it.

@@ -71,28 +71,60 @@ func (f edited) password() string {
 const annaAt = `"url": "https://sap.invalid", "username": "ANNA"`
 
 func TestAnEditTouchesOnlyItsFields(t *testing.T) {
-	const other = `{ "url":"https://qas.invalid/",   "client": 1 }`
-	before := "{\"systems\": {\r\n\"QAS\": " + other + ",\r\n\"DEV\": {" + annaAt + `, "password_env": "PW", "ca_bundle": "Prüf.pem", "timeout": 5}}}`
-	want := strings.ReplaceAll(`{
-  "systems": {
-    "QAS": `+other+`,
-    "DEV": {
-      "url": "https://new.invalid",
-      "username": "ANNA",
-      "password_env": "PW",
-      "ca_bundle": "Prüf.pem",
-      "write_packages": ["Z\"*"]
-    }
-  }
-}
+	before := strings.ReplaceAll(`// ours
+{"systems": {
+	"QAS": { "url":"https://qas.invalid/",   "client": 1 },
+	"DEV": { // the sandbox
+		"url": "https://sap.invalid", // until May
+		// "timeout": 90,
+		"timeout": 5, // a slow line
+		"deny_tables": [
+			"PA*", // personnel
+		],
+		"allow_tables": [ "RFCDES" /* agreed */ ],
+		"ca_bundle": "Prüf.pem" // from Basis
+	},
+}}`, "\n", "\r\n")
+	want := strings.ReplaceAll(`// ours
+{"systems": {
+	"QAS": { "url":"https://qas.invalid/",   "client": 1 },
+	"DEV": { // the sandbox
+		"url": "https://new.invalid", // until May
+		// "timeout": 90,
+		// a slow line
+		// personnel
+		"deny_tables": ["HR*"],
+		"allow_tables": [ "RFCDES" /* agreed */ ],
+		"ca_bundle": "Prüf.pem", // from Basis
+		"write_packages": ["Z\"*"]
+	},
+}}
 `, "\n", "\r\n")
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(before)
 	for _, content := range []string{before, "\ufeff" + before, utf16} {
 		f := toEdit(t, content)
-		f.update("dev", `{"write_packages": ["Z\"*"], "timeout": null, "proxy": "", "url": "https://new.invalid"}`)
+		f.update("dev", `{"write_packages": ["Z\"*"], "timeout": null, "proxy": "", "url": "https://new.invalid",
+			"deny_tables": ["HR*"], "allow_tables": ["RFCDES"]}`)
 		if f.text() != want {
 			t.Errorf("got\n%s", f.text())
 		}
+	}
+}
+
+func TestSystemsComeAndGoBetweenComments(t *testing.T) {
+	f := toEdit(t, "{} // mine")
+	for _, name := range []string{"A", "B"} {
+		fields, err := config.ParseFields([]byte(`{"name": "` + name + `", "url": "http://sap.invalid"}`))
+		f.check(err)
+		edit, err := config.Add(f.path, fields)
+		f.check(err)
+		f.check(edit.Save(t.Context()))
+	}
+	edit, err := config.Remove(f.path, "A")
+	f.check(err)
+	f.check(edit.Save(t.Context()))
+	if f.text() != "{\n  \"systems\": {\n    \"B\": {\n      \"url\": \"http://sap.invalid\"\n    }\n  }\n} // mine\n" {
+		t.Errorf("got\n%s", f.text())
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"sap-mcp/internal/bom"
 )
 
 // FieldError is a fault in one field of a system, or in its "name".
@@ -30,7 +32,7 @@ type Fields struct {
 // skipping the ignored names. The values are checked when they are applied.
 func ParseFields(data []byte, ignored ...string) (Fields, error) {
 	var compact bytes.Buffer
-	if json.Compact(&compact, data) != nil { // its message may quote a password
+	if json.Compact(&compact, bom.Decode(data)) != nil { // its message may quote a password
 		return Fields{}, errors.New(`expected a JSON object such as {"name": "DEV", "url": "https://host:44300"}, and this is not valid JSON`)
 	}
 	members, err := value(compact.Bytes()).members()
@@ -84,20 +86,6 @@ func (o object) with(changes object) object {
 		}
 	}
 	return o
-}
-
-// render puts each member on a line of its own, with its value as it was written.
-func (o object) render(depth int) value {
-	if len(o) == 0 {
-		return value("{}")
-	}
-	indent := strings.Repeat("  ", depth)
-	lines := make([]string, len(o))
-	for i, m := range o {
-		name, _ := json.Marshal(m.name) // a string always marshals
-		lines[i] = fmt.Sprintf("%s  %s: %s", indent, name, m.value)
-	}
-	return value("{\n" + strings.Join(lines, ",\n") + "\n" + indent + "}")
 }
 
 // MaskedProxy is the proxy with *** for its credentials.

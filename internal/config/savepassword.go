@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func (e *Edit) placePassword(stored, changes object) (object, error) {
 	merged := stored.with(changes)
 
 	if e.Before != nil && !changes.sets(inFile) {
-		after, err := e.parse(member{e.Before.Name, merged.without(inFile).render(0)})
+		after, err := parseSystem(e.Before.Name, merged.without(inFile), filepath.Dir(e.path))
 		if err != nil {
 			return nil, err
 		}

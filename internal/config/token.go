@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"sap-mcp/internal/bom"
 )
 
 var tokenForm = regexp.MustCompile(`^[\w-]{26,200}$`)
@@ -34,7 +36,7 @@ func readToken(path string) (Secret, error) {
 	if err != nil {
 		return "", err
 	}
-	text := strings.TrimSpace(strings.TrimPrefix(string(content), "\ufeff"))
+	text := strings.TrimSpace(string(bom.Decode(content)))
 	if !tokenForm.MatchString(text) {
 		return "", errors.New("a token is 26 to 200 letters and digits; delete the file to get a new one")
 	}

@@ -1,16 +1,17 @@
 package config
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"strings"
 	"unicode"
+
+	"github.com/tailscale/hujson"
 )
 
-// value is a piece of well-formed JSON. Errors about it name its kind and
+// value is a piece of compact, standard JSON. Errors about it name its kind and
 // never its content, which may be a password in the wrong place.
 type value []byte
 
@@ -39,19 +40,16 @@ func (v value) null() bool { return string(v) == "null" }
 
 // members lists an object in the order written. It refuses a repeated name,
 // where encoding/json would let the last one win unseen.
-func (v value) members() ([]member, error) {
-	dec := json.NewDecoder(bytes.NewReader(v))
-	if open, err := dec.Token(); err != nil || open != json.Delim('{') {
+func (v value) members() (object, error) {
+	parsed, err := hujson.Parse(v)
+	list, ok := parsed.Value.(*hujson.Object)
+	if err != nil || !ok {
 		return nil, v.mismatch("an object in { }")
 	}
-	var members []member
+	var members object
 	seen := map[string]string{}
-	for dec.More() {
-		key, err := dec.Token()
-		if err != nil {
-			return nil, err
-		}
-		name := key.(string)
+	for _, m := range list.Members {
+		name := m.Name.Value.(hujson.Literal).String()
 		if first, repeated := seen[strings.ToUpper(name)]; repeated {
 			if first != name {
 				return nil, fmt.Errorf("%q and %q differ only in letter case: remove or rename one", first, name)
@@ -59,12 +57,7 @@ func (v value) members() ([]member, error) {
 			return nil, fmt.Errorf("%q appears twice: remove or rename one", name)
 		}
 		seen[strings.ToUpper(name)] = name
-
-		var raw json.RawMessage
-		if err := dec.Decode(&raw); err != nil {
-			return nil, err
-		}
-		members = append(members, member{name, value(raw)})
+		members = append(members, member{name, v[m.Value.StartOffset:m.Value.EndOffset]})
 	}
 	return members, nil
 }

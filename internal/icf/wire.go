@@ -21,6 +21,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"sap-mcp/internal/bom"
 	"sap-mcp/internal/config"
 )
 
@@ -105,7 +106,7 @@ func newTLSConfig(o config.Endpoint) (*tls.Config, error) {
 		return nil, fmt.Errorf("cannot read `ca_bundle`; correct the path: %w", err)
 	}
 	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(bytes.TrimPrefix(bundle, []byte("\uFEFF"))) {
+	if !roots.AppendCertsFromPEM(bom.Decode(bundle)) {
 		return nil, fmt.Errorf("`ca_bundle` %s holds no certificate; export it as PEM (Base-64 encoded X.509)", o.CABundle)
 	}
 	return &tls.Config{RootCAs: roots}, nil

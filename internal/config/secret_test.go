@@ -31,15 +31,15 @@ func TestSecretStaysHidden(t *testing.T) {
 func TestResolvePassword(t *testing.T) {
 	t.Setenv("TEST_PASSWORD", "from the variable")
 	for want, s := range map[string]config.System{
-		"written":           {Password: "written"},
-		"from the variable": {PasswordEnv: "TEST_PASSWORD"},
+		"written":           {Account: config.Account{Password: "written"}},
+		"from the variable": {Account: config.Account{PasswordEnv: "TEST_PASSWORD"}},
 	} {
 		if got, err := s.ResolvePassword(t.Context()); err != nil || got.Reveal() != want {
 			t.Errorf("got %q, %v; want %q", got.Reveal(), err, want)
 		}
 	}
 	for want, s := range map[string]config.System{
-		"TEST_UNSET, which is not set": {Name: "DEV", PasswordEnv: "TEST_UNSET"},
+		"TEST_UNSET, which is not set": {Name: "DEV", Account: config.Account{PasswordEnv: "TEST_UNSET"}},
 		"system DEV has no password":   {Name: "DEV"},
 	} {
 		if _, err := s.ResolvePassword(t.Context()); err == nil || !strings.Contains(err.Error(), want) {

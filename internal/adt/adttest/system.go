@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"sap-mcp/internal/config"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/recordings"
@@ -51,7 +52,10 @@ func NewSystem(t *testing.T, replies ...Reply) *System {
 	system := &System{replies: replies}
 	server := httptest.NewServer(system)
 	t.Cleanup(server.Close)
-	conn, err := icf.New(icf.Options{URL: server.URL, Client: "001", Username: "DEVELOPER", Password: "secret"})
+	conn, err := icf.New(icf.Options{
+		Endpoint:      config.Endpoint{URL: server.URL, Client: "001"},
+		Authenticator: &icf.Password{User: "DEVELOPER", Password: "secret"},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

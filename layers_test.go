@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"store", "policy", "abapgit"},
 	{"adt/debugger"},
 	{"adt"},
-	{"adt/dumps", "adt/traces"},
+	{"adt/documents", "adt/dumps", "adt/traces"},
 	{"adt/runs"},
 	{"adt/wire"},
 	{"icf", "object"},

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"sap-mcp/internal/adt/documents"
 	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/dictionary"
 	"sap-mcp/internal/icf"
@@ -50,7 +51,7 @@ func (o NewObject) Validate() error {
 	case strings.ContainsAny(o.Description, "\r\n"):
 		return fmt.Errorf("the description of %s must be one line", o.Object)
 	case o.Type == object.ServiceBinding:
-		return validateBinding(o.Binding)
+		return documents.ValidateBinding(o.Binding)
 	case o.Type == object.Behavior:
 		_, err := extendedBehavior(o.Source)
 		return err
@@ -74,11 +75,15 @@ func (w *Writer) Create(ctx context.Context, obj NewObject, author Author, reque
 	if kind.Is(object.ExactMediaType) {
 		contentType = wire.Vendor(kind.MediaType)
 	}
+	body, err := obj.document(author)
+	if err != nil {
+		return err
+	}
 	post := icf.Request{
 		Method: http.MethodPost, Path: obj.Collection(), Query: inRequest(url.Values{}, request), Changes: true, Locks: true,
-		Accept: acceptOf(obj.Type), ContentType: contentType, Body: obj.document(author),
+		Accept: acceptOf(obj.Type), ContentType: contentType, Body: body,
 	}
-	_, err := w.conn.Do(ctx, post)
+	_, err = w.conn.Do(ctx, post)
 	if kind.OldMediaType != "" && wire.HasStatus(err, http.StatusUnsupportedMediaType) {
 		post.ContentType = wire.Vendor(kind.OldMediaType)
 		_, err = w.conn.Do(ctx, post)
@@ -99,7 +104,7 @@ func inRequest(query url.Values, request string) url.Values {
 	return query
 }
 
-func (o NewObject) document(author Author) []byte {
+func (o NewObject) document(author Author) ([]byte, error) {
 	kind := o.Type.Kind()
 	body := wire.Node("o:"+kind.Creation.Element).
 		With("xmlns:o", "http://www.sap.com/"+kind.Creation.Namespace).With("xmlns:adtcore", wire.CoreNamespace).
@@ -120,13 +125,13 @@ func (o NewObject) document(author Author) []byte {
 	default:
 		body.Children = []wire.Element{named("adtcore:packageRef", o.Package)}
 	}
-	if o.Type == object.ServiceBinding {
-		body.Children = append(body.Children, bindingElements(&body, o.Binding)...)
-	}
 	if attribute := kind.Variant.Attribute; attribute != "" {
 		body = body.With("o:"+attribute, kind.VariantOf(o.Source))
 	}
-	return body.Document()
+	if o.Type == object.ServiceBinding {
+		return documents.WithBinding(body.Document(), o.Binding)
+	}
+	return body.Document(), nil
 }
 
 // packageElements come in the order that SAP insists on, the empty ones too.

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	"sap-mcp/internal/adt/documents"
 	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/dictionary"
 	"sap-mcp/internal/icf"
@@ -21,7 +22,7 @@ type Publication struct {
 }
 
 // Validate refuses a binding whose jobs are unknown.
-func (p Publication) Validate() error { return requireOData(p.Binding) }
+func (p Publication) Validate() error { return documents.RequireOData(p.Binding) }
 
 // JobResult is SAP's verdict on a publication. A failure has status 200 too.
 type JobResult struct {

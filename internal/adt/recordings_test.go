@@ -1,7 +1,6 @@
 package adt
 
 import (
-	"reflect"
 	"testing"
 	"time"
 
@@ -12,39 +11,17 @@ import (
 	"sap-mcp/internal/recordings"
 )
 
-func TestRecordedFormsReadRightAndGoBackAsTheyCame(t *testing.T) {
+func TestRecordedDocumentsHaveMetadata(t *testing.T) {
 	t.Parallel()
-	for name, want := range map[string]struct {
-		typ       object.Type
-		pkg, text string
-		state     FormState
-	}{
-		"dictionary/data-element-750.xml": {typ: object.DataElement, pkg: "SZS", text: "description: Mandant\ntype: domain MANDT\n" +
-			"short: Mandant\nmedium(15): Mandant\nlong(20): Mandant\nheading(3): Mdt\ncomponent_name: CLIENT\n"},
-		"dictionary/domain-with-value-table.xml": {typ: object.Domain, pkg: "SABP",
-			text: "description: Mandant (Schluesselfeld in mandantenabh. Tabellen)\ntype: abap.clnt\noutput_length: 3\nvalue_table: T000\n"},
-		"dictionary/table-type.xml": {typ: object.TableType, pkg: "SLDAPSYNC",
-			text: "description: Tabelle mit Strings\nrow: abap.string\naccess: standard\nkey: non-unique standard\n"},
-		"objects/message-class.xml": {typ: object.MessageClass, pkg: "$TMP", text: "description: Testing messages\n000: &\n001: Repository not found\n"},
-		"objects/service-binding.xml": {typ: object.ServiceBinding, pkg: "/DMO/FLIGHT_DRAFT", state: FormState{Published: true},
-			text: "description: Service Binding Travel Draft Scenario\nbinding: ODATA V4 UI\nservice /DMO/UI_TRAVEL_D_D 0001: /DMO/UI_TRAVEL_D_D\n"},
+	for name, want := range map[string][]string{
+		"dictionary/data-element-750.xml":        {string(object.DataElement), "SZS", "active"},
+		"dictionary/domain-with-value-table.xml": {string(object.Domain), "SABP", "active"},
+		"dictionary/table-type.xml":              {string(object.TableType), "SLDAPSYNC", "active"},
+		"objects/message-class.xml":              {string(object.MessageClass), "$TMP", "active"},
+		"objects/service-binding.xml":            {string(object.ServiceBinding), "/DMO/FLIGHT_DRAFT", "active"},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			body := recordings.Read(t, name)
-			metadata, err := parseMetadata(body)
-			adttest.WantRead(t, []string{string(metadata.Type), metadata.Package, string(metadata.State.Version)}, err, []string{string(want.typ), want.pkg, "active"})
-			source, err := parseForm(metadata.Object, body)
-			adttest.WantRead(t, source, err, Source{Part: metadata.Main(), Text: want.text, Form: want.state})
-
-			document, _ := wire.ParseTree(body)
-			document.Set("adtcore:language", metadata.MasterLanguage) // only then is a save allowed
-			sent, err := form{Source: source, body: document.Document()}.with(source.Text)
-			document.Replace("messages") // SAP merges, so unchanged ones are not sent
-			if got, _ := wire.ParseTree(sent); err != nil || !reflect.DeepEqual(got, document) {
-				t.Errorf("sent %s (%v)", sent, err)
-			}
-		})
+		metadata, err := parseMetadata(recordings.Read(t, name))
+		adttest.WantRead(t, []string{string(metadata.Type), metadata.Package, string(metadata.State.Version)}, err, want)
 	}
 }
 

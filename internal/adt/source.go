@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sap-mcp/internal/abap"
+	"sap-mcp/internal/adt/documents"
 	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
@@ -21,7 +22,7 @@ type Source struct {
 	object.Part
 	Text string
 	ETag string // empty for a form
-	Form FormState
+	Form documents.State
 	// Settled means that any later save will get another ETag.
 	Settled bool
 }

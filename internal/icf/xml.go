@@ -13,20 +13,15 @@ const maxDepth = 1000
 // maxElements is 10,000 rows of 200 columns. Each costs memory of its own, however short.
 const maxElements = 2 << 20
 
-// XMLTokens yields the raw tokens of a reply, unless it is nested too deeply or has too many.
-type XMLTokens struct {
+// xmlTokens yields the raw tokens of a reply, unless it is nested too deeply or has too many.
+type xmlTokens struct {
 	decoder  *xml.Decoder
 	depth    int
 	elements int
 }
 
-// NewXMLTokens starts at the beginning of a reply.
-func NewXMLTokens(body []byte) *XMLTokens {
-	return &XMLTokens{decoder: xml.NewDecoder(bytes.NewReader(disguise(body)))}
-}
-
 // Token implements [xml.TokenReader]. Names keep their prefixes.
-func (x *XMLTokens) Token() (xml.Token, error) {
+func (x *xmlTokens) Token() (xml.Token, error) {
 	token, err := x.decoder.RawToken()
 	switch token.(type) {
 	case xml.StartElement:
@@ -44,5 +39,5 @@ func (x *XMLTokens) Token() (xml.Token, error) {
 
 // UnmarshalXML is [xml.Unmarshal] for a reply.
 func UnmarshalXML(body []byte, into any) error {
-	return xml.NewTokenDecoder(NewXMLTokens(body)).Decode(into)
+	return xml.NewTokenDecoder(&xmlTokens{decoder: xml.NewDecoder(bytes.NewReader(DisguiseXML(body)))}).Decode(into)
 }

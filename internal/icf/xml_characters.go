@@ -24,7 +24,17 @@ func needsDisguise(r rune) bool {
 
 var characterReference = regexp.MustCompile(`^&#(?:x([0-9a-fA-F]{1,8})|([0-9]{1,8}));`)
 
-func disguise(body []byte) []byte {
+// Disguise hides the forbidden characters of a plain text, in which &#15; stands for itself.
+func Disguise(text string) string {
+	parts := strings.Split(text, "&")
+	for i, part := range parts {
+		parts[i] = string(DisguiseXML([]byte(part)))
+	}
+	return strings.Join(parts, "&")
+}
+
+// DisguiseXML hides the forbidden characters of a document, and the references to them.
+func DisguiseXML(body []byte) []byte {
 	var out []byte
 	copied, inCDATA := 0, false
 	for at := 0; at < len(body); {
@@ -74,17 +84,18 @@ func revealToken(token xml.Token) xml.Token {
 	switch token := token.(type) {
 	case xml.StartElement:
 		for i, a := range token.Attr {
-			token.Attr[i].Value = reveal(a.Value)
+			token.Attr[i].Value = Reveal(a.Value)
 		}
 	case xml.CharData:
 		if bytes.ContainsRune(token, mark) {
-			return xml.CharData(reveal(string(token)))
+			return xml.CharData(Reveal(string(token)))
 		}
 	}
 	return token
 }
 
-func reveal(text string) string {
+// Reveal brings back what was disguised.
+func Reveal(text string) string {
 	if !strings.ContainsRune(text, mark) {
 		return text
 	}

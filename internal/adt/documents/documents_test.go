@@ -1,16 +1,18 @@
-package adt
+package documents
 
 import (
-	"reflect"
+	"encoding/xml"
+	"regexp"
 	"strings"
 	"testing"
 
-	"sap-mcp/internal/adt/wire"
+	"sap-mcp/internal/adt/adttest"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/recordings"
 )
 
-// formShapes follow the documents that SAP sends, with {root} for the attributes and links that all have.
-var formShapes = map[object.Type]struct{ document, want string }{
+// shapes follow the documents that SAP sends, with {root} for the attributes and links that all have.
+var shapes = map[object.Type]struct{ document, want string }{
 	object.Domain: {`<doma:domain xmlns:doma="http://www.sap.com/dictionary/domain" {root}<doma:content>
 		<doma:typeInformation><doma:datatype>CHAR</doma:datatype><doma:length>000004</doma:length><doma:decimals>000000</doma:decimals></doma:typeInformation>
 		<doma:outputInformation><doma:length>000004</doma:length><doma:style>00</doma:style><doma:conversionExit/><doma:signExists>false</doma:signExists>
@@ -47,59 +49,125 @@ var formShapes = map[object.Type]struct{ document, want string }{
 		"binding: ODATA V4 UI\nservice ZUI_DOCK_O4 0001: ZUI_DOCK\n"},
 }
 
-const formRoot = `xmlns:adtcore="http://www.sap.com/adt/core" adtcore:name="ZDOCK" adtcore:description="Docks" adtcore:version="active"
+const commonRoot = `xmlns:adtcore="http://www.sap.com/adt/core" adtcore:name="ZDOCK" adtcore:description="Docks" adtcore:version="active"
 	adtcore:language="EN" adtcore:masterLanguage="EN" adtcore:masterSystem="DEV" adtcore:abapLanguageVersion="standard">
 	<atom:link xmlns:atom="http://www.w3.org/2005/Atom" href="versions" rel="http://www.sap.com/adt/relations/versions"/>
 	<adtcore:packageRef adtcore:name="ZYARD"/>`
 
-func TestFormsGoBackAsTheyCame(t *testing.T) {
+func TestRecordedDocumentsReadRightAndGoBackAsTheyCame(t *testing.T) {
 	t.Parallel()
-	for typ, shape := range formShapes {
-		t.Run(typ.Label(), func(t *testing.T) {
+	for name, want := range map[string]struct {
+		typ   object.Type
+		text  string
+		state State
+	}{
+		"dictionary/data-element-750.xml": {typ: object.DataElement, text: "description: Mandant\ntype: domain MANDT\n" +
+			"short: Mandant\nmedium(15): Mandant\nlong(20): Mandant\nheading(3): Mdt\ncomponent_name: CLIENT\n"},
+		"dictionary/domain-with-value-table.xml": {typ: object.Domain,
+			text: "description: Mandant (Schluesselfeld in mandantenabh. Tabellen)\ntype: abap.clnt\noutput_length: 3\nvalue_table: T000\n"},
+		"dictionary/table-type.xml": {typ: object.TableType,
+			text: "description: Tabelle mit Strings\nrow: abap.string\naccess: standard\nkey: non-unique standard\n"},
+		"objects/message-class.xml": {typ: object.MessageClass, text: "description: Testing messages\n000: &\n001: Repository not found\n"},
+		"objects/service-binding.xml": {typ: object.ServiceBinding, state: State{Published: true},
+			text: "description: Service Binding Travel Draft Scenario\nbinding: ODATA V4 UI\nservice /DMO/UI_TRAVEL_D_D 0001: /DMO/UI_TRAVEL_D_D\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			f := form{body: []byte(strings.Replace(shape.document, "{root}", formRoot, 1))}
-			var err error
-			if f.Source, err = parseForm(object.Object{Type: typ}, f.body); err != nil || !strings.Contains(f.Text, shape.want) || f.IsDraft() {
-				t.Fatalf("got %s (%v), want an active text with\n%s", f.Text, err, shape.want)
-			}
-			sent, err := f.with(f.Text)
-			if err != nil {
-				t.Fatal(err)
-			}
-			want, _ := wire.ParseTree(f.body)
-			want.Replace("messages") // SAP merges, so unchanged ones are not sent
-			if got, err := wire.ParseTree(sent); err != nil || !reflect.DeepEqual(got, want) {
-				t.Errorf("sent %s (%v)", sent, err)
-			}
+			body := recordings.Read(t, name)
+			text, state, err := Parse(want.typ, body)
+			adttest.WantRead(t, []any{text, state}, err, []any{want.text, want.state})
+
+			document, _ := parseTree(body)
+			document.setCore("language", document.core("masterLanguage")) // only then is a save allowed
+			wantSentBack(t, want.typ, document.bytes(), text)
 		})
 	}
 }
 
-func TestADamagedFormIsNoEmptyOne(t *testing.T) {
+// wantSentBack saves a document's own text. The decoder of package xml judges the result, since it shares nothing with etree's writer.
+func wantSentBack(t *testing.T, typ object.Type, body []byte, text string) {
+	t.Helper()
+	sent, err := WithText(typ, body, text)
+	adttest.WantRead(t, decode(t, sent), err, decode(t, body))
+}
+
+type node struct {
+	XMLName    xml.Name
+	Attributes []xml.Attr `xml:",any,attr"`
+	Text       string     `xml:",chardata"`
+	Children   []node     `xml:",any"`
+	Messages   struct{}   `xml:"messages"` // SAP merges, so unchanged ones are not sent
+}
+
+func decode(t *testing.T, body []byte) (root node) {
+	t.Helper()
+	if err := xml.Unmarshal(regexp.MustCompile(`>\s+<`).ReplaceAll(body, []byte("><")), &root); err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
+
+func sample(typ object.Type, replacements ...string) []byte {
+	return []byte(strings.NewReplacer(replacements...).Replace(strings.Replace(shapes[typ].document, "{root}", commonRoot, 1)))
+}
+
+func TestDocumentsGoBackAsTheyCame(t *testing.T) {
+	t.Parallel()
+	for typ, shape := range shapes {
+		t.Run(typ.Label(), func(t *testing.T) {
+			t.Parallel()
+			body := sample(typ, "ZYARD", "a&#9;&#10;&#13;&quot;&lt;&amp;#15;")
+			text, state, err := Parse(typ, body)
+			if err != nil || !strings.Contains(text, shape.want) || state.Draft {
+				t.Fatalf("got %s (%v), want an active text with\n%s", text, err, shape.want)
+			}
+			wantSentBack(t, typ, body, text)
+		})
+	}
+}
+
+func TestADamagedDocumentIsNoEmptyOne(t *testing.T) {
 	t.Parallel()
 	for body, typ := range map[string]object.Type{
 		"": object.Domain, "<html/>": object.MessageClass, "<mc:messageClass><mc:messages/>": object.MessageClass, "<d:domain></d:content>": object.Domain,
 		"<wbobj/>": object.DataElement, "<tableType/>": object.TableType, "<serviceBinding/>": object.ServiceBinding,
 		"<wbobj><dataElement><typeKind>novel</typeKind></dataElement></wbobj>": object.DataElement,
 	} {
-		if source, err := parseForm(object.Object{Type: typ}, []byte(body)); err == nil {
-			t.Errorf("%q reads as %q", body, source.Text)
+		if text, _, err := Parse(typ, []byte(body)); err == nil {
+			t.Errorf("%q reads as %q", body, text)
 		}
 	}
 }
 
-func TestAControlCharacterInAFormIsNeverReplaced(t *testing.T) {
+func TestAControlCharacterIsNeverReplaced(t *testing.T) {
 	t.Parallel()
-	document := strings.Replace(formShapes[object.Domain].document, "{root}", formRoot, 1)
-	f := form{body: []byte(strings.NewReplacer("Docks", "Do&#15;cks", "ZYARD", "ZY\x01ARD").Replace(document))}
-	var err error
-	if f.Source, err = parseForm(object.Object{Type: object.Domain}, f.body); err != nil || !strings.Contains(f.Text, `"Do\x0fcks"`) {
-		t.Fatalf("got %s (%v)", f.Text, err)
+	body := sample(object.Domain, "Docks", "Do&#15;cks", "ZYARD", "ZY\x01ARD")
+	text, _, err := Parse(object.Domain, body)
+	if err != nil || !strings.Contains(text, `"Do\x0fcks"`) {
+		t.Fatalf("got %s (%v)", text, err)
 	}
-	if sent, err := f.with(f.Text); err == nil || !strings.Contains(err.Error(), "control character") {
+	if sent, err := WithText(object.Domain, body, text); err == nil || !strings.Contains(err.Error(), "control character") {
 		t.Errorf("sent %q (%v)", sent, err)
 	}
-	if sent, err := f.with(strings.Replace(f.Text, `\x0f`, "", 1)); err != nil || !strings.Contains(string(sent), "ZY\x01ARD") {
+	sent, err := WithText(object.Domain, body, strings.Replace(text, `\x0f`, "", 1))
+	if err != nil || !strings.Contains(string(sent), "ZY\x01ARD") {
 		t.Errorf("what the text does not show went back as %q (%v)", sent, err)
+	}
+}
+
+func TestTextsComeBackAsTheyWereSet(t *testing.T) {
+	t.Parallel()
+	const text = "&#15; \uFDD0a \uFFFE \xff\r\n\t<![CDATA[\x01"
+	document, _ := parseTree([]byte("<a:b/>"))
+	document.set("c", text).setText(text)
+	got, err := parseTree(document.bytes())
+	adttest.WantRead(t, []string{got.attribute("c"), got.text()}, err, []string{text, text})
+}
+
+func TestADocumentPastTheLimitIsRefused(t *testing.T) {
+	t.Parallel()
+	body := "<domain>" + strings.Repeat("<a>", 1000) + strings.Repeat("</a>", 1000) + "</domain>"
+	if _, _, err := Parse(object.Domain, []byte(body)); err == nil || !strings.Contains(err.Error(), "limit of 1000") {
+		t.Errorf("got %v", err)
 	}
 }

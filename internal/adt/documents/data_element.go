@@ -1,11 +1,10 @@
-package adt
+package documents
 
 import (
 	"cmp"
 	"errors"
 	"slices"
 
-	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/dictionary"
 )
 
@@ -14,25 +13,25 @@ var dataElementKinds = map[dictionary.Kind]string{
 	dictionary.RefToDictionary: "refToDictionaryType", dictionary.RefToClass: "refToClifType",
 }
 
-func elementTypeSlots(t *dictionary.Type) []wire.Slot {
-	return append([]wire.Slot{wire.WordSlot("typeKind", &t.Kind, dataElementKinds), wire.TextSlot("typeName", &t.Name)},
+func elementTypeSlots(t *dictionary.Type) []slot {
+	return append([]slot{wordSlot("typeKind", &t.Kind, dataElementKinds), textSlot("typeName", &t.Name)},
 		builtInSlots(&t.BuiltIn, "dataType", "dataTypeLength", "dataTypeDecimals")...)
 }
 
-func labelSlots(name string, l *dictionary.Label, limit int) []wire.Slot {
-	return []wire.Slot{wire.TextSlot(name+"FieldLabel", &l.Text), wire.NumberSlot(name+"FieldLength", &l.Length, 2), wire.NumberSlot(name+"FieldMaxLength", &limit, 2)}
+func labelSlots(name string, l *dictionary.Label, limit int) []slot {
+	return []slot{textSlot(name+"FieldLabel", &l.Text), numberSlot(name+"FieldLength", &l.Length, 2), numberSlot(name+"FieldMaxLength", &limit, 2)}
 }
 
-func dataElementSlots(e *dictionary.DataElement) []wire.Slot {
+func dataElementSlots(e *dictionary.DataElement) []slot {
 	return slices.Concat(
 		elementTypeSlots(&e.Type),
 		labelSlots("short", &e.Short, dictionary.MaxShort), labelSlots("medium", &e.Medium, dictionary.MaxMedium),
 		labelSlots("long", &e.Long, dictionary.MaxLong), labelSlots("heading", &e.Heading, dictionary.MaxHeading),
-		[]wire.Slot{
-			wire.TextSlot("searchHelp", &e.SearchHelp), wire.TextSlot("searchHelpParameter", &e.SearchHelpParameter),
-			wire.TextSlot("setGetParameter", &e.ParameterID), wire.TextSlot("defaultComponentName", &e.ComponentName),
-			wire.FlagSlot("deactivateInputHistory", &e.NoInputHistory), wire.FlagSlot("changeDocument", &e.ChangeDocument),
-			wire.FlagSlot("leftToRightDirection", &e.LeftToRight), wire.FlagSlot("deactivateBIDIFiltering", &e.NoBidiFiltering),
+		[]slot{
+			textSlot("searchHelp", &e.SearchHelp), textSlot("searchHelpParameter", &e.SearchHelpParameter),
+			textSlot("setGetParameter", &e.ParameterID), textSlot("defaultComponentName", &e.ComponentName),
+			flagSlot("deactivateInputHistory", &e.NoInputHistory), flagSlot("changeDocument", &e.ChangeDocument),
+			flagSlot("leftToRightDirection", &e.LeftToRight), flagSlot("deactivateBIDIFiltering", &e.NoBidiFiltering),
 		},
 	)
 }
@@ -51,24 +50,24 @@ func declared(t dictionary.Type) dictionary.Type {
 	}
 }
 
-func readDataElement(document *wire.Element) (dictionary.DataElement, error) {
-	e := dictionary.DataElement{Description: document.Core("description")}
-	if document.Index("dataElement") < 0 {
+func readDataElement(document element) (dictionary.DataElement, error) {
+	e := dictionary.DataElement{Description: document.core("description")}
+	if !document.has("dataElement") {
 		return e, errors.New("it holds no data element")
 	}
-	err := document.Child("dataElement").Read(dataElementSlots(&e)...)
+	err := document.child("dataElement").read(dataElementSlots(&e)...)
 	e.Type = declared(e.Type)
 	return e, err
 }
 
-func writeDataElement(document *wire.Element, old, e dictionary.DataElement) error {
-	content := document.Child("dataElement")
+func writeDataElement(document element, old, e dictionary.DataElement) error {
+	content := document.child("dataElement")
 	if e.Type == old.Type { // then it goes back with what SAP has derived
-		if err := content.Read(elementTypeSlots(&e.Type)...); err != nil {
+		if err := content.read(elementTypeSlots(&e.Type)...); err != nil {
 			return err
 		}
 	}
 	e.Type.Kind = cmp.Or(e.Type.Kind, dictionary.OfDomain)
-	content.Write(dataElementSlots(&e)...)
+	content.write(dataElementSlots(&e)...)
 	return nil
 }

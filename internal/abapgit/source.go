@@ -78,7 +78,7 @@ func ParseSource(name FileName, text string, beside func(FileName) (string, erro
 	if !name.IsSource() {
 		read := s.readTable
 		if IsInXML(name.Type) && name.Type != "TABL" && name.Extra == "" {
-			read = s.readForm
+			read = s.readDocument
 		}
 		err := read(name)
 		return s, err

@@ -16,8 +16,8 @@ import (
 type Lock struct {
 	Object object.Object
 	LockTerms
-	session *icf.Session
-	form    form // as last read, for a save to change
+	session  *icf.Session
+	document document // as last read, for a save to change
 }
 
 // LockTerms is SAP's answer to a lock request. Its MODIFICATION_SUPPORT is
@@ -56,18 +56,18 @@ func parseLockTerms(body []byte) (LockTerms, error) {
 
 // Source reads the text that a save would replace: the draft if there is one.
 func (l *Lock) Source(ctx context.Context, include object.Include) (Source, error) {
-	if l.Object.Type.IsForm() {
+	if l.Object.Type.IsDocument() {
 		var err error
-		l.form, err = readForm(ctx, l.session, l.Object, object.Inactive)
-		return l.form.Source, err
+		l.document, err = readDocument(ctx, l.session, l.Object, object.Inactive)
+		return l.document.Source, err
 	}
 	return readSource(ctx, l.session, object.Part{Object: l.Object, Include: include}, object.Inactive)
 }
 
 // Save stores text as the draft of one source.
 func (l *Lock) Save(ctx context.Context, include object.Include, text, request string) error {
-	if l.Object.Type.IsForm() {
-		return l.saveForm(ctx, text, request)
+	if l.Object.Type.IsDocument() {
+		return l.saveDocument(ctx, text, request)
 	}
 	return l.send(ctx, request, icf.Request{
 		Method: http.MethodPut, Path: object.Part{Object: l.Object, Include: include}.SourceURI(), Accept: "text/plain", ContentType: wire.PlainText, Body: []byte(text),

@@ -20,9 +20,9 @@ import (
 // Source is the text of one part, with LF line ends.
 type Source struct {
 	object.Part
-	Text string
-	ETag string // empty for a form
-	Form documents.State
+	Text     string
+	ETag     string // empty for a document
+	Document documents.State
 	// Settled means that any later save will get another ETag.
 	Settled bool
 }
@@ -30,7 +30,7 @@ type Source struct {
 // IsDraft reports whether SAP served an inactive version. The ETag tells: a
 // timestamp of 14 digits is followed by 000 for a draft and 001 otherwise.
 func (s Source) IsDraft() bool {
-	return s.Form.Draft || len(s.ETag) >= 17 && s.ETag[14:17] == "000"
+	return s.Document.Draft || len(s.ETag) >= 17 && s.ETag[14:17] == "000"
 }
 
 // Source reads one part.
@@ -49,9 +49,9 @@ func readSource(ctx context.Context, via icf.Sender, part object.Part, version o
 
 func refreshSource(ctx context.Context, via icf.Sender, known Source, version object.Version) (Source, error) {
 	part := known.Part
-	if part.Type.IsForm() {
-		form, err := readForm(ctx, via, part.Object, version)
-		return form.Source, err
+	if part.Type.IsDocument() {
+		document, err := readDocument(ctx, via, part.Object, version)
+		return document.Source, err
 	}
 	request := wire.Get(part.SourceURI(), "text/plain", versionQuery(version))
 	if known.ETag != "" {

@@ -53,7 +53,7 @@ func (c *Changer) Clone(ctx context.Context, in Clone) (Outcome, error) {
 		return Outcome{}, err
 	}
 	creation.Structure = original.Type == object.Structure
-	if creation.Text, err = copyOfForm(original.Object, in.NewName, sources[0].Text); err != nil {
+	if creation.Text, err = copyOfDocument(original.Object, in.NewName, sources[0].Text); err != nil {
 		return Outcome{}, err
 	}
 
@@ -90,7 +90,7 @@ func (c *Changer) Clone(ctx context.Context, in Clone) (Outcome, error) {
 // noteDifferences says how a copy can differ from what runs as its original.
 func noteDifferences(outcome *Outcome, original object.Object, sources []gate.Snapshot) {
 	outcome.Note("any %s of %s are not copied.", beyondSources(original.Type), original)
-	if omitted := sources[0].Form.Omitted; omitted != "" {
+	if omitted := sources[0].Document.Omitted; omitted != "" {
 		outcome.Note("%s has %s, which the copy lacks.", original, omitted)
 	}
 	if slices.ContainsFunc(sources, gate.Snapshot.IsDraft) {

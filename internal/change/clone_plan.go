@@ -18,8 +18,8 @@ type copyPart struct {
 
 // planCopy names the parts of a copy and rewrites their sources to match.
 func planCopy(sources []gate.Snapshot, original, target object.Object, moduleNames map[string]string) ([]copyPart, error) {
-	if original.Type.IsForm() {
-		text, err := copyOfForm(original, target.Name, sources[0].Text)
+	if original.Type.IsDocument() {
+		text, err := copyOfDocument(original, target.Name, sources[0].Text)
 		return []copyPart{{Part: target.Main(), text: text}}, err
 	}
 	renamed := map[object.Object]object.Object{original: target}

@@ -207,7 +207,7 @@ func (e *Editor) save(ctx context.Context) error {
 	if !e.outcome.Draft && !e.Activate {
 		e.outcome.Note("a message class has no drafts, so the change is in effect.")
 	}
-	if current.Type.IsForm() && stored != text {
+	if current.Type.IsDocument() && stored != text {
 		e.outcome.Note("SAP did not store all of it as sent:\n%s", source.Diff("sent", "stored", text, stored, 0))
 	}
 	e.noteLosses(current, stored)

@@ -19,7 +19,7 @@ func (*SyntaxError) Error() string {
 }
 
 func (e *Editor) check(ctx context.Context, text string) (adt.CheckReport, error) {
-	if e.unchecked || e.Permit.Type.IsForm() { // asStored has checked the text of a form, and the activation checks the rest
+	if e.unchecked || e.Permit.Type.IsDocument() { // asStored has checked the text of a document, and the activation checks the rest
 		return adt.CheckReport{Processed: true}, nil
 	}
 	if e.noContext != nil {

@@ -98,8 +98,8 @@ func (u *undoer) requireAsCreated(permit *gate.Permit, snapshots []gate.Snapshot
 	if u.Force || permit.Type == object.Package { // SAP deletes only an empty one
 		return nil
 	}
-	for _, snapshot := range snapshots { // no write adds what a form's text does not show
-		if omitted := snapshot.Form.Omitted; omitted != "" {
+	for _, snapshot := range snapshots { // no write adds what a document's text does not show
+		if omitted := snapshot.Document.Omitted; omitted != "" {
 			return &UndoRefusedError{fmt.Sprintf("%s has got %s since change %d", u.object, omitted, u.change.ID), "deletes it, and the journal keeps only its text"}
 		}
 	}

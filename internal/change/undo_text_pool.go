@@ -25,7 +25,7 @@ func (c *Changer) poolSnapshots(ctx context.Context, obj object.Object) ([]gate.
 			snapshots = append(snapshots, gate.Snapshot{Source: adt.Source{Part: part, Text: active}})
 		}
 		if newest != active {
-			snapshots = append(snapshots, gate.Snapshot{Source: adt.Source{Part: part, Text: newest, Form: documents.State{Draft: true}}})
+			snapshots = append(snapshots, gate.Snapshot{Source: adt.Source{Part: part, Text: newest, Document: documents.State{Draft: true}}})
 		}
 	}
 	return snapshots, err

@@ -182,12 +182,12 @@ func (c *Comparer) diffSpan(ctx context.Context, s span) (PartDiff, error) {
 		switch {
 		case revision.ID == "":
 			return adt.Source{}, nil
-		case !s.part.Type.IsForm():
+		case !s.part.Type.IsDocument():
 			return c.sap.RevisionSource(ctx, s.part, revision)
 		case revision.ID == object.ActiveRevision:
 			return c.sap.Source(ctx, s.part, object.Active)
 		default:
-			return adt.Source{}, fmt.Errorf("%w, and other_system compares without them", source.ErrFormVersions)
+			return adt.Source{}, fmt.Errorf("%w, and other_system compares without them", source.ErrDocumentVersions)
 		}
 	})
 	if err != nil || source.IsBlank(sources[0]) && source.IsBlank(sources[1]) {

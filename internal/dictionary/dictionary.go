@@ -1,5 +1,5 @@
 // Package dictionary gives a short, editable text to the objects that SAP keeps
-// as forms: domains, data elements, table types, message classes and service
+// as XML documents: domains, data elements, table types, message classes and service
 // bindings. A text has one "key: value" a line and leaves out what is unset.
 package dictionary
 
@@ -31,7 +31,7 @@ func Parse(label, text string) (Definition, error) {
 	case "SRVB":
 		return ParseServiceBinding(text)
 	default:
-		return nil, fmt.Errorf("%s is not kept as a form", label)
+		return nil, fmt.Errorf("%s is not kept as a document", label)
 	}
 }
 

@@ -35,8 +35,8 @@ func (s *Syncer) TypeKind(ctx context.Context, name string) (abapgit.TypeKind, e
 
 func (s *Syncer) logonLanguage() string { return abapgit.Language(s.system.Language).Code() }
 
-// formFile turns a form into abapGit's XML, which keeps what only the present file knows.
-func (s *Syncer) formFile(ctx context.Context, source adt.Source, folder workspace.Folder) (abapgit.Output, error) {
+// documentFile turns a document into abapGit's XML, which keeps what only the present file knows.
+func (s *Syncer) documentFile(ctx context.Context, source adt.Source, folder workspace.Folder) (abapgit.Output, error) {
 	if !abapgit.Supports(source.Type.Label()) {
 		return abapgit.Output{}, errors.New("its file format is not supported. GetSource shows its text")
 	}
@@ -69,8 +69,8 @@ func (s *Syncer) formFile(ctx context.Context, source adt.Source, folder workspa
 	return outputs[0], nil
 }
 
-// formOfFile is the text to save for the file of a form. It keeps what such a file cannot say.
-func (s *Syncer) formOfFile(ctx context.Context, ref object.Ref, file abapgit.Source) (string, error) {
+// documentOfFile is the text to save for the file of a document. It keeps what such a file cannot say.
+func (s *Syncer) documentOfFile(ctx context.Context, ref object.Ref, file abapgit.Source) (string, error) {
 	if language := file.Language.Code(); language != "" && language != s.logonLanguage() {
 		return "", fmt.Errorf("the file's texts are in %s, and would be saved as texts in %s. Use a system entry with language %[1]s", language, s.logonLanguage())
 	}

@@ -62,13 +62,13 @@ func (s *Syncer) Export(ctx context.Context, ref object.Ref, folder workspace.Fo
 	for _, source := range sources {
 		name, named := InFileTerms(source).FileName()
 		text := InFileTerms(source).FileText()
-		if source.Type.IsForm() {
-			output, err := s.formFile(ctx, source, folder)
+		if source.Type.IsDocument() {
+			output, err := s.documentFile(ctx, source, folder)
 			if err != nil {
 				return export, fmt.Errorf("%s cannot be exported: %w", source.Object, err)
 			}
-			if name, text = output.FileName, output.Text; source.Form.Omitted != "" {
-				export.Notes = append(export.Notes, fmt.Sprintf("%s has %s, which an export does not read.", source.Object, source.Form.Omitted))
+			if name, text = output.FileName, output.Text; source.Document.Omitted != "" {
+				export.Notes = append(export.Notes, fmt.Sprintf("%s has %s, which an export does not read.", source.Object, source.Document.Omitted))
 			}
 		} else if !named {
 			export.Notes = append(export.Notes, fmt.Sprintf("%s was left out: abapGit has no file for it.", source.Part))

@@ -45,8 +45,8 @@ func (s *Syncer) Import(ctx context.Context, in Import) (change.Outcome, error) 
 			return change.Outcome{}, err
 		}
 	}
-	if ref.Types()[0].IsForm() {
-		if source.Text, err = s.formOfFile(ctx, ref, source); err != nil {
+	if ref.Types()[0].IsDocument() {
+		if source.Text, err = s.documentOfFile(ctx, ref, source); err != nil {
 			return change.Outcome{}, fmt.Errorf("cannot import %s: %w", in.File, err)
 		}
 	}

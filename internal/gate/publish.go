@@ -14,7 +14,7 @@ import (
 // judges by the binding's state afterwards. It reports whether that had to change.
 func (p *Permit) Publish(ctx context.Context, wanted bool) (changed bool, err error) {
 	source, err := p.gate.sap.Source(ctx, p.Main(), object.Inactive)
-	if err != nil || source.Form.Published == wanted {
+	if err != nil || source.Document.Published == wanted {
 		return false, err
 	}
 	if source.IsDraft() {
@@ -42,7 +42,7 @@ func (p *Permit) runJob(ctx context.Context, job adt.Publication) error {
 	}
 	what := "the job for " + p.String()
 	now, err := p.gate.sap.Source(ctx, p.Main(), object.Active)
-	switch done := err == nil && now.Form.Published != job.Withdraw; {
+	switch done := err == nil && now.Document.Published != job.Withdraw; {
 	case done && result.Failed():
 		p.note("SAP shows the new state, but also reported an error: %s", result)
 		return nil

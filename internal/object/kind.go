@@ -47,9 +47,9 @@ const (
 	ABAP Language = iota + 1
 	DDL           // CDS, RAP and tables
 	XML
-	// Form stands for what Eclipse edits in a form: an XML document in SAP, and the text of package dictionary here.
+	// Document is XML in SAP, and the text of package dictionary here.
 	// It has no syntax check, and its revisions have no text.
-	Form
+	Document
 )
 
 // Trait is a set of facts that are true of some kinds.
@@ -196,15 +196,15 @@ func (t Type) HasSource() bool { return t.Kind().Language != 0 }
 // IsABAP reports whether the source is in ABAP.
 func (t Type) IsABAP() bool { return t.Kind().Language == ABAP }
 
-// IsForm reports whether the source is the text of a Form.
-func (t Type) IsForm() bool { return t.Kind().Language == Form }
+// IsDocument reports whether the source is the text of a Document.
+func (t Type) IsDocument() bool { return t.Kind().Language == Document }
 
 // Dialect says which rules for comments apply to the source.
 func (t Type) Dialect() abap.Dialect {
 	switch t.Kind().Language {
 	case DDL:
 		return abap.DDL
-	case XML, Form:
+	case XML, Document:
 		return abap.Plain
 	default:
 		return abap.ABAP

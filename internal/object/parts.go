@@ -36,12 +36,12 @@ const (
 	Inactive Version = "inactive"
 )
 
-// Of interprets the version in an object's document. SAP calls a form "new" until its first activation.
+// Of interprets the version in an object's metadata. SAP calls a document "new" until its first activation.
 func (v Version) Of(t Type) Version {
 	switch {
 	case t.Is(AlwaysActive):
 		return Active
-	case v == "new" && t.IsForm():
+	case v == "new" && t.IsDocument():
 		return Inactive
 	default:
 		return v

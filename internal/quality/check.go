@@ -22,7 +22,7 @@ func (c *Checker) Check(ctx context.Context, ref object.Ref, include object.Incl
 	if err := source.RequireSource(ref); err != nil {
 		return Checked{}, err
 	}
-	if ref.Types()[0].IsForm() {
+	if ref.Types()[0].IsDocument() {
 		return Checked{}, fmt.Errorf("a %s has no syntax check: WriteSource checks its text, and Activate the rest", ref.Label)
 	}
 	metadata, err := c.sources.Describe(ctx, ref)

@@ -10,8 +10,8 @@ import (
 	"sap-mcp/internal/object"
 )
 
-// ErrFormVersions says why a version of a dictionary form has no text.
-var ErrFormVersions = errors.New("the format of earlier versions of this type is unknown, so they are not read; SAP GUI shows them")
+// ErrDocumentVersions says why a version of a dictionary document has no text.
+var ErrDocumentVersions = errors.New("the format of earlier versions of this type is unknown, so they are not read; SAP GUI shows them")
 
 // Revisions lists SAP's versions of one source: the active one, then the others, newest first.
 func (r *Reader) Revisions(ctx context.Context, ref object.Ref, include object.Include) (object.Part, []adt.Revision, error) {
@@ -34,8 +34,8 @@ func (r *Reader) Revisions(ctx context.Context, ref object.Ref, include object.I
 }
 
 func (r *Reader) revisionSource(ctx context.Context, ref object.Ref, include object.Include, id object.Version) (adt.Source, error) {
-	if ref.Types()[0].IsForm() {
-		return adt.Source{}, ErrFormVersions
+	if ref.Types()[0].IsDocument() {
+		return adt.Source{}, ErrDocumentVersions
 	}
 	part, revisions, err := r.Revisions(ctx, ref, include)
 	if err != nil {

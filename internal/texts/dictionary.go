@@ -12,7 +12,7 @@ import (
 	"sap-mcp/internal/dictionary"
 )
 
-// slot is the place of a text in a form.
+// slot is the place of a text in a document.
 type slot struct {
 	key    string
 	text   *string
@@ -20,15 +20,15 @@ type slot struct {
 	limit  int
 }
 
-// formTexts is a form with the places of its texts. A change of one shows in Format.
-type formTexts struct {
+// documentTexts is a document with the places of its texts. A change of one shows in Format.
+type documentTexts struct {
 	dictionary.Definition
 	slots []slot
 }
 
-func slotsOf(definition dictionary.Definition) formTexts {
-	described := func(form dictionary.Definition, description *string, more ...slot) formTexts {
-		return formTexts{form, append([]slot{{descriptionKey, description, nil, dictionary.MaxDescription}}, more...)}
+func slotsOf(definition dictionary.Definition) documentTexts {
+	described := func(document dictionary.Definition, description *string, more ...slot) documentTexts {
+		return documentTexts{document, append([]slot{{descriptionKey, description, nil, dictionary.MaxDescription}}, more...)}
 	}
 	var slots []slot
 	switch d := definition.(type) {
@@ -49,11 +49,11 @@ func slotsOf(definition dictionary.Definition) formTexts {
 	case dictionary.TableType:
 		return described(&d, &d.Description)
 	default:
-		return formTexts{Definition: definition}
+		return documentTexts{Definition: definition}
 	}
 }
 
-func textsOfForm(source adt.Source) ([]Text, error) {
+func textsOfDocument(source adt.Source) ([]Text, error) {
 	definition, err := dictionary.Parse(source.Type.Label(), source.Text)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not filled in yet: %w", source.Object, err)
@@ -71,8 +71,8 @@ func textsOfForm(source adt.Source) ([]Text, error) {
 
 var messageNumber = regexp.MustCompile(`^\d{3}$`)
 
-// formWith returns the text of a form in which the texts are set.
-func formWith(current adt.Source, texts []Text) (string, error) {
+// documentWith returns the text of a document in which the texts are set.
+func documentWith(current adt.Source, texts []Text) (string, error) {
 	definition, err := dictionary.Parse(current.Type.Label(), current.Text)
 	if err != nil {
 		return "", err
@@ -85,16 +85,16 @@ func formWith(current adt.Source, texts []Text) (string, error) {
 		}
 		definition = class
 	}
-	form := slotsOf(definition)
+	document := slotsOf(definition)
 	for _, t := range texts {
-		if err := form.set(t); err != nil {
+		if err := document.set(t); err != nil {
 			return "", fmt.Errorf("%.40s: %w", t.Key, err)
 		}
 	}
-	return form.Format(), nil
+	return document.Format(), nil
 }
 
-func (f formTexts) set(t Text) error {
+func (f documentTexts) set(t Text) error {
 	i := slices.IndexFunc(f.slots, func(s slot) bool { return s.key == t.Key })
 	if i < 0 {
 		return errors.New("the object has no such text. GetTexts shows its keys, and EditSource adds a fixed value")

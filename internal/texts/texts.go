@@ -99,7 +99,7 @@ func (e *Editor) servedTexts(ctx context.Context, ref object.Ref) (served Object
 			served.Texts = append(served.Texts, Text{Key: text.Name(), Value: text.Text, Length: text.Length, FromDictionary: text.FromDictionary})
 		}
 		return served, err
-	case t.IsForm():
+	case t.IsDocument():
 		source, err := e.sources.Source(ctx, ref, object.Main, object.Inactive)
 		if err != nil {
 			return served, err
@@ -107,7 +107,7 @@ func (e *Editor) servedTexts(ctx context.Context, ref object.Ref) (served Object
 		if source.IsDraft() {
 			served.Notes = []string{"these are the texts of an inactive draft."}
 		}
-		served.Texts, err = textsOfForm(source)
+		served.Texts, err = textsOfDocument(source)
 		return served, err
 	default:
 		return served, nil
@@ -130,7 +130,7 @@ func (e *Editor) SetTexts(ctx context.Context, in SetTexts) (change.Outcome, err
 	case in.Ref.Label == "TABL":
 		return change.Outcome{}, errors.New("the description of a table or structure is @EndUserText.label in its source; EditSource changes it")
 	case !hasPool(in.Ref):
-		return e.setFormTexts(ctx, in)
+		return e.setDocumentTexts(ctx, in)
 	}
 	return e.changer.InTurn(ctx, in.Ref, in.Intent, func(permit *gate.Permit, outcome *change.Outcome) error {
 		outcome.Part.Include = object.Texts
@@ -164,12 +164,12 @@ func (in SetTexts) requireOriginal(permit *gate.Permit) error {
 	return permit.RequireOriginalLanguage()
 }
 
-func (e *Editor) setFormTexts(ctx context.Context, in SetTexts) (change.Outcome, error) {
+func (e *Editor) setDocumentTexts(ctx context.Context, in SetTexts) (change.Outcome, error) {
 	entry := change.Edit{Intent: in.Intent, Ref: in.Ref, Include: object.Main, Activate: true, Rewrite: func(current adt.Source) (string, error) {
 		if current.IsDraft() {
 			return "", errors.New("it has a draft, which SAP would activate with the texts. Activate it first, or change the draft with EditSource")
 		}
-		return formWith(current, in.Texts)
+		return documentWith(current, in.Texts)
 	}}
 	editor, err := change.ToChange(ctx, e.changer, in.Ref, func(object object.Object) (*change.Editor, error) { return e.changer.OpenEditor(ctx, entry, object) })
 	if err != nil {

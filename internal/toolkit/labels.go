@@ -6,10 +6,10 @@ import (
 	"sap-mcp/internal/object"
 )
 
-// WithLabels fills in a text from the table of kinds: {labels} are those with a source, and {forms} those kept as forms.
+// WithLabels fills in a text from the table of kinds: {labels} are those with a source, and {documents} those kept as forms.
 func WithLabels(text string) string { return labelLists.Replace(text) }
 
 var labelLists = strings.NewReplacer(
 	"{labels}", strings.Join(object.Labels(object.Type.HasSource), " "),
-	"{forms}", strings.Join(object.Labels(object.Type.IsForm), ", "),
+	"{documents}", strings.Join(object.Labels(object.Type.IsDocument), ", "),
 )

@@ -46,7 +46,7 @@ func (h *harness) wantSource(name, want string) result {
 	return r
 }
 
-func TestFormsBehaveAsSources(t *testing.T) {
+func TestDocumentsBehaveAsSources(t *testing.T) {
 	t.Parallel()
 	onEachRelease(t, setup{Empty: true, System: func(s *config.System) { s.AllowWrite = true }}, func(t *testing.T, h *harness) {
 		for label, kite := range kites {
@@ -76,7 +76,7 @@ func TestFormsBehaveAsSources(t *testing.T) {
 	})
 }
 
-func TestFormsAreSearchedAndCompared(t *testing.T) {
+func TestDocumentsAreSearchedAndCompared(t *testing.T) {
 	t.Parallel()
 	h := withKites(t)
 	h.call("GrepPackages", args{"packages": "$TMP", "pattern": "Delta|is lost"}).wantText("DOMA ZKITE", "MSAG ZKITE")
@@ -109,7 +109,7 @@ func TestWhatAFormsTextDoesNotShowSurvives(t *testing.T) {
 	h.call("DeleteObject", about("MSAG ZKITE")).wantText("but not long texts")
 }
 
-func TestFormsThatCannotBeStoredAreRefused(t *testing.T) {
+func TestDocumentsThatCannotBeStoredAreRefused(t *testing.T) {
 	t.Parallel()
 	h := withKites(t)
 	h.wantNoEffect("WriteSource", about("DOMA ZNEW", args{"source": "type: abap.strg", "package": "$TMP"}), "line 1", "no predefined type", "reads like this")
@@ -135,7 +135,7 @@ func TestAFormIsNotSavedInAnotherLanguage(t *testing.T) {
 	h.wantNoEffect("EditSource", about("MSAG ZKITE", replacing("Drachen", "Kites")), "original language is DE")
 }
 
-func TestAnEmptyFormIsFilledWithoutHashAndKeepsItsDescription(t *testing.T) {
+func TestAnEmptyDocumentIsFilledWithoutHashAndKeepsItsDescription(t *testing.T) {
 	t.Parallel()
 	h := withKites(t)
 	h.call("CreateObject", about("domain ZPRICE", args{"package": "$TMP", "description": "Price"})).wantText("not activated")
@@ -181,7 +181,7 @@ func TestADescriptionThatIsNotStoredIsPointedOut(t *testing.T) {
 	write("description: Sort\ntype: abap.char(4)", "Sort").without("ignored")
 }
 
-func TestFormsAreFoundAsUsersOfATypeAndNamedToTheAgent(t *testing.T) {
+func TestDocumentsAreFoundAsUsersOfATypeAndNamedToTheAgent(t *testing.T) {
 	t.Parallel()
 	h := start(t, setup{})
 	h.call("FindReferences", about("DOMA ZSHIP_MODE")).wantText("in 1 place", "DTEL ZSHIP_MODE")

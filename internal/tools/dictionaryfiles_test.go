@@ -7,22 +7,22 @@ import (
 	"sap-mcp/internal/sim"
 )
 
-func TestFormsGoThroughSingleFilesAsThroughRepositories(t *testing.T) {
+func TestDocumentsGoThroughSingleFilesAsThroughRepositories(t *testing.T) {
 	t.Parallel()
 	h := withKiteFiles(t)
-	for _, form := range []struct{ name, folder, file string }{
+	for _, document := range []struct{ name, folder, file string }{
 		{"DOMA ZKITE_KIND", "repo/src/ddic/", "zkite_kind.doma.xml"}, {"DTEL ZKITE_KIND", "repo/src/ddic/", "zkite_kind.dtel.xml"},
 		{"TABL ZKITE", "repo/src/ddic/", "zkite.tabl.xml"}, {"TTYP ZKITES", "repo/src/ddic/", "zkites.ttyp.xml"}, {"MSAG ZKITE", "repo/src/", "zkite.msag.xml"},
 	} {
-		h.call("ImportFromFile", args{"path": form.folder + form.file, "package": "$TMP"}).wantText(form.name + ": created").without("not activated")
-		if form.name == "TABL ZKITE" { // the row of the table type
+		h.call("ImportFromFile", args{"path": document.folder + document.file, "package": "$TMP"}).wantText(document.name + ": created").without("not activated")
+		if document.name == "TABL ZKITE" { // the row of the table type
 			continue
 		}
-		h.call("ExportToFile", about(form.name, args{"directory": "out"})).wantText(form.file, "created")
-		if got, want := h.file("out/"+form.file), h.file(form.folder+form.file); got != want {
-			t.Errorf("%s holds\n%s\nwant\n%s", form.file, got, want)
+		h.call("ExportToFile", about(document.name, args{"directory": "out"})).wantText(document.file, "created")
+		if got, want := h.file("out/"+document.file), h.file(document.folder+document.file); got != want {
+			t.Errorf("%s holds\n%s\nwant\n%s", document.file, got, want)
 		}
-		h.call("ImportFromFile", args{"path": "out/" + form.file}).wantText("unchanged")
+		h.call("ImportFromFile", args{"path": "out/" + document.file}).wantText("unchanged")
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"sap-mcp/internal/dictionary"
 )
 
-func randomForms(random *rand.Rand) map[string]dictionary.Definition {
+func randomDocuments(random *rand.Rand) map[string]dictionary.Definition {
 	oneOf := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	text := func(limit int) (text string) {
 		for range random.IntN(limit) {
@@ -59,8 +59,8 @@ func TestAFormSurvivesReadWriteRead(t *testing.T) {
 	t.Parallel()
 	h, random := withKites(t), rand.New(rand.NewPCG(6, 1))
 	for range 20 {
-		for label, form := range randomForms(random) {
-			name, text := label+" ZKITE", form.Format()
+		for label, document := range randomDocuments(random) {
+			name, text := label+" ZKITE", document.Format()
 			h.add(object(label, "ZORIGIN", text))
 			read := h.wantSource(label+" ZORIGIN", text).Blocks[0]
 			hash := h.call("GetSource", about(name)).givenHash()

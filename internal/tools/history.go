@@ -130,8 +130,8 @@ func getRevisions(ctx context.Context, c *toolkit.Call, in partArgs) (string, er
 		r.row(string(v.ID), when(v.ID == object.ActiveRevision, "active"), utc(v.Time), v.Author, v.Request, when(v.OfCopies, "transport of copies"), v.Title)
 	}
 	c.Note("times are UTC.%s", when(ref.Label == "CLAS" && in.Include == "", " These are the versions of main; each include has its own."))
-	if part.Type.IsForm() {
-		c.Note("%v.", source.ErrFormVersions)
+	if part.Type.IsDocument() {
+		c.Note("%v.", source.ErrDocumentVersions)
 	}
 	return r.String(), nil
 }

@@ -131,11 +131,11 @@ func getSource(ctx context.Context, c *toolkit.Call, in getSourceArgs) (string, 
 	if src.IsDraft() {
 		c.Note("this is a draft that is not activated; version=active reads what runs.")
 	}
-	if src.Form.Published {
+	if src.Document.Published {
 		c.Note("it is published.")
 	}
-	if src.Form.Omitted != "" {
-		c.Note("it also has %s, which the text does not show and a write keeps.", src.Form.Omitted)
+	if src.Document.Omitted != "" {
+		c.Note("it also has %s, which the text does not show and a write keeps.", src.Document.Omitted)
 	}
 	in.Method = methodOf(c, ref, in.Method)
 	wantsAll := in.Method == "" && in.Around == "" && in.FromLine == 0 && in.ToLine == 0

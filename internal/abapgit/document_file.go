@@ -8,8 +8,8 @@ import (
 	"sap-mcp/internal/object"
 )
 
-// readForm converts the file of a domain, data element, table type or message class.
-func (s *Source) readForm(name FileName) error {
+// readDocument converts the file of a domain, data element, table type or message class.
+func (s *Source) readDocument(name FileName) error {
 	side := File{Path: name.String(), Content: s.Text}
 	in := inspection{Item: Item{Type: s.Type, Name: s.Name, Side: side}}
 	if err := in.readSide(); err != nil {

@@ -13,67 +13,67 @@ import (
 	"sap-mcp/internal/object"
 )
 
-// acceptOf asks for the document of an object. Some forms refuse any parameter in the header.
+// acceptOf asks for the document of an object. Some types refuse any parameter in the header.
 func acceptOf(t object.Type) string {
 	switch mediaType := wire.Vendor(t.Kind().MediaType); {
 	case t.Kind().OldMediaType != "":
 		return mediaType + ", " + wire.Vendor(t.Kind().OldMediaType)
-	case t.IsForm():
+	case t.IsDocument():
 		return mediaType
 	default:
 		return wire.Preferring(mediaType)
 	}
 }
 
-// form is the document of an object as SAP sent it.
-type form struct {
+// document is the XML in which SAP keeps a dictionary object, as it came, with its text.
+type document struct {
 	Source
 	body      []byte
 	mediaType string
 }
 
-func readForm(ctx context.Context, via icf.Sender, obj object.Object, version object.Version) (form, error) {
+func readDocument(ctx context.Context, via icf.Sender, obj object.Object, version object.Version) (document, error) {
 	var query url.Values // without a version SAP serves the newest
 	if version == object.Active && obj.Type.HasDrafts() {
 		query = versionQuery(version)
 	}
 	reply, err := via.Do(ctx, wire.Get(obj.URI(), acceptOf(obj.Type), query))
 	if err != nil {
-		return form{}, err
+		return document{}, err
 	}
-	f := form{body: reply.Body, mediaType: wire.Vendor(obj.Type.Kind().MediaType)}
+	d := document{body: reply.Body, mediaType: wire.Vendor(obj.Type.Kind().MediaType)}
 	if old := obj.Type.Kind().OldMediaType; old != "" && strings.Contains(reply.Header.Get("Content-Type"), old) {
-		f.mediaType = wire.Vendor(old)
+		d.mediaType = wire.Vendor(old)
 	}
-	f.Part = obj.Main()
-	if f.Text, f.Form, err = documents.Parse(obj.Type, reply.Body); err != nil {
-		return form{}, &wire.ReplyError{Path: obj.URI(), Cause: err}
+	d.Part = obj.Main()
+	if d.Text, d.Document, err = documents.Parse(obj.Type, reply.Body); err != nil {
+		return document{}, &wire.ReplyError{Path: obj.URI(), Cause: err}
 	}
-	return f, nil
+	return d, nil
 }
 
 // Vet refuses a text that Save could not store faithfully in place of the one that Source has read.
 func (l *Lock) Vet(text string) error {
-	if !l.Object.Type.IsForm() {
+	if !l.Object.Type.IsDocument() {
 		return nil
 	}
-	_, err := l.changedForm(text)
+	_, err := l.changedDocument(text)
 	return err
 }
 
-func (l *Lock) changedForm(text string) ([]byte, error) {
-	if l.form.body == nil {
-		return nil, errors.New("a form has to be read under its lock before each save")
+func (l *Lock) changedDocument(text string) ([]byte, error) {
+	if l.document.body == nil {
+		return nil, errors.New("a document has to be read under its lock before each save")
 	}
-	return documents.WithText(l.Object.Type, l.form.body, text)
+	return documents.WithText(l.Object.Type, l.document.body, text)
 }
 
-func (l *Lock) saveForm(ctx context.Context, text, request string) error {
-	body, err := l.changedForm(text)
+func (l *Lock) saveDocument(ctx context.Context, text, request string) error {
+	body, err := l.changedDocument(text)
 	if err != nil {
 		return err
 	}
-	mediaType := l.form.mediaType
-	l.form = form{}
+	mediaType := l.document.mediaType
+	l.document = document{}
 	return l.send(ctx, request, icf.Request{Method: http.MethodPut, Path: l.Object.URI(), Accept: mediaType, ContentType: mediaType, Body: body})
 }

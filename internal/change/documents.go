@@ -12,12 +12,12 @@ import (
 	"sap-mcp/internal/source"
 )
 
-// asStored checks the new text of a form, and spells it and a table's as a read will. Other sources stay as they are.
+// asStored checks the new text of a document, and spells it and a table's as a read will. Other sources stay as they are.
 func asStored(current adt.Source, text string) (string, error) {
 	if current.Type.Label() == "TABL" {
 		return source.InDialectOf(current.Text, text), nil
 	}
-	if !current.Type.IsForm() {
+	if !current.Type.IsDocument() {
 		return text, nil
 	}
 	stored, err := dictionary.Canonical(current.Type.Label(), text, current.Text)
@@ -31,10 +31,10 @@ func withExample(t object.Type, err error) error {
 	return fmt.Errorf("%w. The text of a %s reads like this:\n%s", err, t.Label(), dictionary.Example(t.Label()))
 }
 
-// takeText takes from an object's text what its creation needs. That of a form is checked too.
+// takeText takes from an object's text what its creation needs. That of a document is checked too.
 func takeText(object *adt.NewObject, text string) error {
 	object.Source = text
-	if !object.Type.IsForm() || text == "" {
+	if !object.Type.IsDocument() || text == "" {
 		return nil
 	}
 	definition, err := dictionary.Parse(object.Type.Label(), text)
@@ -46,8 +46,8 @@ func takeText(object *adt.NewObject, text string) error {
 	return nil
 }
 
-// copyOfForm is the text for a copy. Only a binding names itself: in a service that is called after it.
-func copyOfForm(original object.Object, newName, text string) (string, error) {
+// copyOfDocument is the text for a copy. Only a binding names itself: in a service that is called after it.
+func copyOfDocument(original object.Object, newName, text string) (string, error) {
 	if original.Type != object.ServiceBinding {
 		return text, nil
 	}
@@ -93,11 +93,11 @@ func vetRemoval(snapshots []gate.Snapshot, outcome *Outcome) error {
 		return nil
 	}
 	newest := snapshots[len(snapshots)-1]
-	if newest.Form.Published {
+	if newest.Document.Published {
 		return fmt.Errorf("%s is published. Unpublish it first with PublishServiceBinding", newest.Object)
 	}
-	if newest.Form.Omitted != "" {
-		outcome.Note("the journal keeps its text, but not %s.", newest.Form.Omitted)
+	if newest.Document.Omitted != "" {
+		outcome.Note("the journal keeps its text, but not %s.", newest.Document.Omitted)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"sap-mcp/internal/sim"
 )
 
-// importPrograms creates, locks, saves and activates programs on one request.
+// importPrograms creates, locks, saves and activates programs on one request, and then reads the request.
 func importPrograms(c *client, request string, count int) {
 	const stateful = "X-sap-adt-sessiontype"
 	for i := range count {
@@ -31,6 +31,7 @@ func importPrograms(c *client, request string, count int) {
 			`<a:objectReferences xmlns:a="http://www.sap.com/adt/core"><a:objectReference a:uri="`+uri+`"/></a:objectReferences>`),
 			http.StatusOK, `activationExecuted="true"`)
 	}
+	c.expect(c.get("cts/transportrequests/"+request), http.StatusOK, fmt.Sprintf(`tm:name="ZIMPORT_%d"`, count-1))
 }
 
 var lockHandle = regexp.MustCompile(`<LOCK_HANDLE>(\w+)`)

@@ -82,5 +82,6 @@ func netParts(change store.Change) (parts []store.Part) {
 
 func diffOf(p store.Part) PartDiff {
 	text := func(source *string) string { return *cmp.Or(source, new(string)) }
-	return PartDiff{Part: gate.PartOf(p).String(), Diff: source.Diff("before", "after", text(p.Before), text(p.After), udiff.DefaultContextLines)}
+	return PartDiff{Part: gate.PartOf(p).String(),
+		Diff: source.Diff("before", "after", text(p.Before), text(p.After), udiff.DefaultContextLines)}
 }

@@ -37,7 +37,8 @@ func TestLocksAndTheDebuggerAreShownAndReleased(t *testing.T) {
 	s := start(t).withDEV()
 	s.api("GET /api/held", nil).want(200, `{"systems":[]}`)
 	held := get[admin.HeldList](s.occupy(), "/api/held").Systems[0]
-	wantText(t, fmt.Sprint(held.System, held.Locks, *held.Debugger), "DEV", "PROG ZPG_DEMO", "stopped 1 CLAS ZCL_SALES_PRICING line 67", "ZCL_SALES_RUN_FREIGHT")
+	wantText(t, fmt.Sprint(held.System, held.Locks, *held.Debugger), "DEV", "PROG ZPG_DEMO",
+		"stopped 1 CLAS ZCL_SALES_PRICING line 67", "ZCL_SALES_RUN_FREIGHT")
 
 	unlock := "DELETE /api/systems/DEV/locks/" + url.PathEscape(held.Locks[0].Object)
 	s.api(unlock, nil).want(200, `"notes":[]`)
@@ -88,11 +89,14 @@ func TestCallsAndChanges(t *testing.T) {
 	s := start(t).withDEV()
 	s.api("GET /api/calls", nil).want(200, `"calls":[]`)
 	s.api("GET /api/changes", nil).want(200, `"changes":[]`)
-	s.call("EditSource", fields{"object_type": "CLAS", "name": "ZCL_SALES_PRICING", "include": "implementations", "old_string": "iv_quantity > 100", "new_string": "iv_quantity >= 100"})
-	s.call("WriteSource", fields{"object_type": "PROG", "name": "ZNEW", "package": "$TMP", "description": "New", "source": "REPORT znew.\nWRITE '<b>'."})
+	s.call("EditSource", fields{"object_type": "CLAS", "name": "ZCL_SALES_PRICING", "include": "implementations",
+		"old_string": "iv_quantity > 100", "new_string": "iv_quantity >= 100"})
+	s.call("WriteSource", fields{"object_type": "PROG", "name": "ZNEW", "package": "$TMP",
+		"description": "New", "source": "REPORT znew.\nWRITE '<b>'."})
 	s.call("DeleteObject", fields{"object_type": "PROG", "name": "ZNEW"})
 
-	if got := get[admin.CallList](s, "/api/calls?max=1"); len(got.Calls) != 1 || !got.More || got.Calls[0].Tool != "DeleteObject" || got.Calls[0].Outcome != "ok" {
+	if got := get[admin.CallList](s, "/api/calls?max=1"); len(got.Calls) != 1 || !got.More ||
+		got.Calls[0].Tool != "DeleteObject" || got.Calls[0].Outcome != "ok" {
 		t.Errorf("calls: %+v", got)
 	}
 	list := get[admin.ChangeList](s, "/api/changes?max=3")

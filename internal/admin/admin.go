@@ -33,22 +33,22 @@ type Options struct {
 type Admin struct {
 	options Options
 	systems *landscape.Landscape
-	door    *door
+	signIns *signIns
 	routes  *http.ServeMux
 }
 
 // New returns the handler for every path but /mcp.
 func New(options Options) *Admin {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	a := &Admin{options: options, systems: options.Landscape, door: newDoor(options), routes: http.NewServeMux()}
+	a := &Admin{options: options, systems: options.Landscape, signIns: newSignIns(options), routes: http.NewServeMux()}
 
 	api := http.NewServeMux()
 	for _, e := range a.endpoints() {
 		api.Handle(e.pattern, e)
 	}
-	api.HandleFunc(signOutRoute, a.door.signOut)
-	a.routes.Handle("/api/", a.door.require(withProblems(api)))
-	a.routes.HandleFunc("GET "+signInPath, a.door.signIn)
+	api.HandleFunc(signOutRoute, a.signIns.signOut)
+	a.routes.Handle("/api/", a.signIns.require(withProblems(api)))
+	a.routes.HandleFunc("GET "+signInPath, a.signIns.signIn)
 	a.routes.HandleFunc("/", serveFile)
 	return a
 }
@@ -85,7 +85,8 @@ func serveFile(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		w.Header().Set("Allow", "GET, HEAD")
-		http.Error(w, fmt.Sprintf("This is the admin page, which takes no %s. MCP clients connect to /mcp.", r.Method), http.StatusMethodNotAllowed)
+		http.Error(w, fmt.Sprintf("This is the admin page, which takes no %s. MCP clients connect to /mcp.", r.Method),
+			http.StatusMethodNotAllowed)
 	default:
 		w.Header().Set("Content-Type", mediaType)
 		_, _ = w.Write(content) // the browser has gone

@@ -23,7 +23,8 @@ func (a *Admin) logged(what string, release sapWork) sapWork {
 		call := pageCall(live, strings.TrimSpace(r.PathValue("object")+" "+what))
 		beginErr := a.systems.Audit().Begin(&call)
 		reply, err := release(r, live)
-		if call.Duration = time.Since(call.Time); err != nil {
+		call.Duration = time.Since(call.Time)
+		if err != nil {
 			call.Outcome = "failed"
 		}
 		if err := errors.Join(beginErr, a.systems.Audit().Record(call)); err != nil {

@@ -12,7 +12,8 @@ import (
 func TestUndoIsLoggedFirstAndAKilledOneShowsAsUnfinished(t *testing.T) {
 	t.Parallel()
 	s := start(t).withDEV()
-	s.call("WriteSource", fields{"object_type": "PROG", "name": "ZTAX_SCRATCH", "source": "REPORT ztax_scratch.", "force": true}, "activated")
+	s.call("WriteSource", fields{"object_type": "PROG", "name": "ZTAX_SCRATCH", "source": "REPORT ztax_scratch.", "force": true},
+		"activated")
 	s.api("POST /api/changes/1/undo", nil).want(200)
 	wantUndo := func(outcome string) {
 		t.Helper()

@@ -37,7 +37,8 @@ func getDump(r *http.Request, live landscape.Live) (any, error) {
 		EndedAt: place(dump.EndedAt), SourceChanged: dump.SourceChanged,
 		Source: each(dump.Source, func(line dumps.SourceLine) SourceLine { return SourceLine(line) }),
 		Stack: each(dump.Stack, func(f dumps.Frame) Frame {
-			return Frame{Number: f.Number, Name: strings.TrimSpace(f.Kind + " " + f.Name), At: cmp.Or(place(f.At), fmt.Sprintf("%s line %d", f.Include, f.IncludeLine))}
+			return Frame{Number: f.Number, Name: strings.TrimSpace(f.Kind + " " + f.Name),
+				At: cmp.Or(place(f.At), fmt.Sprintf("%s line %d", f.Include, f.IncludeLine))}
 		}),
 	}, nil
 }

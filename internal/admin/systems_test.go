@@ -29,7 +29,8 @@ func TestFromNoSystemToAConnectedOneAndBack(t *testing.T) {
 	s.api("POST /api/systems/DEV/test", nil).want(200, `"ok":true`)
 	s.call("GetSource", readDemo, "s_bukrs")
 
-	s.api("PUT /api/systems/DEV", fields{"name": "Prüf 1", "production": true, "password": ""}).want(200, `"can_write":false`, `"can_read_data":false`)
+	s.api("PUT /api/systems/DEV", fields{"name": "Prüf 1", "production": true, "password": ""}).want(200,
+		`"can_write":false`, `"can_read_data":false`)
 	s.call("ListSystems", nil, "Prüf 1", "production")
 	s.call("GetSource", readDemo, "s_bukrs")
 	s.api("GET /api/systems/DEV", nil).want(404, "DEV")
@@ -122,7 +123,8 @@ func TestASystemCanBeSentBackAsItCame(t *testing.T) {
 	s := start(t)
 	s.api("POST /api/systems", fields{
 		"name": "DEV", "url": "https://sap.invalid", "username": "ANNA", "password": password, "ca_bundle": "ca.pem",
-		"proxy": "http://anna:hush@proxy.invalid:8080", "write_objects": []string{}, "timeout": 7, "debug_timeout": 8, "debug_listen_seconds": 9,
+		"proxy": "http://anna:hush@proxy.invalid:8080", "write_objects": []string{}, "timeout": 7,
+		"debug_timeout": 8, "debug_listen_seconds": 9,
 	}).want(201, "http://***@proxy.invalid:8080")
 	before, err := config.Load(s.file)
 	must(t, err)
@@ -155,7 +157,8 @@ func TestEditsByHandAreKept(t *testing.T) {
 	broken := s.saved()
 	s.api("GET /api/systems", nil).want(200, `"timeout":77`, `"problem":`)
 	for _, route := range []string{"POST /api/systems", "PUT /api/systems/QAS", "DELETE /api/systems/QAS"} {
-		if got := decode[admin.Problem](s.api(route, fields{"name": "NEW"}).want(409, "by hand", "timeout")); got.Field != "" || s.saved() != broken {
+		if got := decode[admin.Problem](s.api(route, fields{"name": "NEW"}).want(409, "by hand", "timeout")); got.Field != "" ||
+			s.saved() != broken {
 			t.Errorf("%s: %+v\n%s", route, got, s.saved())
 		}
 	}

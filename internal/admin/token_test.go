@@ -59,7 +59,8 @@ func TestPassesExpire(t *testing.T) {
 				t.Errorf("a pass ends early: %v", err)
 			}
 			time.Sleep(time.Second)
-			if withdrawn, _ := token.withdraw(session, text); withdrawn || token.accepts(session, text) || token.accepts(session, "9"+text) {
+			if withdrawn, _ := token.withdraw(session, text); withdrawn || token.accepts(session, text) ||
+				token.accepts(session, "9"+text) {
 				t.Error("a pass outlives its time")
 			}
 		}

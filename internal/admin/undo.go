@@ -52,7 +52,8 @@ func (a *Admin) undoChange(r *http.Request) (any, error) {
 	}
 	name := a.systemOf(change)
 	if name == "" {
-		return nil, failure{http.StatusConflict, fmt.Errorf("the change was made on %s (%s), and no configured system has that URL and client", change.System, change.Origin)}
+		return nil, failure{http.StatusConflict,
+			fmt.Errorf("the change was made on %s (%s), and no configured system has that URL and client", change.System, change.Origin)}
 	}
 	r.SetPathValue("name", name)
 	return a.inSAP(func(r *http.Request, live landscape.Live) (any, error) { return a.undo(r, live, change, in) })(r)
@@ -73,10 +74,12 @@ func (a *Admin) undo(r *http.Request, live landscape.Live, entry store.Change, i
 	if err := a.systems.Audit().Begin(&call); err != nil {
 		return Undone{}, failure{http.StatusConflict, fmt.Errorf("nothing was undone, because the undo cannot be logged: %w", err)}
 	}
-	outcome, err := live.Changer.Undo(r.Context(), change.Undo{Intent: gate.Intent{Tool: undoTool, Transport: in.Transport, Undoes: entry.ID}, Force: in.Force})
+	outcome, err := live.Changer.Undo(r.Context(),
+		change.Undo{Intent: gate.Intent{Tool: undoTool, Transport: in.Transport, Undoes: entry.ID}, Force: in.Force})
 	refusal, refused := errors.AsType[*change.UndoRefusedError](err)
 	noRequest, unrecorded := errors.AsType[*gate.NoRequestError](err)
-	if call.Duration = time.Since(call.Time); refused || unrecorded {
+	call.Duration = time.Since(call.Time)
+	if refused || unrecorded {
 		call.Outcome = "refused"
 	} else if err != nil {
 		call.Outcome = "failed"

@@ -37,7 +37,8 @@ func TestAnUndoThatNeedsARequestOffersTheOpenOnes(t *testing.T) {
 	t.Parallel()
 	s := start(t).withDEV()
 	const undo = "POST /api/changes/1/undo"
-	s.call("EditSource", fields{"object_type": "CLAS", "name": "ZCL_SALES_PRICING", "old_string": "iv_net / iv_quantity", "new_string": "iv_net"}, "activated")
+	s.call("EditSource", fields{"object_type": "CLAS", "name": "ZCL_SALES_PRICING",
+		"old_string": "iv_net / iv_quantity", "new_string": "iv_net"}, "activated")
 	s.call("ReleaseTransport", fields{"transport": "DEVK900003"}, "eleased")
 	s.api(undo, nil).want(409, `"field":"transport"`, `"requests":[{"number":"DEVK900005","description":"Speed up the item list"}]`)
 	s.api("GET /api/calls", nil).want(200, `"outcome":"refused"`)

@@ -30,7 +30,8 @@ func TestCallShowsProgressApartFromTheResult(t *testing.T) {
 
 	for _, call := range [][]string{{"GitExport"}, {"GitImport", "dry_run=true"}} {
 		got := run(t, "", append([]string{"call", "--progress"}, append(call, "package=ZSALES", "directory=sales")...)...)
-		if got.code != 0 || !regexp.MustCompile(`^\[\d+/\d+\] (reading|comparing) `).MatchString(got.err) || strings.Contains(got.out, "[") {
+		if got.code != 0 || !regexp.MustCompile(`^\[\d+/\d+\] (reading|comparing) `).MatchString(got.err) ||
+			strings.Contains(got.out, "[") {
 			t.Errorf("%s: %+v", call[0], got)
 		}
 	}

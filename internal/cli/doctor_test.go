@@ -18,7 +18,8 @@ func TestDoctorTakesTheDemoThroughTheWriteTest(t *testing.T) {
 			t.Errorf("the output lacks %q:\n%s", want, out)
 		}
 	}
-	if unnamed := run(t, "", "doctor", "--demo", "--write"); unnamed.code != 1 || unnamed.out != "" || !strings.Contains(unnamed.err, "to check, one of DEV, QAS") {
+	if unnamed := run(t, "", "doctor", "--demo", "--write"); unnamed.code != 1 || unnamed.out != "" ||
+		!strings.Contains(unnamed.err, "to check, one of DEV, QAS") {
 		t.Errorf("without a name: %+v", unnamed)
 	}
 }
@@ -36,7 +37,8 @@ func TestDoctorFailsAndReportsARefusedPassword(t *testing.T) {
 	write(t, isolate(t), strings.Replace(unused("PAYROLL"), "https://sap.invalid", server.URL, 1))
 
 	for range 2 {
-		if got := run(t, "", "doctor", "--report"); got.code != 1 || !strings.Contains(got.out, "Remedy: ") || !strings.Contains(got.out, "The report is in") {
+		if got := run(t, "", "doctor", "--report"); got.code != 1 || !strings.Contains(got.out, "Remedy: ") ||
+			!strings.Contains(got.out, "The report is in") {
 			t.Fatalf("%+v", got)
 		}
 	}

@@ -128,7 +128,8 @@ func TestASecondStartLeadsToTheFirst(t *testing.T) {
 	banner, _ := background(t, "--port=0")
 	first := wantSignIn(t, banner)
 	port := "--port=" + first[strings.LastIndex(first, ":")+1:]
-	if second := run(t, "", port); second.code != 1 || second.out != "" || !strings.Contains(second.err, `already running, and "sap-mcp open"`) {
+	if second := run(t, "", port); second.code != 1 || second.out != "" ||
+		!strings.Contains(second.err, `already running, and "sap-mcp open"`) {
 		t.Errorf("the second start: %+v", second)
 	}
 	if other := run(t, "", port, "--state", t.TempDir()); other.code != 1 || strings.Contains(other.err, "already running") {

@@ -61,7 +61,8 @@ func (b *backend) stdioArgs(mode modeFlags, flags toolFlags) []string {
 		args = []string{"demo", "--stdio"}
 	}
 	for _, flag := range [][]string{
-		{"--mode", mode.Mode}, {"--enabled-groups", mode.EnabledGroups}, {"--disabled-groups", flags.DisabledGroups}, {"--workspace", flags.Workspace},
+		{"--mode", mode.Mode}, {"--enabled-groups", mode.EnabledGroups}, {"--disabled-groups", flags.DisabledGroups},
+		{"--workspace", flags.Workspace},
 	} {
 		if flag[1] != "" {
 			args = append(args, flag...)

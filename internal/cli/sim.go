@@ -97,7 +97,9 @@ func (c simCommand) build(out io.Writer) (*sim.System, error) {
 
 // serveSimulator takes the system over and serves it on loopback until stop is
 // called, over HTTPS unless secure is nil. It returns the configuration that reaches it.
-func serveSimulator(ctx context.Context, system *sim.System, port int, secure *tls.Config) (entry config.System, stop func() error, err error) {
+func serveSimulator(
+	ctx context.Context, system *sim.System, port int, secure *tls.Config,
+) (entry config.System, stop func() error, err error) {
 	listener, err := server.Bind(ctx, "127.0.0.1", port)
 	if err != nil {
 		return entry, nil, errors.Join(err, system.Close())

@@ -88,7 +88,8 @@ func (s System) parseCertificate(ctx context.Context, certFile, keyFile []byte) 
 	case !pemCertificate.Match(certPEM):
 		return nil, errors.New(`it holds no certificate (BEGIN CERTIFICATE); a file with only the key goes into "client_key"`)
 	case pemEncryptedKey.Match(keyPEM):
-		return nil, errors.New(`its key is encrypted, which only a PKCS#12 file may be: make one with "openssl pkcs12 -export -in CERT -inkey KEY -out me.p12"`)
+		return nil, errors.New(`its key is encrypted, which only a PKCS#12 file may be: ` +
+			`make one with "openssl pkcs12 -export -in CERT -inkey KEY -out me.p12"`)
 	case !pemKey.Match(keyPEM):
 		return nil, fmt.Errorf(`%s holds no private key (BEGIN PRIVATE KEY): name the key's PEM file in "client_key"`, keyHolder)
 	case len(passwords) > 0:

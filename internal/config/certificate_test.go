@@ -68,9 +68,10 @@ func TestCertificateFilesAsPeopleGetThem(t *testing.T) {
 	ca := newIssuer(t)
 	anna, root := ca.issue("ANNA", time.Hour), ca.Root()
 	for name, files := range map[string]certificateFiles{
-		"PEM and key":           {cert: string(anna.PEM()), key: string(anna.KeyPEM())},
-		"PEM with key":          {cert: bothInOne(anna)},
-		"PEM chain from a PFX":  {cert: "Bag Attributes\n    friendlyName: Jörg\n" + bothInOne(anna) + "subject=CN = CA\n" + string(root.PEM())},
+		"PEM and key":  {cert: string(anna.PEM()), key: string(anna.KeyPEM())},
+		"PEM with key": {cert: bothInOne(anna)},
+		"PEM chain from a PFX": {cert: "Bag Attributes\n    friendlyName: Jörg\n" + bothInOne(anna) +
+			"subject=CN = CA\n" + string(root.PEM())},
 		"PEM from Notepad":      {cert: "\uFEFF" + strings.ReplaceAll(bothInOne(anna), "\n", "\r\n")},
 		"PEM from PowerShell":   {cert: encode(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), bothInOne(anna))},
 		"PKCS#12 with AES":      {cert: ca.pfx(pkcs12.Modern2023, "süß€", anna, anna.Leaf), password: "süß€"},

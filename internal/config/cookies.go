@@ -46,7 +46,8 @@ func (s System) ownCookies(all []*http.Cookie) ([]*http.Cookie, error) {
 	if err != nil {
 		return nil, err
 	}
-	missing := fmt.Errorf("it holds neither %s nor %s<SID>_%s for %s: log on to that host and client in a browser and save the cookies again",
+	missing := fmt.Errorf("it holds neither %s nor %s<SID>_%s for %s: "+
+		"log on to that host and client in a browser and save the cookies again",
 		ticketCookie, sessionCookiePrefix, s.Client, system.Hostname())
 
 	kept := map[string]*http.Cookie{}
@@ -103,7 +104,8 @@ func damage(cookie *http.Cookie) error {
 	switch {
 	case cookie.Value == "":
 		return errors.New("has no value: save the cookies again")
-	case (&http.Cookie{Name: cookie.Name, Value: cookie.Value}).Valid() != nil, logsOn(cookie.Name) && strings.ContainsAny(cookie.Value, " ,"):
+	case (&http.Cookie{Name: cookie.Name, Value: cookie.Value}).Valid() != nil, logsOn(cookie.Name) &&
+		strings.ContainsAny(cookie.Value, " ,"):
 		return errors.New("holds a space, a quote or another character that it cannot have: copy it again")
 	}
 	return nil

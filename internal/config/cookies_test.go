@@ -133,7 +133,8 @@ func TestDamagedCookieFilesGiveNoSecretAwayAndBreakNoHeader(t *testing.T) {
 		}
 		succeed(t, os.WriteFile(system.CookieFile, content, 0o600))
 		header, err := sentCookies(system)
-		if err != nil && strings.Contains(err.Error(), "hunter2") || strings.ContainsFunc(header, func(r rune) bool { return r < ' ' || r > '~' }) {
+		if err != nil && strings.Contains(err.Error(), "hunter2") ||
+			strings.ContainsFunc(header, func(r rune) bool { return r < ' ' || r > '~' }) {
 			t.Fatalf("%q gives %q, %v", content, header, err)
 		}
 	}

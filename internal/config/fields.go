@@ -117,7 +117,8 @@ func variable(s string) (string, error) {
 
 // filePath drops the quotes that Windows' "Copy as path" puts around a path.
 func filePath(s string) (string, error) {
-	if strings.Contains(s, "-----BEGIN") || strings.Contains(s, "MYSAPSSO2=") || strings.Contains(s, "SAP_SESSIONID_") && strings.Contains(s, "=") {
+	if strings.Contains(s, "-----BEGIN") || strings.Contains(s, "MYSAPSSO2=") ||
+		strings.Contains(s, "SAP_SESSIONID_") && strings.Contains(s, "=") {
 		return "", errors.New("expected the path of a file, not its content")
 	}
 	return strings.Trim(s, `"`), nil

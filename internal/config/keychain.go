@@ -76,7 +76,8 @@ func readKeychain(ctx context.Context, entry string) (Secret, error) {
 
 // askKeychain makes a call that takes no context and may wait for ever.
 func askKeychain(ctx context.Context, call func() (string, error)) (Secret, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, keychainTimeout, keychainError(errors.New("it does not answer, and may be waiting to be unlocked")))
+	ctx, cancel := context.WithTimeoutCause(ctx, keychainTimeout,
+		keychainError(errors.New("it does not answer, and may be waiting to be unlocked")))
 	defer cancel()
 	select {
 	case keychainTurn <- struct{}{}:

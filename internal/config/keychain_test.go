@@ -69,7 +69,8 @@ func TestWithoutAKeychainEachUseSaysSo(t *testing.T) {
 	system := inKeychain()
 	_, resolving := system.ResolvePassword(t.Context())
 	for _, err := range []error{
-		config.CheckKeychain(t.Context()), system.StoreInKeychain(t.Context(), "hunter2"), system.DeleteFromKeychain(t.Context()), resolving,
+		config.CheckKeychain(t.Context()), system.StoreInKeychain(t.Context(), "hunter2"),
+		system.DeleteFromKeychain(t.Context()), resolving,
 	} {
 		wantRefusal(t, err, "no session bus", `"password_env"`)
 		if !errors.Is(err, config.ErrNoKeychain) {

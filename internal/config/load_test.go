@@ -140,7 +140,8 @@ func TestRefusals(t *testing.T) {
 		{"{/* mine", "line 1, column 9: the file ends too early"},
 		{strings.Repeat("[", 1<<20), "more brackets than the limit"},
 		{dev(`"password": "hunter2\c"`), "line 1, column 70: not valid JSON"},
-		{dev(`"ca_bundle": "C:\temp\new.pem"`), `field "ca_bundle": holds a tab, line break or other control character: remove it, or write a single backslash twice`},
+		{dev(`"ca_bundle": "C:\temp\new.pem"`),
+			`field "ca_bundle": holds a tab, line break or other control character: remove it, or write a single backslash twice`},
 		{"{\r\n\"ü\": “x”}", "line 2, column 6: not valid JSON"},
 		{dev("\"password\": \"hunter2\n"), "the file ends too early"},
 		{"```json\n{}\n```", "line 1, column 1: not valid JSON"},
@@ -192,7 +193,8 @@ func TestRefusals(t *testing.T) {
 	} {
 		path := save(t, c.content)
 		_, err := config.Load(path)
-		if err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), path) || strings.Contains(err.Error(), "hunter2") {
+		if err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), path) ||
+			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%.120s\ngot  %v\nwant %s, with the path and no password", c.content, err, c.want)
 		}
 	}

@@ -40,11 +40,13 @@ func (s System) ResolvePassword(ctx context.Context) (Secret, error) {
 	case s.PasswordEnv != "":
 		password := os.Getenv(s.PasswordEnv)
 		if password == "" {
-			return "", fmt.Errorf("system %s takes its password from the environment variable %s, which is not set: set it and start sap-mcp again", s.Name, s.PasswordEnv)
+			return "", fmt.Errorf("system %s takes its password from the environment variable %s, which is not set: "+
+				"set it and start sap-mcp again", s.Name, s.PasswordEnv)
 		}
 		return Secret(password), nil
 	case s.Password == "" && s.Logon() == ByPassword:
-		return "", fmt.Errorf(`system %s has no password: give it "username" and one of "password", "password_env" and "password_keychain", `+
+		return "", fmt.Errorf(`system %s has no password: `+
+			`give it "username" and one of "password", "password_env" and "password_keychain", `+
 			`or else "client_cert" or "cookie_file"`, s.Name)
 	default:
 		return s.Password, nil

@@ -32,12 +32,14 @@ func TestLogonFields(t *testing.T) {
 
 	path := save(t, dev(`"client_cert": "certs/anna.pem", "client_key": " \"anna.key\" ", "password_keychain": false`))
 	dir := filepath.Dir(path)
-	if s := load(t, path)[0]; s.Logon() != config.ByCertificate || s.ClientCert != filepath.Join(dir, "certs", "anna.pem") || s.ClientKey != filepath.Join(dir, "anna.key") {
+	if s := load(t, path)[0]; s.Logon() != config.ByCertificate || s.ClientCert != filepath.Join(dir, "certs", "anna.pem") ||
+		s.ClientKey != filepath.Join(dir, "anna.key") {
 		t.Errorf("got %+v", s)
 	}
 
 	cookies := filepath.Join(dir, "Jörg's cookies.txt")
-	if s := load(t, save(t, dev(`"cookie_file": "`+filepath.ToSlash(cookies)+`"`)))[0]; s.Logon() != config.ByCookies || filepath.Clean(s.CookieFile) != cookies {
+	if s := load(t, save(t, dev(`"cookie_file": "`+filepath.ToSlash(cookies)+`"`)))[0]; s.Logon() != config.ByCookies ||
+		filepath.Clean(s.CookieFile) != cookies {
 		t.Errorf("got %+v", s)
 	}
 }

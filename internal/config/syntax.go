@@ -37,7 +37,8 @@ func parseDocument(text []byte) (document hujson.Value, err error) {
 		return document, fmt.Errorf(`%s: the file ends too early: a closing }, ], " or */ is missing`, position(text))
 	}
 	return document, fmt.Errorf(`%s: not valid JSON: names and texts stand in straight double quotes ("), commas part the entries, `+
-		`a backslash is written twice ("C:\\certs"), no number starts with 0, and a comment starts with //`, position(beforeFault(text, err)))
+		`a backslash is written twice ("C:\\certs"), no number starts with 0, and a comment starts with //`,
+		position(beforeFault(text, err)))
 }
 
 // beforeFault returns the text up to a syntax error. Only the place is taken

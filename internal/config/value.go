@@ -69,7 +69,8 @@ func (v value) text() (string, error) {
 	}
 	// "C:\temp\new.pem" is valid JSON, with a tab and a line break in it.
 	if strings.ContainsFunc(s, unicode.IsControl) {
-		return "", errors.New(`holds a tab, line break or other control character: remove it, or write a single backslash twice, as in "C:\\temp\\ca.pem"`)
+		return "", errors.New(`holds a tab, line break or other control character: ` +
+			`remove it, or write a single backslash twice, as in "C:\\temp\\ca.pem"`)
 	}
 	if strings.ContainsRune(s, unicode.ReplacementChar) {
 		return "", errors.New("holds a character that was lost when the file was saved in another encoding: type it again")

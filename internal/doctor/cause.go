@@ -37,7 +37,8 @@ func (c cause) String() string {
 // codes describes the error without a word of SAP's, the network's or the user's.
 func (c cause) codes() string {
 	if refusal, ok := errors.AsType[*icf.SAPError](c.err); ok {
-		return oneLine(fmt.Sprintf("HTTP %d %s %s %s", refusal.Status, code(refusal.Type), code(refusal.MessageClass), code(refusal.MessageNumber)))
+		return oneLine(fmt.Sprintf("HTTP %d %s %s %s", refusal.Status, code(refusal.Type),
+			code(refusal.MessageClass), code(refusal.MessageNumber)))
 	}
 	if network, ok := errors.AsType[*icf.NetworkError](c.err); ok {
 		return (&icf.NetworkError{Fault: network.Fault, Host: "…"}).Problem()
@@ -51,7 +52,8 @@ func (c cause) codes() string {
 	if syntax, ok := errors.AsType[*xml.SyntaxError](c.err); ok {
 		return fmt.Sprintf("XML syntax error on line %d", syntax.Line)
 	}
-	for _, fixed := range []error{icf.ErrContextGone, icf.ErrSecureCookies, icf.ErrReplyTooLarge, errSlowDebugger, context.Canceled, context.DeadlineExceeded} {
+	for _, fixed := range []error{icf.ErrContextGone, icf.ErrSecureCookies, icf.ErrReplyTooLarge,
+		errSlowDebugger, context.Canceled, context.DeadlineExceeded} {
 		if errors.Is(c.err, fixed) {
 			return fixed.Error()
 		}
@@ -115,7 +117,8 @@ func isPreviewMessage(err error, number string) bool {
 
 // authorise is the remedy for a missing authorisation. SAP's reply does not name it.
 func authorise(likely string) string {
-	text := "Run SU53 as this user right now to see the missing authorisation, and give that to the Basis team. ADT checks S_ADT_RES for each path"
+	text := "Run SU53 as this user right now to see the missing authorisation, and give that to the Basis team. " +
+		"ADT checks S_ADT_RES for each path"
 	if likely != "" {
 		text += "; this also needs " + likely
 	}

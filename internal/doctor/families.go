@@ -58,8 +58,9 @@ var families = []family{
 	{name: "CDS and RAP", resources: resourcesOf("CDS and RAP")},
 	{name: "tables", resources: []resource{{"ddic/structures", "structures"}, {"ddic/tables", "changing tables"}}},
 	{
-		name: "data", allowed: policy.ReadData, probe: queryComponents, authorisation: "S_TABU_DIS or S_TABU_NAM for each table, here CVERS",
-		resources: []resource{{"datapreview/freestyle", "RunQuery and GetTableContents"}},
+		name: "data", allowed: policy.ReadData, probe: queryComponents,
+		authorisation: "S_TABU_DIS or S_TABU_NAM for each table, here CVERS",
+		resources:     []resource{{"datapreview/freestyle", "RunQuery and GetTableContents"}},
 	},
 	{
 		name: "changing code", vital: true, stateful: true, allowed: policy.Write, authorisation: changeCode,
@@ -68,10 +69,12 @@ var families = []family{
 	{name: "transports", probe: listRequests, authorisation: "S_TRANSPRT", resources: []resource{
 		{"cts/transportrequests", "ListTransports"}, {"cts/transportchecks", "changes in transportable packages"},
 	}},
-	{name: "running code", allowed: policy.Debug, resources: []resource{{classRun, "RunClass and RunReport"}, {"abapunit/testruns", "RunUnitTests"}}},
-	{name: "debugger", vital: true, stateful: true, allowed: policy.Debug, probe: askForListener, authorisation: debugCode, resources: []resource{
-		{"debugger", "stepping"}, {"debugger/breakpoints", "SetBreakpoint"}, {"debugger/listeners", "DebuggerListen"},
-	}},
+	{name: "running code", allowed: policy.Debug, resources: []resource{{classRun, "RunClass and RunReport"},
+		{"abapunit/testruns", "RunUnitTests"}}},
+	{name: "debugger", vital: true, stateful: true, allowed: policy.Debug, probe: askForListener,
+		authorisation: debugCode, resources: []resource{
+			{"debugger", "stepping"}, {"debugger/breakpoints", "SetBreakpoint"}, {"debugger/listeners", "DebuggerListen"},
+		}},
 	{name: "short dumps", probe: listDumps}, // no catalogue lists them
 	{name: "traces", probe: listTraces, resources: []resource{
 		{"runtime/traces/abaptraces", "ListTraces and GetTrace"}, {"runtime/traces/abaptraces/requests", "StartTrace"},

@@ -14,14 +14,15 @@ const (
 	logonCheck   = "logon"
 	serviceCheck = "ADT service"
 
-	activateADT = "Have the Basis team activate the node default_host/sap/bc/adt in SICF. A Web Dispatcher in front has to let that path through"
+	activateADT = "Have the Basis team activate the node default_host/sap/bc/adt in SICF. " +
+		"A Web Dispatcher in front has to let that path through"
 	checkTarget = "Check that `url` leads to the ABAP system itself, and that no sign-on portal or proxy answers for it"
 )
 
 // checkFirstRequest sends the only request that carries an untested password,
 // and reads from its fate how network, logon and ADT stand.
 func (e *exam) checkFirstRequest(ctx context.Context) bool {
-	var seen witness
+	var seen connectionTrace
 	err := e.sap.Ping(seen.watch(ctx))
 	if ctx.Err() != nil || !e.checkNetwork(&seen, err) {
 		return false
@@ -65,10 +66,12 @@ func (e *exam) explainDenial(denial *icf.LogonError) Finding {
 				"Try them in SAP GUI, then correct `password`, `username` or `client`" + counts)
 	case icf.LogonPage:
 		return failed(logonCheck, "SAP answered with a logon page%s", quoted).
-			remedy("The password may be wrong, initial or expired: log on in SAP GUI. If that works, have basic authentication allowed for /sap/bc/adt in SICF" + counts)
+			remedy("The password may be wrong, initial or expired: log on in SAP GUI. " +
+				"If that works, have basic authentication allowed for /sap/bc/adt in SICF" + counts)
 	case icf.Redirected:
 		return failed(logonCheck, "the logon was redirected%s", quoted).
-			remedy("If that is the system's HTTPS address, put it in `url`. If it is a sign-on service, use `client_cert` or `cookie_file`, " +
+			remedy("If that is the system's HTTPS address, put it in `url`. " +
+				"If it is a sign-on service, use `client_cert` or `cookie_file`, " +
 				"or have basic authentication allowed for /sap/bc/adt in SICF")
 	case icf.CertificateRefused:
 		return failed(logonCheck, "SAP refused the certificate in client %s%s", e.system.Client, quoted).
@@ -78,7 +81,8 @@ func (e *exam) explainDenial(denial *icf.LogonError) Finding {
 			remedy("Have icm/HTTPS/verify_client, or VCLIENT of this port, set to 1")
 	case icf.CookiesRefused:
 		return failed(logonCheck, "SAP refused the cookies%s", quoted).
-			remedy("They have expired, or are those of another system or client. Open " + e.system.URL + "/sap/bc/adt/discovery?sap-client=" + e.system.Client +
+			remedy("They have expired, or are those of another system or client. Open " + e.system.URL +
+				"/sap/bc/adt/discovery?sap-client=" + e.system.Client +
 				" in the browser, log on, and save the cookies to `cookie_file` again")
 	case icf.UnexpectedPage:
 		return failed(serviceCheck, "a web page%s came in place of ADT's answer", quoted).remedy(checkTarget)
@@ -98,7 +102,8 @@ func judgeService(err error, loggedOn bool) Finding {
 		return failure(serviceCheck, err).remedy(checkTarget + ". " + activateADT)
 	case isForbidden(err):
 		return failed(serviceCheck, "the user may not use ADT: %s", cause{err}).
-			remedy("Have the Basis team grant S_ADT_RES for /sap/bc/adt/*. SAP's roles SAP_BC_DWB_ABAPDEVELOPER and, to read only, SAP_BC_DWB_WBDISPLAY hold it")
+			remedy("Have the Basis team grant S_ADT_RES for /sap/bc/adt/*. " +
+				"SAP's roles SAP_BC_DWB_ABAPDEVELOPER and, to read only, SAP_BC_DWB_WBDISPLAY hold it")
 	case isA[*adt.ReplyError](err):
 		return failure(serviceCheck, err).remedy(checkTarget)
 	default:

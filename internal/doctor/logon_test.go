@@ -100,12 +100,13 @@ func TestWhatAnswersInPlaceOfADT(t *testing.T) {
 		check             string
 		words             []string
 	}{
-		"logon form": {200, "text/html", `<title>Müller</title><form name="logonForm"></form>`, "logon", []string{"logon page (Müller)", "expired"}},
-		"redirect":   {302, "text/html", "", "logon", []string{"redirected", "`cookie_file`"}},
-		"portal":     {200, "text/html", "<title>Müller\x1b[2J</title>", "ADT service", []string{"web page (Müller [2J)", "portal"}},
-		"other API":  {200, "application/json", `{"a": "Müller"}`, "ADT service", []string{"cannot be understood", "`url`"}},
-		"no route":   {404, "text/plain", "Müller", "ADT service", []string{"HTTP 404", "`url`", "SICF"}},
-		"filter":     {403, "text/plain", "Müller", "ADT service", []string{"HTTP 403", "Web Dispatcher"}},
+		"logon form": {200, "text/html", `<title>Müller</title><form name="logonForm"></form>`, "logon",
+			[]string{"logon page (Müller)", "expired"}},
+		"redirect":  {302, "text/html", "", "logon", []string{"redirected", "`cookie_file`"}},
+		"portal":    {200, "text/html", "<title>Müller\x1b[2J</title>", "ADT service", []string{"web page (Müller [2J)", "portal"}},
+		"other API": {200, "application/json", `{"a": "Müller"}`, "ADT service", []string{"cannot be understood", "`url`"}},
+		"no route":  {404, "text/plain", "Müller", "ADT service", []string{"HTTP 404", "`url`", "SICF"}},
+		"filter":    {403, "text/plain", "Müller", "ADT service", []string{"HTTP 403", "Web Dispatcher"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

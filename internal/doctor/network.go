@@ -25,11 +25,14 @@ func (e *exam) checkName(ctx context.Context) bool {
 	const check = "name resolution"
 	proxy, err := e.conn.Proxy()
 	if err != nil { // its text can quote the proxy's password
-		return e.add(failed("settings", "the environment names a proxy that cannot be used").remedy("Correct HTTPS_PROXY or HTTP_PROXY, or set `proxy`"))
+		return e.add(failed("settings",
+			"the environment names a proxy that cannot be used").remedy("Correct HTTPS_PROXY or HTTP_PROXY, or set `proxy`"))
 	}
-	role, host, remedy := public("the host"), e.address().Hostname(), "Check the name in `url`, and the VPN. A short name may need its domain"
+	role, host, remedy := public("the host"), e.address().Hostname(),
+		"Check the name in `url`, and the VPN. A short name may need its domain"
 	if proxy != nil {
-		role, host, remedy = "the proxy", proxy.Hostname(), "Check the `proxy` setting or HTTPS_PROXY and HTTP_PROXY; NO_PROXY lists the hosts to reach directly"
+		role, host, remedy = "the proxy", proxy.Hostname(),
+			"Check the `proxy` setting or HTTPS_PROXY and HTTP_PROXY; NO_PROXY lists the hosts to reach directly"
 	}
 	if _, err := netip.ParseAddr(host); err == nil {
 		return e.add(passed(check, "%s is given by its address, %s", role, host))
@@ -54,13 +57,13 @@ func (e *exam) address() *url.URL {
 	return address
 }
 
-// witness sees how far a request gets, so that the network needs no request of its own.
-type witness struct {
+// connectionTrace sees how far a request gets, so that the network needs no request of its own.
+type connectionTrace struct {
 	connected atomic.Bool
 	handshake atomic.Pointer[tls.ConnectionState]
 }
 
-func (w *witness) watch(ctx context.Context) context.Context {
+func (w *connectionTrace) watch(ctx context.Context) context.Context {
 	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		ConnectDone: func(_, _ string, err error) {
 			if err == nil {
@@ -79,7 +82,7 @@ func (w *witness) watch(ctx context.Context) context.Context {
 var lateTLSFaults = []icf.Fault{icf.HandshakeFailed, icf.ClientCertificateRejected, icf.PortWantsTLS}
 
 // checkNetwork judges the way to the server by the first request, which ended with err.
-func (e *exam) checkNetwork(seen *witness, err error) bool {
+func (e *exam) checkNetwork(seen *connectionTrace, err error) bool {
 	fault, broken := errors.AsType[*icf.NetworkError](err)
 	proxy, _ := e.conn.Proxy() // checkName has reported its error
 	switch {

@@ -65,8 +65,10 @@ func (r Report) Anonymous(system config.System, version string) string {
 	fmt.Fprintf(&text, "sap-mcp %s (%s, %s/%s), doctor: %s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH, r.Summary())
 	fmt.Fprintf(&text, "Names, addresses and SAP's messages are left out.\n\nSettings\n")
 	fmt.Fprintf(&text, "  logon=%s https=%t verify_ssl=%t ca_bundle=%t proxy=%t language=%s timeout=%s max_parallel=%d\n",
-		system.Logon(), strings.HasPrefix(system.URL, "https:"), system.VerifySSL, system.CABundle != "", system.Proxy != "", code(system.Language), system.Timeout, system.MaxParallel)
-	fmt.Fprintf(&text, "  allow_write=%t allow_debug=%t allow_data=%t production=%t\n", system.AllowWrite, system.AllowDebug, system.AllowData, system.Production)
+		system.Logon(), strings.HasPrefix(system.URL, "https:"), system.VerifySSL, system.CABundle != "",
+		system.Proxy != "", code(system.Language), system.Timeout, system.MaxParallel)
+	fmt.Fprintf(&text, "  allow_write=%t allow_debug=%t allow_data=%t production=%t\n",
+		system.AllowWrite, system.AllowDebug, system.AllowData, system.Production)
 	write := Printer(&text)
 	for _, f := range r.Findings {
 		write(Finding{Section: f.Section, Check: f.Check, Status: f.Status, Detail: f.anonymous})

@@ -87,7 +87,8 @@ func (t throwAway) stopAndLook(ctx context.Context) Finding {
 			return ended
 		}
 		return failed(debugCheck, "the class ran through its breakpoint%s", strings.Join(slices.Insert(debugger.Notices(), 0, ""), "; ")).
-			remedy("Check that the user has " + debugCode + ", and try a breakpoint in Eclipse. If code stops there, the fault is here: " + reportIt)
+			remedy("Check that the user has " + debugCode +
+				", and try a breakpoint in Eclipse. If code stops there, the fault is here: " + reportIt)
 	}
 	if status.Stop.Problem != nil {
 		return debugFailure(status.Stop.Problem)

@@ -43,14 +43,16 @@ func (e *exam) checkClient(ctx context.Context) Finding {
 	identity, err := e.sap.Identity(ctx)
 	switch {
 	case adt.IsNotFound(err), isForbidden(err):
-		return passed(check, "%s of system %s took the logon; SAP does not confirm which client it is", e.system.Client, cmp.Or(e.conn.State().SID, e.system.Name))
+		return passed(check, "%s of system %s took the logon; SAP does not confirm which client it is",
+			e.system.Client, cmp.Or(e.conn.State().SID, e.system.Name))
 	case err != nil:
 		return failure(check, err).as(Warning)
 	case identity.Client != "" && identity.Client != e.system.Client:
 		return failed(check, "SAP logged on to client %s, not to %s", identity.Client, e.system.Client).
 			remedy("Correct `client`. If it is right, a Web Dispatcher or the logon data of the SICF node sets another")
 	case identity.User != "" && !strings.EqualFold(identity.User, e.user):
-		return warning(check, "SAP logged on as %s, not as %s, so the debugger and the list of requests would serve the wrong user", identity.User, e.user).
+		return warning(check, "SAP logged on as %s, not as %s, so the debugger and the list of requests would serve the wrong user",
+			identity.User, e.user).
 			remedy("Set `username` to the user's name in SU01, not to an alias")
 	default:
 		return passed(check, "%s of system %s, as user %s", e.system.Client, identity.SystemID, e.user)
@@ -69,7 +71,8 @@ func (e *exam) checkToken(ctx context.Context) Finding {
 		return failed(check, "SAP refuses the token that it has just issued, so only plain reads work").
 			remedy("Have proxies and load balancers pass on SAP's cookies and the header X-CSRF-Token, and keep a session on one server")
 	case answered && refusal.Type != "": // an exception comes from behind the token's check
-		return passed(check, "SAP issues one and accepts it; PrettyPrint, which tested it, then failed: %s", cause{err}).as(Warning).remedy(remedyFor(err))
+		return passed(check, "SAP issues one and accepts it; PrettyPrint, which tested it, then failed: %s",
+			cause{err}).as(Warning).remedy(remedyFor(err))
 	default:
 		return failure(check, err)
 	}
@@ -100,8 +103,10 @@ func (e *exam) checkRelease(ctx context.Context) Finding {
 
 func (e *exam) checkStateful(ctx context.Context) Finding {
 	const check = "stateful sessions"
-	const sticky = "Have proxies and load balancers pass on the header X-sap-adt-sessiontype and the cookie sap-contextid, and keep a session on one server"
-	const enhance = "Have the Basis team install the enhancement of CL_REST_HTTP_HANDLER from abapfs_extensions, or upgrade. Eclipse does without it because it uses RFC"
+	const sticky = "Have proxies and load balancers pass on the header X-sap-adt-sessiontype and the cookie sap-contextid, " +
+		"and keep a session on one server"
+	const enhance = "Have the Basis team install the enhancement of CL_REST_HTTP_HANDLER from abapfs_extensions, or upgrade. " +
+		"Eclipse does without it because it uses RFC"
 	var f Finding
 	switch keeps, err := e.sap.KeepsContext(ctx); {
 	case keeps && err == nil:

@@ -22,7 +22,8 @@ func TestAHealthySystem(t *testing.T) {
 		want("release", doctor.OK, "SAP_BASIS 758, support package 0002").
 		want("changing code", doctor.OK, "not tried").
 		want("create", "")
-	for _, tried := range []string{"sources", "search", "packages", "syntax check", "data", "transports", "debugger", "short dumps", "traces", "SQL trace", "revisions"} {
+	for _, tried := range []string{"sources", "search", "packages", "syntax check", "data", "transports",
+		"debugger", "short dumps", "traces", "SQL trace", "revisions"} {
 		if f := r.want(tried, doctor.OK).find(tried); strings.Contains(f.Detail, "not tried") {
 			r.fail("%s was not tried", tried)
 		}
@@ -93,7 +94,8 @@ func TestAGatewayThatDropsTheToken(t *testing.T) {
 
 func TestMissingAuthorisations(t *testing.T) {
 	t.Parallel()
-	options := sim.Options{DataPreviewForbidden: true, Unauthorized: []string{"debugger", "st05", "cts", "abapsource/prettyprinter", "system/components"}}
+	options := sim.Options{DataPreviewForbidden: true, Unauthorized: []string{"debugger", "st05",
+		"cts", "abapsource/prettyprinter", "system/components"}}
 	newPatient(t, options).check().failsOnly("debugger").
 		want("CSRF token", doctor.Warning, "accepts it", "PrettyPrint").
 		want("release", doctor.Warning, "SU53").
@@ -130,7 +132,8 @@ func TestAListedResourceThatFails(t *testing.T) {
 		want("traces", doctor.Warning, "not on this system").
 		want("short dumps", doctor.Failed, "cannot be understood", "--report").
 		want("syntax check", doctor.Failed, "Müller on sap.example")
-	for _, kept := range []string{"HTTP 500 ExceptionInternal", "the reply from /sap/bc/adt/runtime/dumps", "SAP_BASIS 758", "allow_write=true"} {
+	for _, kept := range []string{"HTTP 500 ExceptionInternal", "the reply from /sap/bc/adt/runtime/dumps",
+		"SAP_BASIS 758", "allow_write=true"} {
 		if report := r.Anonymous(p.settings, "1.0"); !strings.Contains(report, kept) {
 			t.Errorf("the bug report lacks %q:\n%s", kept, report)
 		}
@@ -157,7 +160,8 @@ func TestAMissingSampleIsNoMissingFeature(t *testing.T) {
 func TestFamiliesOnRecordedCatalogues(t *testing.T) {
 	t.Parallel()
 	p := newPatient(t, sim.Options{})
-	recent := p.answer("", "adt/discovery", http.StatusOK, "application/atomsvc+xml", string(recordings.Read(t, "discovery/abap-trial.xml")))
+	recent := p.answer("", "adt/discovery", http.StatusOK, "application/atomsvc+xml",
+		string(recordings.Read(t, "discovery/abap-trial.xml")))
 	r := p.check()
 	for _, f := range r.Findings {
 		if f.Section == doctor.Tools {

@@ -64,7 +64,8 @@ type throwAway struct {
 func (e *exam) tryWriting(ctx context.Context, audit *store.Audit) {
 	class := object.Object{Type: object.Class, Name: classPrefix + rand.Text()[:8]}
 	if refusal := policy.Change(e.system.Rules(), class, gate.TemporaryPackage); refusal != nil {
-		e.add(switchedOff("create", refusal).remedy("The test needs `allow_write` for the class " + classPrefix + "* in " + gate.TemporaryPackage))
+		e.add(switchedOff("create",
+			refusal).remedy("The test needs `allow_write` for the class " + classPrefix + "* in " + gate.TemporaryPackage))
 		return
 	}
 	if e.stateful != OK {
@@ -135,7 +136,8 @@ func (e *exam) checkLeftovers(ctx context.Context) {
 func changeFailure(check string, err error) Finding {
 	f := failure(check, err)
 	if isForbidden(err) {
-		f.Remedy = authorise(changeCode) + ". The system must be open to changes (SE06, SCC4), and before S/4HANA the user needs a developer key"
+		f.Remedy = authorise(changeCode) +
+			". The system must be open to changes (SE06, SCC4), and before S/4HANA the user needs a developer key"
 	}
 	return f
 }
@@ -146,7 +148,8 @@ func (t throwAway) edit(ctx context.Context) Finding {
 		source = runnableSource
 	}
 	source = fmt.Sprintf(source, strings.ToLower(t.class.Name))
-	outcome, err := t.live.Changer.Write(ctx, change.Write{Intent: intent, Ref: t.ref, Include: object.Main, Source: source, Force: true, OnlyExisting: true})
+	outcome, err := t.live.Changer.Write(ctx,
+		change.Write{Intent: intent, Ref: t.ref, Include: object.Main, Source: source, Force: true, OnlyExisting: true})
 	if err != nil {
 		return changeFailure("edit", withMessages(err, outcome.Messages))
 	}
@@ -191,7 +194,8 @@ func (t throwAway) remove(ctx context.Context, created bool) Finding {
 	_, missing := errors.AsType[*source.NotFoundError](err)
 	switch {
 	case missing && !created:
-		return warning(check, "%s is not there now, but SAP may still be creating it", public(t.class.Name)).remedy(byHand + " if it turns up")
+		return warning(check, "%s is not there now, but SAP may still be creating it",
+			public(t.class.Name)).remedy(byHand + " if it turns up")
 	case err == nil, missing:
 		return passed(check, "%s is gone", public(t.class.Name))
 	default:

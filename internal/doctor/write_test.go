@@ -78,7 +78,8 @@ func TestTheWriteTestObeysThePolicy(t *testing.T) {
 	}
 
 	p.settings.AllowWrite, p.settings.AllowDebug = true, false
-	p.check().failsOnly().want("run", doctor.Skipped, "`allow_debug`").want("debug", doctor.Skipped, "`allow_debug`").want("delete", doctor.OK)
+	p.check().failsOnly().want("run", doctor.Skipped, "`allow_debug`").want("debug", doctor.Skipped,
+		"`allow_debug`").want("delete", doctor.OK)
 }
 
 func TestAFailedStepLeavesNothingBehind(t *testing.T) {
@@ -162,7 +163,8 @@ func TestLostRepliesLeaveNothingBehind(t *testing.T) {
 
 func TestAnInterruptionLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
-	for _, at := range []string{"POST .*/oo/classes[?]", "PUT ", "POST .*/activation", "POST .*/classrun", "POST .*/breakpoints", "POST .*/listeners", "POST .*/debugger/batch"} {
+	for _, at := range []string{"POST .*/oo/classes[?]", "PUT ", "POST .*/activation", "POST .*/classrun",
+		"POST .*/breakpoints", "POST .*/listeners", "POST .*/debugger/batch"} {
 		t.Run(at, func(t *testing.T) {
 			t.Parallel()
 			p := newWritePatient(t, sim.Options{})

@@ -8,14 +8,5 @@ func (c *Client) NoteActivation() { c.activated.Store(true) }
 // RenewAfterActivation makes the next request log on anew, if code was activated
 // since the last time. Open contexts keep their logon until they end.
 func (c *Client) RenewAfterActivation(ctx context.Context) {
-	c.mu.Lock()
-	l := c.current
-	if !c.activated.Swap(false) || l == nil {
-		c.mu.Unlock()
-		return
-	}
-	c.current = nil
-	l.users++
-	c.mu.Unlock()
-	c.leave(ctx, l)
+	c.retireIf(ctx, func(*logon) bool { return c.activated.Swap(false) })
 }

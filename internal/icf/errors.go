@@ -67,7 +67,8 @@ type LogonError struct {
 func (e *LogonError) restate(reason LogonReason, text string) { e.Reason, e.format = reason, text }
 
 func (e *LogonError) Error() string {
-	const latch = " So that SAP does not lock the user, nothing more is sent until the credentials change or a person tests the system again"
+	const latch = " So that SAP does not lock the user, " +
+		"nothing more is sent until the credentials change or a person tests the system again"
 	detail := ""
 	if e.Detail != "" {
 		detail = " (" + e.Detail + ")"
@@ -75,7 +76,8 @@ func (e *LogonError) Error() string {
 	var text string
 	switch e.Reason {
 	case PasswordRefused:
-		text = fmt.Sprintf("SAP refused the logon of user %s%s. Check `username`, `password` and `client`, and that the user is not locked.", e.User, detail) + latch
+		text = fmt.Sprintf("SAP refused the logon of user %s%s. "+
+			"Check `username`, `password` and `client`, and that the user is not locked.", e.User, detail) + latch
 	case LogonPage:
 		text = fmt.Sprintf("SAP answered the logon of user %s with a logon page%s. The password may be wrong or expired: "+
 			"try it in SAP GUI, and check that /sap/bc/adt allows basic authentication in SICF.", e.User, detail) + latch
@@ -83,12 +85,14 @@ func (e *LogonError) Error() string {
 		text = fmt.Sprintf("SAP redirected the logon of user %s%s. If that is the system's HTTPS address, put it in `url`; "+
 			"otherwise check the password, and that /sap/bc/adt allows basic authentication in SICF.", e.User, detail) + latch
 	case UnexpectedPage:
-		text = "a web page" + detail + " came in place of SAP's answer. Check that `url` leads to the SAP system and that no sign-on portal or proxy answers for it"
+		text = "a web page" + detail +
+			" came in place of SAP's answer. Check that `url` leads to the SAP system and that no sign-on portal or proxy answers for it"
 	case SessionRejected:
 		text = "SAP accepted the logon but then asked for another" + detail + ". " +
 			"Check that a gateway in front of SAP passes on requests that carry only the session cookie"
 	case NoToken:
-		text = "SAP issued no CSRF token at " + coreDiscoveryPath + " or " + discoveryPath + ". Check that `url` leads to an ABAP system with /sap/bc/adt active in SICF"
+		text = "SAP issued no CSRF token at " + coreDiscoveryPath + " or " + discoveryPath +
+			". Check that `url` leads to an ABAP system with /sap/bc/adt active in SICF"
 	default:
 		text = fmt.Sprintf(e.format, detail)
 	}

@@ -150,5 +150,6 @@ func TestCookiesGoBackUnchangedWithOneValueEach(t *testing.T) {
 		system.Inject(sim.Fault{Times: 1, Status: 404, Header: http.Header{"Set-Cookie": cookies}})
 		equal(t, "status", as[*icf.SAPError](t, try(t, client, read)).Status, 404)
 	}
-	equal(t, "cookies", system.Requests()[2].Header.Get("Cookie"), `SAP_SESSIONID_DEV_100=new%3d; route="a"; sap-usercontext=sap-client=100`)
+	equal(t, "cookies", system.Requests()[2].Header.Get("Cookie"),
+		`SAP_SESSIONID_DEV_100=new%3d; route="a"; sap-usercontext=sap-client=100`)
 }

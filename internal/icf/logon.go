@@ -65,7 +65,7 @@ func (c *Client) join(ctx context.Context) (*logon, *trial, error) {
 	for {
 		given, unreadable := c.auth.givenCookies()
 		if unreadable == nil {
-			c.retireUnlessFrom(ctx, given)
+			c.retireIf(ctx, func(l *logon) bool { return l != nil && !l.given.sameLogon(given) })
 		}
 		c.mu.Lock()
 		if c.closed {
@@ -96,11 +96,12 @@ func (c *Client) join(ctx context.Context) (*logon, *trial, error) {
 	}
 }
 
-// retireUnlessFrom retires the current logon if it started with other cookies.
-func (c *Client) retireUnlessFrom(ctx context.Context, given jar) {
+// retireIf retires the current logon, which may be nil, and logs it off if nobody uses it.
+func (c *Client) retireIf(ctx context.Context, isOutdated func(*logon) bool) {
 	c.mu.Lock()
 	l := c.current
-	if l == nil || l.given.sameLogon(given) {
+	outdated := isOutdated(l)
+	if l == nil || !outdated {
 		c.mu.Unlock()
 		return
 	}

@@ -167,7 +167,8 @@ func TestBadOptionsNameTheSettingAndNoSecret(t *testing.T) {
 		"`proxy`": {
 			{URL: good, Proxy: "ftp://me:secret@127.0.0.1"}, {URL: good, Proxy: "me:%secret@127.0.0.1"},
 			// Each of these parses, with the user as host and the start of the password as port.
-			{URL: good, Proxy: "me:12/secret@127.0.0.1"}, {URL: good, Proxy: "me:12#secret@127.0.0.1"}, {URL: good, Proxy: "me:12?secret@127.0.0.1"},
+			{URL: good, Proxy: "me:12/secret@127.0.0.1"}, {URL: good, Proxy: "me:12#secret@127.0.0.1"},
+			{URL: good, Proxy: "me:12?secret@127.0.0.1"},
 		},
 		"`ca_bundle`": {notPEM.Endpoint, {URL: good, CABundle: filepath.Join(t.TempDir(), "absent.pem")}},
 	} {

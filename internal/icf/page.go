@@ -58,7 +58,8 @@ func parsePage(body []byte, contentType string) page {
 	var text strings.Builder
 	writeVisible(&text, root)
 	for line := range strings.Lines(text.String()) {
-		if line = oneLine(line); line != "" {
+		line = oneLine(line)
+		if line != "" {
 			p.lines = append(p.lines, line)
 		}
 	}

@@ -115,7 +115,8 @@ func TestARefusedAcceptIsReplacedAndRemembered(t *testing.T) {
 	must(t, system.AddObject(sim.Object{Type: "PROG", Name: "ZB", Package: "$TMP"}))
 	client := system.loggedOn(t)
 	for _, name := range []string{"za", "zb"} {
-		do(t, client, icf.Request{Path: "/sap/bc/adt/programs/programs/" + name, Accept: "application/vnd.sap.adt.programs.programs.v99+xml"})
+		do(t, client, icf.Request{Path: "/sap/bc/adt/programs/programs/" +
+			name, Accept: "application/vnd.sap.adt.programs.programs.v99+xml"})
 	}
 	equal(t, "requests", system.Stats().Requests, 3)
 	equal(t, "first status", system.Requests()[0].Status, 406)

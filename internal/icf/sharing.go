@@ -70,7 +70,8 @@ func (f *flights) share(ctx context.Context, req Request, send task) (*Response,
 	if req.method() != http.MethodGet || req.Changes || req.Unqueued {
 		return send(ctx)
 	}
-	key := fmt.Sprintf("%d %t %d %q %q %q %q", f.epoch.number.Load(), isBackground(ctx), req.Timeout, req.Path, req.Query, req.Accept, req.Header)
+	key := fmt.Sprintf("%d %t %d %q %q %q %q", f.epoch.number.Load(), isBackground(ctx),
+		req.Timeout, req.Path, req.Query, req.Accept, req.Header)
 	for {
 		own := &flight{began: time.Now(), done: make(chan struct{}), abandoned: true}
 		stored, joined := f.reads.LoadOrStore(key, own)

@@ -92,7 +92,8 @@ func proxyFunc(setting string) (func(*http.Request) (*url.URL, error), error) {
 	// A password with a bare /, ? or # can parse, with its start taken for the port.
 	if err != nil || proxy.Hostname() == "" || proxy.User == nil && strings.Contains(setting, "@") ||
 		!slices.Contains([]string{"http", "https", "socks5", "socks5h"}, proxy.Scheme) {
-		return nil, errors.New("`proxy` is not a proxy's address; write it as http://host:port, with special characters of a password percent-encoded")
+		return nil, errors.New("`proxy` is not a proxy's address; " +
+			"write it as http://host:port, with special characters of a password percent-encoded")
 	}
 	return http.ProxyURL(proxy), nil
 }

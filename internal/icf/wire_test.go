@@ -28,7 +28,8 @@ func TestARequestGoesOutAsWritten(t *testing.T) {
 	})
 	r := <-arrived
 	equal(t, "status", resp.Status, 304)
-	equal(t, "target", r.RequestURI, "/sap/bc/adt/oo/classes/%2fabc%2fcl_x?saml2=disabled&sap-client=100&sap-language=EN&uri=%2Fa%2F%2524tmp%23b%20c%2Bd%26e")
+	equal(t, "target", r.RequestURI,
+		"/sap/bc/adt/oo/classes/%2fabc%2fcl_x?saml2=disabled&sap-client=100&sap-language=EN&uri=%2Fa%2F%2524tmp%23b%20c%2Bd%26e")
 	equal(t, "Accept", r.Header.Get("Accept"), "*/*")
 	equal(t, "ETag", r.Header.Get("If-None-Match"), "20260115103000001text/plain_a=")
 	equal(t, "length of the body", r.ContentLength, 0)

@@ -25,10 +25,12 @@ func (x *xmlTokens) Token() (xml.Token, error) {
 	token, err := x.decoder.RawToken()
 	switch token.(type) {
 	case xml.StartElement:
-		if x.depth++; x.depth > maxDepth {
+		x.depth++
+		if x.depth > maxDepth {
 			return nil, fmt.Errorf("its XML is nested past the limit of %d levels", maxDepth)
 		}
-		if x.elements++; x.elements > maxElements {
+		x.elements++
+		if x.elements > maxElements {
 			return nil, fmt.Errorf("its XML has more elements than the limit of %d; ask for less at a time", maxElements)
 		}
 	case xml.EndElement:

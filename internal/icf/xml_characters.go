@@ -48,7 +48,8 @@ func DisguiseXML(body []byte) []byte {
 			r, size = referredTo(body[at:])
 		}
 		if isByte := r == utf8.RuneError && size == 1; isByte || needsDisguise(r) {
-			if r += characterShift; isByte {
+			r += characterShift
+			if isByte {
 				r = rune(body[at]) + byteShift
 			}
 			out = append(out, body[copied:at]...)

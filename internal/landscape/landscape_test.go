@@ -152,7 +152,8 @@ func TestAFixedLandscapeNeedsNoFile(t *testing.T) {
 func TestASystemThatCannotConnectFailsAloneAndUntilMended(t *testing.T) {
 	t.Setenv("LANDSCAPE_TEST_PASSWORD", "")
 	system := start(t)
-	s := open(t, file(system.entry("DEV"), fmt.Sprintf(`"QAS": {"url": %q, "username": "DEVELOPER", "password_env": "LANDSCAPE_TEST_PASSWORD"}`, system.url)))
+	s := open(t, file(system.entry("DEV"),
+		fmt.Sprintf(`"QAS": {"url": %q, "username": "DEVELOPER", "password_env": "LANDSCAPE_TEST_PASSWORD"}`, system.url)))
 	says(t, s.call(t, "QAS"), "LANDSCAPE_TEST_PASSWORD")
 	must(t, s.call(t, "DEV"))
 	t.Setenv("LANDSCAPE_TEST_PASSWORD", sim.DefaultPassword)

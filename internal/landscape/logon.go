@@ -105,7 +105,8 @@ func (s *System) admit(ctx context.Context, logon icf.Sender) error {
 		return err
 	}
 	if identity.Client != "" && identity.Client != s.Config.Client {
-		return s.userError(`the logon by %s leads to client %s, not %s: correct "client", or log on to that one`, s.Config.Logon(), identity.Client, s.Config.Client)
+		return s.userError(`the logon by %s leads to client %s, not %s: correct "client", or log on to that one`,
+			s.Config.Logon(), identity.Client, s.Config.Client)
 	}
 
 	s.mu.Lock()
@@ -115,9 +116,11 @@ func (s *System) admit(ctx context.Context, logon icf.Sender) error {
 	s.mu.Unlock()
 	switch user := s.User(); {
 	case user == "":
-		return s.userError(`SAP accepted the logon by %s but does not tell the user's name, as older releases do not: set "username"`, s.Config.Logon())
+		return s.userError(`SAP accepted the logon by %s but does not tell the user's name, as older releases do not: set "username"`,
+			s.Config.Logon())
 	case identity.User != "" && !strings.EqualFold(identity.User, user):
-		return s.userError(`the logon by %s is that of user %s, but the system works as %s: set "username" to %[2]s, or use the %[1]s of %[3]s`,
+		return s.userError(`the logon by %s is that of user %s, but the system works as %s: `+
+			`set "username" to %[2]s, or use the %[1]s of %[3]s`,
 			s.Config.Logon(), identity.User, strings.ToUpper(user))
 	}
 	return nil

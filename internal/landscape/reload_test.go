@@ -139,7 +139,8 @@ func TestEditsAmidCallsFailNoneAndLeakNothing(t *testing.T) {
 func TestAStartRemovesWhatACrashedSaveLeft(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), config.FileName)
-	leftover, backup := filepath.Join(filepath.Dir(path), ".systems.json.123.sap-mcp-unfinished"), filepath.Join(filepath.Dir(path), ".systems.json.123")
+	leftover, backup := filepath.Join(filepath.Dir(path), ".systems.json.123.sap-mcp-unfinished"),
+		filepath.Join(filepath.Dir(path), ".systems.json.123")
 	must(t, errors.Join(os.WriteFile(leftover, nil, 0o600), os.WriteFile(backup, nil, 0o600)))
 
 	systems, err := landscape.Open(path, landscape.Options{StateDir: t.TempDir()})

@@ -27,7 +27,8 @@ func (g guard) protect(next http.Handler) http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		switch {
 		case !g.ownHost(hostName(r.Host)):
-			http.Error(w, fmt.Sprintf("Host %q is not a name of this server. Use the URL printed at its start, or list the name in SAP_MCP_ALLOWED_HOSTS.", r.Host), http.StatusForbidden)
+			http.Error(w, fmt.Sprintf("Host %q is not a name of this server. "+
+				"Use the URL printed at its start, or list the name in SAP_MCP_ALLOWED_HOSTS.", r.Host), http.StatusForbidden)
 		case !g.ownOrigin(r):
 			http.Error(w, "Requests from a web page of another origin are refused.", http.StatusForbidden)
 		case r.ContentLength > maxRequestBytes:
@@ -56,16 +57,17 @@ const GuestTokenFile = "mcp-token"
 
 func (g guard) howToGetIn() string {
 	const (
-		send     = `Send "Authorization: Bearer" and `
-		stranger = "This connection is not known to come from the account that runs sap-mcp, so it needs a token. "
+		send         = `Send "Authorization: Bearer" and `
+		otherAccount = "This connection is not known to come from the account that runs sap-mcp, so it needs a token. "
 	)
 	switch {
 	case g.Token != "":
 		return "The token is missing or wrong. " + send + "the value of SAP_MCP_TOKEN."
 	case g.GuestToken == "":
-		return stranger + "Start the server with SAP_MCP_TOKEN set. " + send + "its value."
+		return otherAccount + "Start the server with SAP_MCP_TOKEN set. " + send + "its value."
 	default:
-		return stranger + send + "the content of " + GuestTokenFile + " in the server's state folder, whose path it printed at its start. " +
+		return otherAccount + send + "the content of " + GuestTokenFile +
+			" in the server's state folder, whose path it printed at its start. " +
 			"If the server is someone else's, start your own on another port with --port."
 	}
 }

@@ -98,7 +98,8 @@ func TestRequestLimit(t *testing.T) {
 
 	oversized := strings.Repeat(" ", 16<<20+1)
 	patient := &http.Client{Transport: &http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: time.Minute}}
-	if status, body := send(t, patient, post(t, r.url, strings.NewReader(oversized), "Expect", "100-continue")); status != 413 || !strings.Contains(body, "16 MiB") {
+	if status, body := send(t, patient, post(t, r.url, strings.NewReader(oversized), "Expect", "100-continue")); status != 413 ||
+		!strings.Contains(body, "16 MiB") {
 		t.Errorf("with a length: got %d %s", status, body)
 	}
 	for _, revision := range revisions {

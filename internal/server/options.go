@@ -41,7 +41,8 @@ func (o Options) check() error {
 	case o.exposed() && o.Token == "":
 		return errors.New("a server that other machines can reach needs a token: set SAP_MCP_TOKEN to a long random text")
 	case !isLoopback(o.Host) && o.TLSCert == "" && !o.BehindProxy:
-		return fmt.Errorf("listening on %s needs TLS: set SAP_MCP_TLS_CERT and SAP_MCP_TLS_KEY, or pass --behind-proxy if a proxy provides it", o.Host)
+		return fmt.Errorf("listening on %s needs TLS: "+
+			"set SAP_MCP_TLS_CERT and SAP_MCP_TLS_KEY, or pass --behind-proxy if a proxy provides it", o.Host)
 	}
 	return nil
 }

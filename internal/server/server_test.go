@@ -34,15 +34,17 @@ type sizeInput struct {
 
 func newFixture() fixture {
 	f := fixture{mcp.NewServer(&mcp.Implementation{Name: "test"}, nil), make(chan struct{}), make(chan struct{})}
-	mcp.AddTool(f.tools, &mcp.Tool{Name: "size"}, func(_ context.Context, _ *mcp.CallToolRequest, in sizeInput) (*mcp.CallToolResult, any, error) {
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: strconv.Itoa(len(in.Text))}}}, nil, nil
-	})
-	mcp.AddTool(f.tools, &mcp.Tool{Name: "wait"}, func(ctx context.Context, _ *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
-		close(f.started)
-		<-ctx.Done()
-		close(f.cancelled)
-		return nil, nil, ctx.Err()
-	})
+	mcp.AddTool(f.tools, &mcp.Tool{Name: "size"},
+		func(_ context.Context, _ *mcp.CallToolRequest, in sizeInput) (*mcp.CallToolResult, any, error) {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: strconv.Itoa(len(in.Text))}}}, nil, nil
+		})
+	mcp.AddTool(f.tools, &mcp.Tool{Name: "wait"},
+		func(ctx context.Context, _ *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
+			close(f.started)
+			<-ctx.Done()
+			close(f.cancelled)
+			return nil, nil, ctx.Err()
+		})
 	return f
 }
 

@@ -27,7 +27,8 @@ func isOwnSocket(ctx context.Context, wanted socket) (own bool, err error) {
 	for try := 0; try < 2 && !found && err == nil; try++ {
 		err = scanSockets(ctx, func(row socketRow) (stop bool) {
 			// A socket that was closed lingers without an inode, and may show as root's.
-			if found = row.socket == wanted && row.inode != "0"; found {
+			found = row.socket == wanted && row.inode != "0"
+			if found {
 				own = row.uid == strconv.Itoa(os.Geteuid())
 			}
 			return found

@@ -64,8 +64,8 @@ func forward(in io.Reader, sdk io.Writer, replies *replyWriter) error {
 		var err error
 		if len(line) > maxRequestBytes {
 			err = replies.refuse(jsonrpc.CodeInvalidRequest, tooLarge)
-		} else if line = bytes.TrimSpace(line); len(line) > 0 {
-			err = deliver(line, sdk, replies)
+		} else if message := bytes.TrimSpace(line); len(message) > 0 {
+			err = deliver(message, sdk, replies)
 		}
 		if err != nil || errors.Is(readErr, io.EOF) {
 			return err

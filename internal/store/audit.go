@@ -87,7 +87,8 @@ func (a *Audit) Recent(n int) ([]Call, error) {
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
-			if calls = append(calls, older...); len(calls) >= n {
+			calls = append(calls, older...)
+			if len(calls) >= n {
 				break
 			}
 		}

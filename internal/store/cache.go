@@ -104,7 +104,8 @@ func (c *Cache) prune() {
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	room := c.maxSize - c.maxSize/8
 	for _, file := range files {
-		if room -= file.Size(); room < 0 || time.Since(file.ModTime()) > maxAge {
+		room -= file.Size()
+		if room < 0 || time.Since(file.ModTime()) > maxAge {
 			_ = os.Remove(filepath.Join(c.dir, file.Name()))
 		}
 	}

@@ -33,7 +33,8 @@ func TestJournalOfFormat1(t *testing.T) {
 	syncs, err := j.Syncs(t.Context(), "PROG Z_ORDERS")
 	check(t, err)
 	equal(t, syncs, []Sync{{
-		ID: 1, Origin: dev, Source: "PROG Z_ORDERS", Path: `C:\abap\z_orders.prog.abap`, Kind: SyncExported, InSAP: "0a1b2c", InFile: "3d4e5f",
+		ID: 1, Origin: dev, Source: "PROG Z_ORDERS", Path: `C:\abap\z_orders.prog.abap`,
+		Kind: SyncExported, InSAP: "0a1b2c", InFile: "3d4e5f",
 	}})
 	author, err := j.DraftAuthor(t.Context(), dev, program)
 	check(t, err)
@@ -49,7 +50,9 @@ func TestAuditLogOfFormat1(t *testing.T) {
 	a := NewAudit(t.TempDir())
 	check(t, os.WriteFile(a.path, []byte(lines), privateFile))
 	equal(t, recent(t, a, 5), []Call{
-		{Time: noon.UTC().Add(250 * time.Millisecond), System: "QAS", User: "BEN", Tool: "RunQuery", Query: "SELECT * FROM t000", Outcome: "error"},
-		{Time: noon.UTC(), System: "DEV", User: "ANNA", Tool: "GetSource", Object: "Z_ORDERS", Outcome: "ok", Duration: 12 * time.Millisecond},
+		{Time: noon.UTC().Add(250 * time.Millisecond), System: "QAS", User: "BEN", Tool: "RunQuery",
+			Query: "SELECT * FROM t000", Outcome: "error"},
+		{Time: noon.UTC(), System: "DEV", User: "ANNA", Tool: "GetSource", Object: "Z_ORDERS",
+			Outcome: "ok", Duration: 12 * time.Millisecond},
 	})
 }

@@ -152,7 +152,8 @@ func (j *Journal) explain(err error) error {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		switch failure.Code() & 0xff { // the upper bits only refine the code
 		case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-			return fmt.Errorf("change journal %s is damaged: %w. Stop sap-mcp, then restore the file, or move it away with its -wal and -shm files to start an empty journal", j.path, err)
+			return fmt.Errorf("change journal %s is damaged: %w. Stop sap-mcp, then restore the file, "+
+				"or move it away with its -wal and -shm files to start an empty journal", j.path, err)
 		}
 	}
 	return fmt.Errorf("change journal %s: %w", j.path, err)

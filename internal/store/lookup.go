@@ -112,7 +112,8 @@ func selectParts(ctx context.Context, tx *sql.Tx, id int64, texts string) ([]Par
 	var parts []Part
 	for rows.Next() {
 		var p Part
-		err := rows.Scan(&p.Object.Type, &p.Object.Name, &p.Object.Group, &p.Include, &p.Description, &p.WasDraft, &p.Before, &p.After, &p.Active)
+		err := rows.Scan(&p.Object.Type, &p.Object.Name, &p.Object.Group, &p.Include, &p.Description,
+			&p.WasDraft, &p.Before, &p.After, &p.Active)
 		if err != nil {
 			return nil, err
 		}

@@ -83,7 +83,8 @@ DROP TABLE last_synced;
 type formatError struct{ version uint32 }
 
 func (e formatError) Error() string {
-	return fmt.Sprintf("a newer sap-mcp wrote it (format %d, and this one knows up to %d): update sap-mcp, or set SAP_MCP_STATE to another folder",
+	return fmt.Sprintf("a newer sap-mcp wrote it (format %d, and this one knows up to %d): "+
+		"update sap-mcp, or set SAP_MCP_STATE to another folder",
 		e.version, len(migrations))
 }
 

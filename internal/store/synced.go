@@ -40,7 +40,8 @@ func (j *Journal) AddSync(ctx context.Context, s Sync) error {
 	const ofPath = "SELECT id FROM synced WHERE source = ?1 AND origin = ?2 AND path = ?3 ORDER BY id DESC"
 	return j.write(ctx, func(tx *sql.Tx) error {
 		if s.Kind == SyncMatched {
-			err := tx.QueryRowContext(ctx, "UPDATE synced SET lines = ?6 WHERE id = ("+ofPath+") AND sap_hash = ?4 AND file_hash = ?5 RETURNING id",
+			err := tx.QueryRowContext(ctx,
+				"UPDATE synced SET lines = ?6 WHERE id = ("+ofPath+") AND sap_hash = ?4 AND file_hash = ?5 RETURNING id",
 				s.Source, s.Origin, s.Path, s.InSAP, s.InFile, s.Lines).Scan(&s.ID)
 			if !errors.Is(err, sql.ErrNoRows) {
 				return err

@@ -43,7 +43,8 @@ func (j *Journal) Abandoned(ctx context.Context, origin string) (marks []Tempora
 	err = locked(ctx, dir, func() (failure error) {
 		for _, file := range files {
 			mark, taken, err := takeMark(dir, file.Name())
-			if failure = errors.Join(failure, err); taken {
+			failure = errors.Join(failure, err)
+			if taken {
 				marks = append(marks, mark)
 			}
 		}

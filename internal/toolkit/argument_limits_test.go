@@ -58,7 +58,8 @@ func TestLimitsHoldInsideListsAndForTheSystem(t *testing.T) {
 	f := serveTools(t, Options{Mode: "full"}, ProductTools...)
 	long := strings.Repeat("x", maxText+1)
 	f.wantStart("GetSystemInfo", `{"system":"`+long+`"}`, "error: argument system: 1025 bytes are past the limit of 1 KiB")
-	f.wantStart("GetSystemInfo", "{"+strings.Repeat(`"a":1,`, maxArguments)+`"a":1}`, "error: there are more arguments than the limit of 100")
+	f.wantStart("GetSystemInfo", "{"+strings.Repeat(`"a":1,`, maxArguments)+`"a":1}`,
+		"error: there are more arguments than the limit of 100")
 	f.wantStart("Activate", `{"objects":["a","`+long+`"]}`, "error: argument objects: item 2: 1025 bytes")
 	f.wantStart("RunReport", `{"name":"z","params":{"`+long+`":1}}`, "error: argument params: item 1: name: 1025 bytes")
 }

@@ -90,7 +90,8 @@ func (c *Call) execute(ctx context.Context) reply {
 func (c *Call) trailer() []string {
 	notes := c.notes
 	if problem := c.Landscape.Problem(); problem != nil {
-		notes = append(slices.Clip(notes), "Note: the last good configuration is in effect, because the edited one is broken: "+problem.Error())
+		notes = append(slices.Clip(notes),
+			"Note: the last good configuration is in effect, because the edited one is broken: "+problem.Error())
 	}
 	if len(notes) == 0 {
 		return c.Blocks

@@ -177,7 +177,8 @@ func Scalar(value json.RawMessage) (text string, err error) {
 // comma-separated list, which is what a shell can pass.
 func DecodeList(value json.RawMessage, into reflect.Value) error {
 	if text, err := Scalar(value); err == nil {
-		if value = json.RawMessage(strings.TrimSpace(text)); !strings.HasPrefix(string(value), "[") {
+		value = json.RawMessage(strings.TrimSpace(text))
+		if !strings.HasPrefix(string(value), "[") {
 			value, _ = json.Marshal(strings.Split(text, ",")) // strings always marshal
 		}
 	}

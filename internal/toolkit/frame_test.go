@@ -44,7 +44,10 @@ func connectFrame(t *testing.T, server *mcp.Server) *frame {
 		t.Fatal(err)
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{
-		ProgressNotificationHandler: func(_ context.Context, request *mcp.ProgressNotificationClientRequest) { f.progress <- request.Params },
+		ProgressNotificationHandler: func(_ context.Context,
+			request *mcp.ProgressNotificationClientRequest) {
+			f.progress <- request.Params
+		},
 	})
 	if f.client, err = client.Connect(t.Context(), clientEnd, nil); err != nil {
 		t.Fatal(err)
@@ -122,17 +125,18 @@ func TestArgumentsAreReadLeniently(t *testing.T) {
 		`{}`:                                                            "error: argument name is required",
 		`{"name":""}`:                                                   "error: argument name is required",
 		`{"name":null}`:                                                 "error: argument name is required",
-		`{"nam":"a"}`:                                                   `error: unknown argument "nam"; known are name, count, flag, text, list`,
-		`{"name":["a"]}`:                                                "error: argument name: expected a single value",
-		`{"name":"a","count":"ten"}`:                                    `error: argument count: "ten" is not a whole number`,
-		`{"name":"a","count":"NaN"}`:                                    `error: argument count: "NaN" is not a whole number`,
-		`{"name":"a","count":-1}`:                                       `error: argument count: "-1" is not a whole number`,
-		`{"name":"a","count":1.5}`:                                      `error: argument count: "1.5" is not a whole number`,
-		`{"name":"a","count":1e30}`:                                     `error: argument count: "1e30" is not a whole number`,
-		`{"name":"a","count":101}`:                                      "error: argument count: 101 is past the limit of 100",
-		`{"name":"a","flag":"maybe"}`:                                   `error: argument flag: "maybe" is neither true nor false`,
-		`{"name":"a","list":{"x":1}}`:                                   "error: argument list: expected a list",
-		`["a"]`:                                                         "error: arguments must be a JSON object",
+		`{"nam":"a"}`: `error: unknown argument "nam"; ` +
+			`known are name, count, flag, text, list`,
+		`{"name":["a"]}`:              "error: argument name: expected a single value",
+		`{"name":"a","count":"ten"}`:  `error: argument count: "ten" is not a whole number`,
+		`{"name":"a","count":"NaN"}`:  `error: argument count: "NaN" is not a whole number`,
+		`{"name":"a","count":-1}`:     `error: argument count: "-1" is not a whole number`,
+		`{"name":"a","count":1.5}`:    `error: argument count: "1.5" is not a whole number`,
+		`{"name":"a","count":1e30}`:   `error: argument count: "1e30" is not a whole number`,
+		`{"name":"a","count":101}`:    "error: argument count: 101 is past the limit of 100",
+		`{"name":"a","flag":"maybe"}`: `error: argument flag: "maybe" is neither true nor false`,
+		`{"name":"a","list":{"x":1}}`: "error: argument list: expected a list",
+		`["a"]`:                       "error: arguments must be a JSON object",
 	} {
 		f.wantStart("Echo", arguments, want)
 	}
@@ -150,7 +154,8 @@ func TestServerWithoutSystemsSaysHowToAddOne(t *testing.T) {
 
 func TestPanicFailsThatCallOnly(t *testing.T) {
 	t.Parallel()
-	f := serveTools(t, Options{}, madeUp("Echo", echo), madeUp("Break", func(context.Context, *Call, struct{}) (string, error) { panic("a slip") }))
+	f := serveTools(t, Options{}, madeUp("Echo", echo),
+		madeUp("Break", func(context.Context, *Call, struct{}) (string, error) { panic("a slip") }))
 	for range 2 {
 		f.wantStart("Break", "{}", "error: internal error in sap-mcp: a slip")
 		f.wantStart("Echo", `{"name":"a"}`, `{"Name":"a"}`)
@@ -168,10 +173,12 @@ func TestLongResultIsCutAndSaysSo(t *testing.T) {
 	if fitting := strings.Repeat("ü", limit); ask(fitting) != fitting {
 		t.Error("a text of exactly the limit was changed")
 	}
-	for _, c := range []struct{ text, lastKept string }{{strings.Repeat("ü", limit+1), "ü"}, {strings.Repeat("Größe 7.\n", limit), "\nGröße 7."}} {
+	for _, c := range []struct{ text, lastKept string }{{strings.Repeat("ü", limit+1), "ü"},
+		{strings.Repeat("Größe 7.\n", limit), "\nGröße 7."}} {
 		got := ask(c.text)
 		kept, mark, _ := strings.Cut(got, "\n[CUT: ")
-		wantMark := fmt.Sprintf("the result has %d characters, and SAP_MCP_MAX_OUTPUT allows 1000. Say less.]", utf8.RuneCountInString(c.text))
+		wantMark := fmt.Sprintf("the result has %d characters, and SAP_MCP_MAX_OUTPUT allows 1000. Say less.]",
+			utf8.RuneCountInString(c.text))
 		if size := utf8.RuneCountInString(got); size > limit || size < limit/2 || mark != wantMark ||
 			!strings.HasPrefix(c.text, kept) || !strings.HasSuffix(kept, c.lastKept) {
 			t.Errorf("the cut text has %d characters: %q", size, got)

@@ -111,7 +111,8 @@ func (h *host) await(ctx context.Context, tool Tool, p *parked, request *mcp.Cal
 	if tool.Effect == ReadsOnly {
 		advice = ", at once: a result that nobody waits for is dropped, since it may get out of date"
 	}
-	return failure(fmt.Errorf("%s has no result after %s and is still working. Call it again with the same arguments%s", tool.Name, patience, advice))
+	return failure(fmt.Errorf("%s has no result after %s and is still working. Call it again with the same arguments%s",
+		tool.Name, patience, advice))
 }
 
 func (c *Call) start(ctx context.Context) *job {

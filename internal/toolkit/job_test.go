@@ -70,7 +70,8 @@ func TestEndedChangeIsToldAsPastAndOnlyOnce(t *testing.T) {
 		const call, past = `{"seconds":60}`, "Nothing was sent now: your earlier call with these arguments ended "
 		f.wantStart("Write", call, stillWriting)
 		time.Sleep(time.Hour + 10*time.Second)
-		f.wantStart("Write", call, past+"1h0m0s ago, and SAP may have changed since. Calling again does the work anew. The result then was:\nrun 1")
+		f.wantStart("Write", call,
+			past+"1h0m0s ago, and SAP may have changed since. Calling again does the work anew. The result then was:\nrun 1")
 
 		f.wantStart("Write", call, stillWriting)
 		time.Sleep(time.Minute)
@@ -89,7 +90,8 @@ func TestOverdueJobBelongsToItsClient(t *testing.T) {
 		const call = `{"seconds":70}`
 		other := connectFrame(t, f.server)
 		f.wantStart("Write", call, stillWriting)
-		other.wantStart("Write", call, "error: nothing was sent: another client, or this one before it reconnected, made the same call 50s ago")
+		other.wantStart("Write", call,
+			"error: nothing was sent: another client, or this one before it reconnected, made the same call 50s ago")
 		other.wantStart("Write", call, stillWriting)
 		other.wantStart("Write", call, "run 2")
 		if got := f.ask("Write", call); !strings.HasSuffix(got, "\nrun 1") {

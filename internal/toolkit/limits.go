@@ -53,7 +53,8 @@ func kindOf(t reflect.Type) reflect.Kind {
 
 // checkLimit looks at the decoded value, so that it holds for a type that decodes itself too.
 func checkLimit(value reflect.Value, limit int) error {
-	switch value = reflect.Indirect(value); value.Kind() {
+	value = reflect.Indirect(value)
+	switch value.Kind() {
 	case reflect.Int:
 		if value.Int() > int64(limit) {
 			return fmt.Errorf("%d is past the limit of %d", value.Int(), limit)
@@ -129,7 +130,8 @@ func (raw rawArguments) clipEchoes(message string) string {
 			continue
 		}
 		for _, text := range raw.texts(name) {
-			if text = strings.TrimSpace(text); len(text) <= maxEcho || len(text) > len(message) {
+			text = strings.TrimSpace(text)
+			if len(text) <= maxEcho || len(text) > len(message) {
 				continue
 			}
 			for _, form := range []string{text, strings.ToUpper(text), strings.ToLower(text)} {

@@ -94,7 +94,8 @@ func (s selection) howToEnable(tool Tool) string {
 	case slices.Contains(s.disabled, tool.Group):
 		return fmt.Sprintf("%s is off; the user can take %s out of SAP_MCP_DISABLED_GROUPS", tool.Name, tool.Group)
 	case tool.Group != Core:
-		return fmt.Sprintf("%s is off in mode %s; the user can start sap-mcp with SAP_MCP_ENABLED_GROUPS=%s or SAP_MCP_MODE=%s", tool.Name, s.ActiveMode, tool.Group, tool.Mode)
+		return fmt.Sprintf("%s is off in mode %s; the user can start sap-mcp with SAP_MCP_ENABLED_GROUPS=%s or SAP_MCP_MODE=%s",
+			tool.Name, s.ActiveMode, tool.Group, tool.Mode)
 	default:
 		return fmt.Sprintf("%s is off in mode %s; the user can start sap-mcp with SAP_MCP_MODE=%s", tool.Name, s.ActiveMode, tool.Mode)
 	}

@@ -46,9 +46,10 @@ func TestHiddenToolSaysHowToSwitchItOn(t *testing.T) {
 	f := serveTools(t, Options{DisabledGroups: "D"}, toolsOfEachKind()...)
 	for tool, want := range map[string]string{
 		"CoreExpert": "error: CoreExpert is off in mode focused; the user can start sap-mcp with SAP_MCP_MODE=expert",
-		"History":    "error: History is off in mode focused; the user can start sap-mcp with SAP_MCP_ENABLED_GROUPS=H or SAP_MCP_MODE=full",
-		"Debug":      "error: Debug is off; the user can take D out of SAP_MCP_DISABLED_GROUPS",
-		"Unheard":    "protocol error: ",
+		"History": "error: History is off in mode focused; " +
+			"the user can start sap-mcp with SAP_MCP_ENABLED_GROUPS=H or SAP_MCP_MODE=full",
+		"Debug":   "error: Debug is off; the user can take D out of SAP_MCP_DISABLED_GROUPS",
+		"Unheard": "protocol error: ",
 	} {
 		f.wantStart(tool, `{"name":"a"}`, want)
 	}

@@ -52,7 +52,8 @@ func NewServer(options Options, instructions string, catalogue []Tool) (*mcp.Ser
 	if err != nil {
 		return nil, err
 	}
-	if options.MaxOutput = cmp.Or(options.MaxOutput, defaultMaxOutput); options.MaxOutput < leastMaxOutput {
+	options.MaxOutput = cmp.Or(options.MaxOutput, defaultMaxOutput)
+	if options.MaxOutput < leastMaxOutput {
 		return nil, fmt.Errorf("SAP_MCP_MAX_OUTPUT must be at least %d characters, not %d", leastMaxOutput, options.MaxOutput)
 	}
 	options.AnswerWithin = cmp.Or(options.AnswerWithin, defaultAnswerWithin)

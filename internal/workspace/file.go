@@ -33,7 +33,8 @@ func (f File) String() string { return f.Path }
 // Beside is the place of another file in the same folder.
 func (f File) Beside(name abapgit.FileName) File {
 	base := name.String()
-	return File{FileName: name, Path: path.Join(path.Dir(f.Path), base), Location: filepath.Join(filepath.Dir(f.Location), base), root: f.root}
+	return File{FileName: name, Path: path.Join(path.Dir(f.Path), base),
+		Location: filepath.Join(filepath.Dir(f.Location), base), root: f.root}
 }
 
 // Read returns the text with LF after every line, however an editor saved it.

@@ -31,7 +31,8 @@ func (w *Workspace) relative(given string) (string, error) {
 			name = rest
 		}
 	}
-	if name = path.Clean(name); name == "." {
+	name = path.Clean(name)
+	if name == "." {
 		return name, nil
 	}
 	if rooted.MatchString(name) || name == ".." || strings.HasPrefix(name, "../") {
@@ -55,7 +56,8 @@ func (w *Workspace) realFolder(name string) (string, error) {
 	}
 	for _, private := range w.private {
 		if _, inside := below(strings.ToLower(private), strings.ToLower(resolved)); inside {
-			return "", fmt.Errorf("%s is in sap-mcp's own folder for settings and state (SAP_MCP_STATE), which file tools never touch", folder)
+			return "", fmt.Errorf("%s is in sap-mcp's own folder for settings and state (SAP_MCP_STATE), which file tools never touch",
+				folder)
 		}
 	}
 	return folder, nil

@@ -55,7 +55,8 @@ func (f Folder) Repository() (Folder, bool) {
 		above.name = path.Dir(above.name)
 		settings, err := abapgit.ReadSettings(above)
 		// A repository without a folder for its objects leaves no other place for a second export.
-		if _, inside := below(path.Join(above.name, settings.StartingFolder), f.name); err == nil && inside && settings.StartingFolder != "." {
+		if _, inside := below(path.Join(above.name, settings.StartingFolder), f.name); err == nil &&
+			inside && settings.StartingFolder != "." {
 			return above, true
 		}
 	}

@@ -65,7 +65,8 @@ func cookieLine(line string) ([]*http.Cookie, error) {
 func netscapeCookie(line string) (*http.Cookie, error) {
 	field := netscapeLine.FindStringSubmatch(line)
 	if field == nil {
-		return nil, errors.New("a line of cookies.txt has domain, TRUE or FALSE, path, TRUE or FALSE, the expiry in plain digits, name and value, " +
+		return nil, errors.New("a line of cookies.txt has domain, TRUE or FALSE, path, TRUE or FALSE, " +
+			"the expiry in plain digits, name and value, " +
 			"unquoted and parted by tabs: export the cookies again, and do not save them from a spreadsheet")
 	}
 	cookie := newCookie(field[6], field[7])
@@ -85,7 +86,8 @@ func headerCookies(line string) ([]*http.Cookie, error) {
 	line, _ = unquoted(line) // echo on Windows writes its quotes out
 	var cookies []*http.Cookie
 	for pair := range strings.SplitSeq(headerName.ReplaceAllString(line, ""), ";") {
-		if pair = strings.TrimSpace(pair); pair == "" {
+		pair = strings.TrimSpace(pair)
+		if pair == "" {
 			continue
 		}
 		field := cookiePair.FindStringSubmatch(pair)

@@ -64,7 +64,8 @@ func (e *SAPError) Problem() string {
 	if e.MessageClass != "" {
 		label += ", message " + e.MessageClass + " " + e.MessageNumber
 	}
-	message := cmp.Or(e.Message, shorten(e.LongText), "SAP answered "+cmp.Or(http.StatusText(e.Status), "with an error")+" and gave no reason")
+	message := cmp.Or(e.Message, shorten(e.LongText),
+		"SAP answered "+cmp.Or(http.StatusText(e.Status), "with an error")+" and gave no reason")
 	return message + " (" + label + ")"
 }
 
@@ -165,7 +166,8 @@ func (e *SAPError) readException(exc exception) {
 	for _, entry := range exc.Properties {
 		e.Properties[entry.Key] = entry.Value
 	}
-	if e.MessageClass = e.Properties["T100KEY-ID"]; e.MessageClass != "" {
+	e.MessageClass = e.Properties["T100KEY-ID"]
+	if e.MessageClass != "" {
 		e.MessageNumber = e.Properties["T100KEY-NO"]
 	}
 	for i := range e.Variables {

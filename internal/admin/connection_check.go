@@ -44,7 +44,8 @@ func (a *Admin) systemToTest(r *http.Request) (config.System, error) {
 	if err != nil {
 		return config.System{}, err
 	}
-	if body = bytes.TrimSpace(body); len(body) == 0 || string(body) == "{}" {
+	body = bytes.TrimSpace(body)
+	if len(body) == 0 || string(body) == "{}" {
 		return a.named(r)
 	}
 	fields, err := parseFields(body)

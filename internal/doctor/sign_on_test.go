@@ -42,7 +42,8 @@ func TestLogonByCertificate(t *testing.T) {
 	p := newWritePatient(t, sim.Options{})
 	authority := p.trustNewAuthority(tls.VerifyClientCertIfGiven)
 	p.present(authority, "DEVELOPER")
-	p.check().failsOnly().want("TLS", doctor.OK).want("logon", doctor.OK, "certificate").want("client", doctor.OK, "as user DEVELOPER").want("debug", doctor.OK)
+	p.check().failsOnly().want("TLS", doctor.OK).want("logon", doctor.OK, "certificate").want("client",
+		doctor.OK, "as user DEVELOPER").want("debug", doctor.OK)
 
 	p.settings.Username = "Müller"
 	p.check().endsAt("logon", "is that of user DEVELOPER")

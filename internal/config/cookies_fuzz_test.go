@@ -13,7 +13,8 @@ import (
 func FuzzCookiesReachSAPUnchanged(f *testing.F) {
 	f.Add([]byte(`Cookie: MYSAPSSO2=hunter2%2F=; a="b"; sap-usercontext=sap-client=100`))
 	f.Add([]byte("#HttpOnly_.example.com\tTRUE\t/\tTRUE\t0\tMYSAPSSO2\thunter2\r\nbank.example\tFALSE\t/\tTRUE\t0\ta\tb"))
-	f.Add([]byte(`[{"name": "SAP_SESSIONID_DEV_100", "value": "hunter2", "domain": "dev.example.com", "expires": -1}, {"name": "a", "value": "b c"}]`))
+	f.Add([]byte(`[{"name": "SAP_SESSIONID_DEV_100", "value": "hunter2", "domain": ` +
+		`"dev.example.com", "expires": -1}, {"name": "a", "value": "b c"}]`))
 	system := System{Endpoint: Endpoint{URL: "https://dev.example.com", Client: "100"}}
 	f.Fuzz(func(t *testing.T, file []byte) {
 		cookies, err := parseCookies(bom.Decode(file))
@@ -28,7 +29,8 @@ func FuzzCookiesReachSAPUnchanged(f *testing.F) {
 		}
 		request := http.Request{Header: http.Header{}}
 		for _, cookie := range cookies {
-			if !slices.Contains([]string{"", "dev.example.com", ".dev.example.com", ".example.com", ".com"}, strings.ToLower(cookie.Domain)) {
+			if !slices.Contains([]string{"", "dev.example.com", ".dev.example.com", ".example.com", ".com"},
+				strings.ToLower(cookie.Domain)) {
 				t.Fatalf("a cookie of %q is taken", cookie.Domain)
 			}
 			request.AddCookie(cookie)

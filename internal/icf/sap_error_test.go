@@ -28,7 +28,8 @@ func TestRecordedExceptions(t *testing.T) {
 		variables          [4]string
 	}
 	for name, want := range map[string]facts{
-		"data-preview/unknown-table-400.xml": {400, "ExceptionDataPreviewGeneral", "ADT_DATAPREVIEW_MSG 022", "Cannot find 'DOES_NOT_EXIST'", [4]string{"DOES_NOT_EXIST"}},
+		"data-preview/unknown-table-400.xml": {400, "ExceptionDataPreviewGeneral", "ADT_DATAPREVIEW_MSG 022",
+			"Cannot find 'DOES_NOT_EXIST'", [4]string{"DOES_NOT_EXIST"}},
 		"data-preview/wrong-accept-406.xml": {
 			406, "ExceptionResourceNotAcceptable", "",
 			"The message content is not acceptable. Accepted content types: application/vnd.sap.adt.datapreview.table.v1+xml", [4]string{},
@@ -38,18 +39,22 @@ func TestRecordedExceptions(t *testing.T) {
 		"debugger/terminate-debuggee-500.xml":        {500, "AdiFailed", "SY 530", "An exception was raised", [4]string{}},
 		"dumps/detail-not-found-404.xml":             {404, "notFound", "SY 530", "An exception was raised", [4]string{}},
 		"errors/object-not-found-404.xml":            {404, "ExceptionResourceNotFound", "", "", [4]string{}},
-		"errors/parameter-missing-400.xml":           {400, "ExceptionParameterNotFound", "SADT_RESOURCE 017", "Parameter classname could not be found.", [4]string{"classname"}},
-		"errors/resource-missing-on-750-404.xml":     {404, "ExceptionResourceNotFound", "", "Resource  /sap/bc/adt/ddic/tables/T000/source/main does not exist.", [4]string{}},
-		"errors/uri-mapping-500.xml":                 {500, "uriMappingError", "", "No URI-Mapping defined for URI", [4]string{}},
+		"errors/parameter-missing-400.xml": {400, "ExceptionParameterNotFound", "SADT_RESOURCE 017",
+			"Parameter classname could not be found.", [4]string{"classname"}},
+		"errors/resource-missing-on-750-404.xml": {404, "ExceptionResourceNotFound", "",
+			"Resource  /sap/bc/adt/ddic/tables/T000/source/main does not exist.", [4]string{}},
+		"errors/uri-mapping-500.xml": {500, "uriMappingError", "", "No URI-Mapping defined for URI", [4]string{}},
 		"locks/held-by-user-403.xml": {
 			403, "ExceptionResourceNoAccess", "EU 510",
 			"User DEVELOPER is currently editing ZARC1_BAT1_MNW93T2K", [4]string{"DEVELOPER", "ZARC1_BAT1_MNW93T2K"},
 		},
 		"locks/invalid-handle-423.xml": {
 			423, "ExceptionResourceInvalidLockHandle", "SADT_RESOURCE 026",
-			"Resource INCLUDE Z_ADTPY_ERR is not locked (invalid lock handle: WRONGHANDLE)", [4]string{"INCLUDE", "Z_ADTPY_ERR", "WRONGHANDLE"},
+			"Resource INCLUDE Z_ADTPY_ERR is not locked (invalid lock handle: WRONGHANDLE)",
+			[4]string{"INCLUDE", "Z_ADTPY_ERR", "WRONGHANDLE"},
 		},
-		"transports/request-not-found-400.xml": {400, "ADT_TM_COMMON_EXCEPTION", "", "Task/request A4HK900119 does not exist in system A4H", [4]string{}},
+		"transports/request-not-found-400.xml": {400, "ADT_TM_COMMON_EXCEPTION", "",
+			"Task/request A4HK900119 does not exist in system A4H", [4]string{}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -69,7 +74,8 @@ func TestLongTextAndPropertiesAreKept(t *testing.T) {
 	start, _, _ := strings.Cut(locked.LongText, "\nThis object")
 	equal(t, "long text", start, "Diagnosis\nYou attempted to change a Workbench object.\nSystem Response")
 
-	ended := as[*icf.SAPError](t, try(t, replay(t, 500, "application/xml", recordings.Read(t, "debugger/step-after-debuggee-ended-500.xml")), read))
+	ended := as[*icf.SAPError](t,
+		try(t, replay(t, 500, "application/xml", recordings.Read(t, "debugger/step-after-debuggee-ended-500.xml")), read))
 	equal(t, "cause", ended.Properties["previous1ExceptionClassName"], "CX_TPDAPI_DEBUGGEE_ENDED")
 }
 
@@ -132,7 +138,8 @@ func TestOddErrorBodiesGiveReadableText(t *testing.T) {
 	t.Parallel()
 	type reply struct{ contentType, body, want string }
 	each(t, map[string]reply{
-		"empty":         {"text/plain", "", "SAP answered Internal Server Error and gave no reason (HTTP 500). ST22 and SM21 may show the cause"},
+		"empty": {"text/plain", "",
+			"SAP answered Internal Server Error and gave no reason (HTTP 500). ST22 and SM21 may show the cause"},
 		"long":          {"text/plain", strings.Repeat("ä", 5000), strings.Repeat("ä", 1000) + "… (HTTP 500)"},
 		"invalid UTF-8": {"text/plain", "a\xffb", "a\uFFFDb (HTTP 500)"},
 		"Windows page":  {"text/html; charset=windows-1252", "<HTML><SCRIPT>x()</SCRIPT><P>Ung\xfcltig</P>", "Ungültig (HTTP 500)"},

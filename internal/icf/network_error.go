@@ -33,19 +33,24 @@ const (
 )
 
 var faultTexts = map[Fault]struct{ cause, advice string }{
-	ConnectionCut:             {"the connection to %s was cut", "Check the network and the VPN"},
-	UnknownHost:               {"the host %s is unknown", "Check the name in `url`, and the VPN"},
-	Unreachable:               {"cannot connect to %s", "Check host and port in `url` (SMICM lists the ports), the VPN, and that the system is up"},
-	UntrustedCertificate:      {"the certificate of %s is not trusted", "Set `ca_bundle` to a PEM file with the certificate of its issuer"},
-	InvalidCertificate:        {"the certificate of %s is not valid", "Check this computer's clock, or have the certificate renewed in STRUST"},
-	WrongHostName:             {"the certificate of %s is for another host name", "Use a name from the certificate in `url`"},
-	HandshakeFailed:           {"%s refused the TLS connection", "It may want a client certificate, or offer nothing as recent as TLS 1.2; ask its administrator"},
-	ClientCertificateRejected: {"%s rejected the client certificate", "Have its issuer added to the certificate list of the SSL server PSE in STRUST"},
-	PortWantsTLS:              {"%s expects HTTPS", "Start `url` with https://"},
-	PortWantsPlainHTTP:        {"%s speaks plain HTTP, not HTTPS", "Put the system's HTTPS port in `url` (SMICM lists the ports)"},
-	ProxyFailed:               {"the proxy gave no connection to %s", "Check the `proxy` setting, or HTTPS_PROXY, HTTP_PROXY and NO_PROXY"},
-	TimedOut:                  {"the request to %s timed out", "Check the network and the VPN; if the system is just slow, raise the `timeout` setting"},
-	Cancelled:                 {"the request to %s was given up", "Call again if it is still needed"},
+	ConnectionCut: {"the connection to %s was cut", "Check the network and the VPN"},
+	UnknownHost:   {"the host %s is unknown", "Check the name in `url`, and the VPN"},
+	Unreachable: {"cannot connect to %s",
+		"Check host and port in `url` (SMICM lists the ports), the VPN, and that the system is up"},
+	UntrustedCertificate: {"the certificate of %s is not trusted", "Set `ca_bundle` to a PEM file with the certificate of its issuer"},
+	InvalidCertificate: {"the certificate of %s is not valid",
+		"Check this computer's clock, or have the certificate renewed in STRUST"},
+	WrongHostName: {"the certificate of %s is for another host name", "Use a name from the certificate in `url`"},
+	HandshakeFailed: {"%s refused the TLS connection",
+		"It may want a client certificate, or offer nothing as recent as TLS 1.2; ask its administrator"},
+	ClientCertificateRejected: {"%s rejected the client certificate",
+		"Have its issuer added to the certificate list of the SSL server PSE in STRUST"},
+	PortWantsTLS:       {"%s expects HTTPS", "Start `url` with https://"},
+	PortWantsPlainHTTP: {"%s speaks plain HTTP, not HTTPS", "Put the system's HTTPS port in `url` (SMICM lists the ports)"},
+	ProxyFailed:        {"the proxy gave no connection to %s", "Check the `proxy` setting, or HTTPS_PROXY, HTTP_PROXY and NO_PROXY"},
+	TimedOut: {"the request to %s timed out",
+		"Check the network and the VPN; if the system is just slow, raise the `timeout` setting"},
+	Cancelled: {"the request to %s was given up", "Call again if it is still needed"},
 }
 
 // NetworkError means that no reply came from SAP.
@@ -116,7 +121,9 @@ func intercepted(resp *Response) error {
 		return proxyRefusal(resp.Status)
 	}
 	if resp.Status == http.StatusBadRequest {
-		for _, words := range []string{"HTTP request to an HTTPS server", "plain HTTP request was sent to HTTPS port", "plain HTTP to an SSL-enabled server"} {
+		for _, words := range []string{
+			"HTTP request to an HTTPS server", "plain HTTP request was sent to HTTPS port", "plain HTTP to an SSL-enabled server",
+		} {
 			if bytes.Contains(resp.Body, []byte(words)) && !isException(resp.Body) {
 				return errPlainRefused
 			}

@@ -202,7 +202,8 @@ func TestTheBrowsersSessionIsUsedAndLeftOpen(t *testing.T) {
 	each(t, map[string]int{"alone": 1, "with a ticket": 2}, func(t *testing.T, count int) {
 		s := startSecure(t, sim.Options{})
 		session, ticket := s.BrowserLogon("DEVELOPER")
-		_, setting := withCookies(append([]*http.Cookie{session, ticket}[:count], &http.Cookie{Name: "sap-contextid", Value: "of-the-browser"})...)
+		_, setting := withCookies(append([]*http.Cookie{session, ticket}[:count], &http.Cookie{Name: "sap-contextid",
+			Value: "of-the-browser"})...)
 		client := s.connect(t, setting)
 		must(t, errors.Join(rush(t, client)...))
 		do(t, client.NewSession(), change)

@@ -104,8 +104,8 @@ func damage(cookie *http.Cookie) error {
 	switch {
 	case cookie.Value == "":
 		return errors.New("has no value: save the cookies again")
-	case (&http.Cookie{Name: cookie.Name, Value: cookie.Value}).Valid() != nil, logsOn(cookie.Name) &&
-		strings.ContainsAny(cookie.Value, " ,"):
+	case (&http.Cookie{Name: cookie.Name, Value: cookie.Value}).Valid() != nil,
+		logsOn(cookie.Name) && strings.ContainsAny(cookie.Value, " ,"):
 		return errors.New("holds a space, a quote or another character that it cannot have: copy it again")
 	}
 	return nil

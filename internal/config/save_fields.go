@@ -33,8 +33,8 @@ type Fields struct {
 func ParseFields(data []byte, ignored ...string) (Fields, error) {
 	var compact bytes.Buffer
 	if json.Compact(&compact, bom.Decode(data)) != nil { // its message may quote a password
-		return Fields{}, errors.New(`expected a JSON object such as {"name": "DEV", "url": ` +
-			`"https://host:44300"}, and this is not valid JSON`)
+		return Fields{}, errors.New(`expected a JSON object such as {"name": "DEV", "url": "https://host:44300"}, ` +
+			`and this is not valid JSON`)
 	}
 	members, err := value(compact.Bytes()).members()
 	if err != nil {

@@ -69,8 +69,9 @@ var families = []family{
 	{name: "transports", probe: listRequests, authorisation: "S_TRANSPRT", resources: []resource{
 		{"cts/transportrequests", "ListTransports"}, {"cts/transportchecks", "changes in transportable packages"},
 	}},
-	{name: "running code", allowed: policy.Debug, resources: []resource{{classRun, "RunClass and RunReport"},
-		{"abapunit/testruns", "RunUnitTests"}}},
+	{name: "running code", allowed: policy.Debug, resources: []resource{
+		{classRun, "RunClass and RunReport"}, {"abapunit/testruns", "RunUnitTests"},
+	}},
 	{name: "debugger", vital: true, stateful: true, allowed: policy.Debug, probe: askForListener,
 		authorisation: debugCode, resources: []resource{
 			{"debugger", "stepping"}, {"debugger/breakpoints", "SetBreakpoint"}, {"debugger/listeners", "DebuggerListen"},

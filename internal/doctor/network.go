@@ -25,8 +25,8 @@ func (e *exam) checkName(ctx context.Context) bool {
 	const check = "name resolution"
 	proxy, err := e.conn.Proxy()
 	if err != nil { // its text can quote the proxy's password
-		return e.add(failed("settings",
-			"the environment names a proxy that cannot be used").remedy("Correct HTTPS_PROXY or HTTP_PROXY, or set `proxy`"))
+		return e.add(failed("settings", "the environment names a proxy that cannot be used").
+			remedy("Correct HTTPS_PROXY or HTTP_PROXY, or set `proxy`"))
 	}
 	role, host, remedy := public("the host"), e.address().Hostname(),
 		"Check the name in `url`, and the VPN. A short name may need its domain"

@@ -77,8 +77,8 @@ func (f family) unusable() Status {
 func (f family) explain(err error) Finding {
 	switch refusal, answered := errors.AsType[*icf.SAPError](err); {
 	case answered && refusal.ServiceInactive:
-		return found(f.name, f.unusable(), "%s",
-			cause{err}).remedy("Have the Basis team activate the nodes below default_host/sap/bc/adt in SICF")
+		return found(f.name, f.unusable(), "%s", cause{err}).
+			remedy("Have the Basis team activate the nodes below default_host/sap/bc/adt in SICF")
 	case isAbsent(err):
 		return found(f.name, f.unusable(), "not on this system")
 	case isForbidden(err):

@@ -71,8 +71,8 @@ func (e *exam) checkToken(ctx context.Context) Finding {
 		return failed(check, "SAP refuses the token that it has just issued, so only plain reads work").
 			remedy("Have proxies and load balancers pass on SAP's cookies and the header X-CSRF-Token, and keep a session on one server")
 	case answered && refusal.Type != "": // an exception comes from behind the token's check
-		return passed(check, "SAP issues one and accepts it; PrettyPrint, which tested it, then failed: %s",
-			cause{err}).as(Warning).remedy(remedyFor(err))
+		return passed(check, "SAP issues one and accepts it; PrettyPrint, which tested it, then failed: %s", cause{err}).
+			as(Warning).remedy(remedyFor(err))
 	default:
 		return failure(check, err)
 	}

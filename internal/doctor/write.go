@@ -64,8 +64,8 @@ type throwAway struct {
 func (e *exam) tryWriting(ctx context.Context, audit *store.Audit) {
 	class := object.Object{Type: object.Class, Name: classPrefix + rand.Text()[:8]}
 	if refusal := policy.Change(e.system.Rules(), class, gate.TemporaryPackage); refusal != nil {
-		e.add(switchedOff("create",
-			refusal).remedy("The test needs `allow_write` for the class " + classPrefix + "* in " + gate.TemporaryPackage))
+		e.add(switchedOff("create", refusal).
+			remedy("The test needs `allow_write` for the class " + classPrefix + "* in " + gate.TemporaryPackage))
 		return
 	}
 	if e.stateful != OK {
@@ -194,8 +194,8 @@ func (t throwAway) remove(ctx context.Context, created bool) Finding {
 	_, missing := errors.AsType[*source.NotFoundError](err)
 	switch {
 	case missing && !created:
-		return warning(check, "%s is not there now, but SAP may still be creating it",
-			public(t.class.Name)).remedy(byHand + " if it turns up")
+		return warning(check, "%s is not there now, but SAP may still be creating it", public(t.class.Name)).
+			remedy(byHand + " if it turns up")
 	case err == nil, missing:
 		return passed(check, "%s is gone", public(t.class.Name))
 	default:

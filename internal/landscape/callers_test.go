@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"sap-mcp/internal/adt"
+	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/landscape"
@@ -73,7 +73,7 @@ func TestCallersShareNoLockOrDebugger(t *testing.T) {
 	anna, ben := s.services(t, "anna"), s.services(t, "ben")
 	_, _, err := anna.Changer.Lock(t.Context(), program, gate.Intent{})
 	must(t, err)
-	_, err = anna.Debugger.SetBreakpoint(t.Context(), adt.Breakpoint{Exception: "CX_SY_ZERODIVIDE"})
+	_, err = anna.Debugger.SetBreakpoint(t.Context(), debugger.Breakpoint{Exception: "CX_SY_ZERODIVIDE"})
 	must(t, err)
 
 	if len(ben.Changer.Locks()) > 0 || len(ben.Debugger.Status().Breakpoints) > 0 {

@@ -106,6 +106,14 @@ func (r Request) Contents() []RequestEntry {
 	})
 }
 
+// ContentsOf is Contents, but for the number of a task only that task's.
+func (r Request) ContentsOf(number string) []RequestEntry {
+	if task, isTask := r.Task(number); isTask {
+		r = Request{Entries: task.Entries}
+	}
+	return r.Contents()
+}
+
 // requestFolder is a level of the organizer's tree: category, target or status.
 // Which levels there are depends on the release and the query.
 type requestFolder struct {

@@ -2,21 +2,108 @@
 package compare
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+
 	"sap-mcp/internal/adt"
-	"sap-mcp/internal/config"
+	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/source"
-	"sap-mcp/internal/transport"
 )
 
 // Comparer is one system's side of a comparison.
 type Comparer struct {
-	system    config.System
-	sap       *adt.Client
-	sources   *source.Reader
-	organizer *transport.Organizer
+	system  string // its name
+	sap     *adt.Client
+	sources *source.Reader
 }
 
 // New returns the Comparer of a system.
-func New(system config.System, sap *adt.Client, sources *source.Reader, organizer *transport.Organizer) *Comparer {
-	return &Comparer{system: system, sap: sap, sources: sources, organizer: organizer}
+func New(system string, sap *adt.Client, sources *source.Reader) *Comparer {
+	return &Comparer{system: system, sap: sap, sources: sources}
+}
+
+// Verdict says how an object stands against its counterpart.
+type Verdict int
+
+// The verdicts. Here is the system of the call, or the newer side.
+const (
+	Equal Verdict = iota
+	Different
+	OnlyHere
+	OnlyThere
+	Nowhere
+)
+
+// PartDiff is how one source differs: the diff leads from there to here.
+type PartDiff struct {
+	object.Part
+	Diff string
+}
+
+// Difference is the comparison of one object.
+type Difference struct {
+	object.Object
+	Verdict Verdict
+	Parts   []PartDiff
+	Remark  string
+}
+
+// comparerWith compares the active sources of objects with those on another system, while ctx lasts.
+func (c *Comparer) comparerWith(
+	ctx context.Context, other *Comparer, objects []object.Object,
+) func(context.Context, object.Object) (Difference, error) {
+	readers := []source.SourceReader{other.activeOrNone(ctx, objects), c.activeOrNone(ctx, objects)}
+	return func(ctx context.Context, obj object.Object) (Difference, error) {
+		read, err := parallel.Collect(readers, func(read source.SourceReader) ([]adt.Source, error) { return read(ctx, obj) })
+		if err != nil {
+			return Difference{}, err
+		}
+		there, here := Side{Comparer: other, Version: object.Active}, Side{Comparer: c, Version: object.Active}
+		return differenceOf(obj, there, here, read[0], read[1]), nil
+	}
+}
+
+// activeOrNone reads no sources for an object that the system lacks.
+func (c *Comparer) activeOrNone(ctx context.Context, objects []object.Object) source.SourceReader {
+	read := c.sources.BulkReader(ctx, objects, object.Active)
+	return func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
+		sources, err := read(ctx, obj)
+		if adt.IsNotFound(err) { // the type may be the other system's
+			sources, err = c.sources.Sources(icf.InBackground(ctx), object.RefTo(obj), object.Active)
+		}
+		switch {
+		case source.IsMissing(err):
+			return nil, nil
+		case err != nil:
+			return nil, fmt.Errorf("%s: %w", c.system, err)
+		default:
+			return sources, nil
+		}
+	}
+}
+
+func differenceOf(object object.Object, there, here Side, theirs, ours []adt.Source) Difference {
+	difference := Difference{Object: object}
+	for _, pair := range pairUp(theirs, ours, object.Name, object.Name) {
+		if source.IsBlank(pair[0]) && source.IsBlank(pair[1]) {
+			continue
+		}
+		if diff := diffPair(there, here, pair); diff != "" {
+			difference.Parts = append(difference.Parts, PartDiff{cmp.Or(pair[1].Part, pair[0].Part), diff})
+		}
+	}
+	switch {
+	case theirs == nil && ours == nil:
+		difference.Verdict = Nowhere
+	case theirs == nil:
+		difference.Verdict = OnlyHere
+	case ours == nil:
+		difference.Verdict = OnlyThere
+	case len(difference.Parts) > 0:
+		difference.Verdict = Different
+	}
+	return difference
 }

@@ -23,7 +23,7 @@ type Side struct {
 }
 
 func (s Side) String() string {
-	return fmt.Sprintf("%s %s (%s)", s.Comparer.system.Name, s.Ref, s.Version)
+	return fmt.Sprintf("%s %s (%s)", s.Comparer.system, s.Ref, s.Version)
 }
 
 func (s Side) read(ctx context.Context, include object.Include) ([]adt.Source, error) {
@@ -47,8 +47,8 @@ type Comparison struct {
 	Draft bool     // some part of either side is one
 }
 
-// Compare compares one include of two objects, or with none all their parts.
-func Compare(ctx context.Context, from, to Side, include object.Include) (Comparison, error) {
+// Objects compares one include of two objects, or with none all their parts.
+func Objects(ctx context.Context, from, to Side, include object.Include) (Comparison, error) {
 	read, err := parallel.Collect([]Side{from, to}, func(side Side) ([]adt.Source, error) { return side.read(ctx, include) })
 	if err != nil {
 		return Comparison{}, err
@@ -57,18 +57,22 @@ func Compare(ctx context.Context, from, to Side, include object.Include) (Compar
 	for _, pair := range pairUp(read[0], read[1], from.Ref.Name, to.Ref.Name) {
 		comparison.Parts++
 		comparison.Draft = comparison.Draft || pair[0].IsDraft() || pair[1].IsDraft()
-		if diff := source.Diff(from.labelOf(pair[0]), to.labelOf(pair[1]), pair[0].Text, pair[1].Text, udiff.DefaultContextLines); diff != "" {
+		if diff := diffPair(from, to, pair); diff != "" {
 			comparison.Diffs = append(comparison.Diffs, diff)
 		}
 	}
 	return comparison, nil
 }
 
+func diffPair(from, to Side, pair [2]adt.Source) string {
+	return source.Diff(from.labelOf(pair[0]), to.labelOf(pair[1]), pair[0].Text, pair[1].Text, udiff.DefaultContextLines)
+}
+
 func (s Side) labelOf(source adt.Source) string {
 	if source.Name == "" {
-		return s.Comparer.system.Name + " (no such part)"
+		return s.Comparer.system + " (no such part)"
 	}
-	return fmt.Sprintf("%s %s (%s)", s.Comparer.system.Name, source.Part, s.Version)
+	return fmt.Sprintf("%s %s (%s)", s.Comparer.system, source.Part, s.Version)
 }
 
 // pairUp matches the parts of two objects. A part that one of them lacks is

@@ -14,32 +14,6 @@ import (
 	"sap-mcp/internal/source"
 )
 
-// Verdict says how an object stands against its counterpart.
-type Verdict int
-
-// The verdicts. Here is the system of the call, or the newer side.
-const (
-	Equal Verdict = iota
-	Different
-	OnlyHere
-	OnlyThere
-	Nowhere
-)
-
-// PartDiff is how one source differs: the diff leads from there to here.
-type PartDiff struct {
-	object.Part
-	Diff string
-}
-
-// Difference is the comparison of one object.
-type Difference struct {
-	object.Object
-	Verdict Verdict
-	Parts   []PartDiff
-	Remark  string
-}
-
 // PackageComparison asks how a package differs on another system.
 type PackageComparison struct {
 	Package   string
@@ -65,8 +39,8 @@ type PackageDifferences struct {
 	Next source.Cursor
 }
 
-// ComparePackages compares the active sources of a package with those on another system.
-func (c *Comparer) ComparePackages(ctx context.Context, in PackageComparison) (PackageDifferences, error) {
+// Packages compares the active sources of a package with those on another system.
+func (c *Comparer) Packages(ctx context.Context, in PackageComparison) (PackageDifferences, error) {
 	var result PackageDifferences
 	here, there, err := c.listBoth(ctx, in, &result)
 	if err != nil {
@@ -82,29 +56,27 @@ func (c *Comparer) ComparePackages(ctx context.Context, in PackageComparison) (P
 	deadline, done := in.Deadline(), 0
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	for difference, err := range parallel.ReadAhead(ctx, objects, 2*c.system.MaxParallel, c.comparerWith(ctx, in.Other, objects)) {
-		object := objects[done]
-		switch {
-		case ctx.Err() != nil || source.StopsEverything(err):
-			return PackageDifferences{}, cmp.Or(ctx.Err(), err)
-		case err != nil:
-			result.Failed = append(result.Failed, source.Failure{Object: object, Cause: err})
-		case difference.Verdict == Nowhere:
-			result.Failed = append(result.Failed, source.Failure{Object: object, Cause: fmt.Errorf("it is listed, but neither %s nor %s serves it", c.system.Name, in.Other.system.Name)})
-		default:
-			if difference.Verdict <= Different {
-				difference.Remark = cmp.Or(here.elsewhere(object, c), there.elsewhere(object, in.Other))
-			}
+	compare := c.comparerWith(ctx, in.Other, objects)
+	err = source.Each(ctx, c.sources, objects, compare, func(obj object.Object, difference Difference, err error) bool {
+		if err == nil && difference.Verdict == Nowhere {
+			err = fmt.Errorf("it is listed, but neither %s nor %s serves it", c.system, in.Other.system)
+		}
+		if difference.Verdict <= Different {
+			difference.Remark = cmp.Or(here.elsewhere(obj, c.system), there.elsewhere(obj, in.Other.system))
+		}
+		if err != nil {
+			result.Failed = append(result.Failed, source.Failure{Object: obj, Cause: err})
+		} else {
 			result.add(difference)
 		}
 		done++
-		in.Progress(done, len(objects), object.String())
-		if done < len(objects) && (len(result.Differences) >= in.MaxDifferences || time.Now().After(deadline)) {
-			result.Left, result.Next = len(objects)-done, source.Cursor{Object: objects[done].String()}
-			break
-		}
+		in.Progress(done, len(objects), obj.String())
+		return len(result.Differences) < in.MaxDifferences && !time.Now().After(deadline)
+	})
+	if done < len(objects) {
+		result.Left, result.Next = len(objects)-done, source.Cursor{Object: objects[done].String()}
 	}
-	return result, nil
+	return result, err
 }
 
 func (d *PackageDifferences) add(difference Difference) {
@@ -137,11 +109,11 @@ type inventory map[string]object.Object
 func (i inventory) has(object object.Object) bool { return i[object.String()].Name != "" }
 
 // elsewhere remarks on an object that a system has, but not in these packages.
-func (i inventory) elsewhere(object object.Object, system *Comparer) string {
+func (i inventory) elsewhere(object object.Object, system string) string {
 	if i.has(object) {
 		return ""
 	}
-	return "in another package on " + system.system.Name
+	return "in another package on " + system
 }
 
 func (i inventory) union(other inventory) []object.Object {
@@ -152,11 +124,11 @@ func (i inventory) union(other inventory) []object.Object {
 
 // listBoth takes a package that one system lacks for an empty one.
 func (c *Comparer) listBoth(ctx context.Context, in PackageComparison, result *PackageDifferences) (here, there inventory, err error) {
-	benches := []*Comparer{c, in.Other}
-	trees, err := parallel.Collect(benches, func(bench *Comparer) (source.PackageTree, error) {
-		tree, err := bench.sources.Tree(ctx, []string{in.Package}, in.Recursive)
+	sides := []*Comparer{c, in.Other}
+	trees, err := parallel.Collect(sides, func(side *Comparer) (source.PackageTree, error) {
+		tree, err := side.sources.Tree(ctx, []string{in.Package}, in.Recursive)
 		if err != nil && !source.IsMissing(err) {
-			return tree, fmt.Errorf("%s: %w", bench.system.Name, err)
+			return tree, fmt.Errorf("%s: %w", side.system, err)
 		}
 		return tree, nil
 	})
@@ -174,11 +146,11 @@ func (c *Comparer) listBoth(ctx context.Context, in PackageComparison, result *P
 			}
 		}
 		for _, problem := range tree.Problems {
-			result.Problems = append(result.Problems, benches[i].system.Name+": "+problem)
+			result.Problems = append(result.Problems, sides[i].system+": "+problem)
 		}
 	}
 	if len(inventories[0])+len(inventories[1]) == 0 {
-		return nil, nil, fmt.Errorf("package %s exists neither on %s nor on %s", in.Package, c.system.Name, in.Other.system.Name)
+		return nil, nil, fmt.Errorf("package %s exists neither on %s nor on %s", in.Package, c.system, in.Other.system)
 	}
 	return inventories[0], inventories[1], nil
 }

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +17,6 @@ import (
 
 // RequestDiff accounts for every entry of a transport request.
 type RequestDiff struct {
-	Request     adt.Request
 	Differences []Difference
 	Failed      []source.Failure
 	// Uncompared entries have no source.
@@ -27,43 +25,33 @@ type RequestDiff struct {
 	Partial bool
 }
 
-// DiffRequest compares what a request or task carries with the versions before
-// it, or with another system if one is given.
-func (c *Comparer) DiffRequest(ctx context.Context, number string, other *Comparer, progress parallel.Progress) (RequestDiff, error) {
-	request, err := c.organizer.Request(ctx, number)
-	if err != nil {
-		return RequestDiff{}, err
-	}
-	result := RequestDiff{Request: request}
-	if task, isTask := request.Task(number); isTask {
-		request = adt.Request{Entries: task.Entries}
-	}
-	objects, err := c.carriedObjects(ctx, request.Contents(), &result)
+// Request compares entries of a request with the versions before it, or with another system if one is given.
+func (c *Comparer) Request(
+	ctx context.Context, request adt.Request, entries []adt.RequestEntry, other *Comparer, progress parallel.Progress,
+) (RequestDiff, error) {
+	var result RequestDiff
+	objects, err := c.carriedObjects(ctx, entries, &result)
 	if err != nil {
 		return RequestDiff{}, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	compare := func(ctx context.Context, object object.Object) (Difference, error) {
-		return c.compareVersions(ctx, object, result.Request)
+		return c.compareVersions(ctx, object, request)
 	}
 	if other != nil {
 		compare = c.comparerWith(ctx, other, objects)
 	}
-	done := 0
-	for difference, err := range parallel.ReadAhead(ctx, objects, 2*c.system.MaxParallel, compare) {
-		switch {
-		case ctx.Err() != nil || source.StopsEverything(err):
-			return RequestDiff{}, cmp.Or(ctx.Err(), err)
-		case err != nil:
-			result.Failed = append(result.Failed, source.Failure{Object: objects[done], Cause: err})
-		default:
+	err = source.Each(ctx, c.sources, objects, compare, func(obj object.Object, difference Difference, err error) bool {
+		if err != nil {
+			result.Failed = append(result.Failed, source.Failure{Object: obj, Cause: err})
+		} else {
 			result.Differences = append(result.Differences, difference)
 		}
-		progress(done+1, len(objects), objects[done].String())
-		done++
-	}
-	return result, nil
+		progress(len(result.Failed)+len(result.Differences), len(objects), obj.String())
+		return true
+	})
+	return result, err
 }
 
 // carriedObjects finds the objects with source behind entries, each once.
@@ -102,7 +90,9 @@ var entriesBesideSource = []string{"REPT", "CUAD", "DYNP", "VARI", "VARX", "FUGT
 // compareVersions compares each source as the request has it with the version before.
 func (c *Comparer) compareVersions(ctx context.Context, obj object.Object, request adt.Request) (Difference, error) {
 	difference := Difference{Object: obj}
-	histories, err := source.FirstFound(ctx, c.sources, object.RefTo(obj), func(found object.Object) ([]adt.History, error) { return c.historiesOf(ctx, found) })
+	histories, err := source.FirstFound(ctx, c.sources, object.RefTo(obj), func(found object.Object) ([]adt.History, error) {
+		return c.historiesOf(ctx, found)
+	})
 	if source.IsMissing(err) {
 		difference.Verdict = Nowhere
 		return difference, nil
@@ -116,7 +106,8 @@ func (c *Comparer) compareVersions(ctx context.Context, obj object.Object, reque
 	if err != nil {
 		return difference, err
 	}
-	if spans = slices.DeleteFunc(spans, func(s span) bool { return s.after.ID == "" }); len(spans) == 0 {
+	spans = slices.DeleteFunc(spans, func(s span) bool { return s.after.ID == "" })
+	if len(spans) == 0 {
 		return difference, errors.New("SAP lists no version of it for this request; other_system compares without versions")
 	}
 	parts, err := parallel.Collect(spans, func(s span) (PartDiff, error) { return c.diffSpan(ctx, s) })
@@ -167,7 +158,8 @@ func spanOf(part object.Part, revisions []adt.Revision, request adt.Request) spa
 		case active && (own || !request.Released()):
 			s.after = revision
 		case own:
-			if s.before = (adt.Revision{}); s.after.ID == "" || s.after.ID == object.ActiveRevision && request.Released() {
+			s.before = adt.Revision{}
+			if s.after.ID == "" || s.after.ID == object.ActiveRevision && request.Released() {
 				s.after = revision
 			}
 		case s.after.ID != "" && s.before.ID == "" && !revision.OfCopies:

@@ -11,7 +11,6 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/source"
 )
 
@@ -31,8 +30,8 @@ type Context struct {
 	Left []string
 }
 
-// lead is a name to look up.
-type lead struct {
+// dependency is a name that code uses, directly or through another object.
+type dependency struct {
 	abap.Use
 	// via is the used object that leads here, if the code does not name it.
 	via string
@@ -40,17 +39,17 @@ type lead struct {
 	heirs []string
 }
 
-// trail is a search for what some code uses.
-type trail struct {
+// contextSearch is a search for what some code uses.
+type contextSearch struct {
 	usage *abap.Usage
-	queue []lead
+	queue []dependency
 	seen  map[string]bool
-	read  []followed
+	read  []readDependency
 	found Context
 }
 
-type followed struct {
-	lead
+type readDependency struct {
+	dependency
 	source adt.Source
 }
 
@@ -60,79 +59,81 @@ func (f *Finder) Context(ctx context.Context, ref object.Ref, limit int) (Contex
 	if ref.Kind().Type.Dialect() == abap.Plain {
 		return Context{}, fmt.Errorf("%s holds no code; GetSource shows what it refers to", ref)
 	}
-	t := trail{seen: map[string]bool{ref.Name: true}}
+	s := contextSearch{seen: map[string]bool{ref.Name: true}}
 	var err error
-	if t.usage, err = f.usageOf(ctx, ref, &t.found); err != nil {
+	if s.usage, err = f.usageOf(ctx, ref, &s.found); err != nil {
 		return Context{}, err
 	}
-	for _, use := range t.usage.Uses() {
-		t.queue, t.seen[use.Name] = append(t.queue, lead{Use: use}), true
+	for _, use := range s.usage.Uses() {
+		s.queue = append(s.queue, dependency{Use: use})
+		s.seen[use.Name] = true
 	}
-	for budget := limit * lookupsPerObject; len(t.queue) > 0 && len(t.found.Signatures) < limit && budget > 0; {
-		n := min(len(t.queue), limit-len(t.found.Signatures), budget)
+	for budget := limit * lookupsPerObject; len(s.queue) > 0 && len(s.found.Signatures) < limit && budget > 0; {
+		n := min(len(s.queue), limit-len(s.found.Signatures), budget)
 		// Tables and types wait, so that what a class leads to comes before them.
-		if types := slices.IndexFunc(t.queue[:n], func(l lead) bool { return l.Role > abap.Called }); types > 0 {
+		if types := slices.IndexFunc(s.queue[:n], func(dep dependency) bool { return dep.Role > abap.Called }); types > 0 {
 			n = types
 		}
-		if err := f.follow(ctx, &t, n); err != nil {
+		if err := f.follow(ctx, &s, n); err != nil {
 			return Context{}, err
 		}
 		budget -= n
-		t.describe()
+		s.describe()
 	}
-	return t.result(limit), nil
+	return s.result(limit), nil
 }
 
 // describe makes all signatures anew, since one can need a type from another.
-func (t *trail) describe() {
+func (s *contextSearch) describe() {
 	for range 2 { // the second pass shows what the first has adopted
-		t.found.Signatures = nil
-		for _, f := range t.read {
-			signature, further := signatureOf(f.source, f.lead, t.usage)
+		s.found.Signatures = nil
+		for _, f := range s.read {
+			signature, further := signatureOf(f.source, f.dependency, s.usage)
 			if len(signature.Lines) > 0 {
-				t.found.Signatures = append(t.found.Signatures, signature)
+				s.found.Signatures = append(s.found.Signatures, signature)
 			}
-			for _, l := range further {
-				t.enqueue(l)
+			for _, dep := range further {
+				s.enqueue(dep)
 			}
 		}
 	}
-	slices.SortStableFunc(t.queue, func(a, b lead) int { return cmp.Compare(a.Role, b.Role) })
+	slices.SortStableFunc(s.queue, func(a, b dependency) int { return cmp.Compare(a.Role, b.Role) })
 }
 
-// enqueue adds a lead, or adds to what is known about its object.
-func (t *trail) enqueue(l lead) {
-	if !t.seen[l.Name] {
-		t.queue, t.seen[l.Name] = append(t.queue, l), true
+// enqueue adds a dependency, or adds to what is known about its object.
+func (s *contextSearch) enqueue(dep dependency) {
+	if !s.seen[dep.Name] {
+		s.queue, s.seen[dep.Name] = append(s.queue, dep), true
 		return
 	}
-	merge := func(known *lead) {
-		if known.Name == l.Name && known.Role != abap.Called {
-			known.Role, known.heirs = min(known.Role, l.Role), source.AddOnce(known.heirs, l.heirs...)
+	merge := func(known *dependency) {
+		if known.Name == dep.Name && known.Role != abap.Called {
+			known.Role = min(known.Role, dep.Role)
+			known.heirs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(known.heirs, dep.heirs))))
 		}
 	}
-	for i := range t.queue {
-		merge(&t.queue[i])
+	for i := range s.queue {
+		merge(&s.queue[i])
 	}
-	for i := range t.read {
-		merge(&t.read[i].lead)
+	for i := range s.read {
+		merge(&s.read[i].dependency)
 	}
 }
 
-func (t *trail) result(limit int) Context {
+func (s *contextSearch) result(limit int) Context {
 	var indirect []string
-	for _, signature := range t.found.Signatures[min(limit, len(t.found.Signatures)):] {
-		t.found.Left = append(t.found.Left, signature.Name)
+	for _, signature := range s.found.Signatures[min(limit, len(s.found.Signatures)):] {
+		s.found.Left = append(s.found.Left, signature.Name)
 	}
-	for _, l := range t.queue {
-		if l.via == "" {
-			t.found.Left = append(t.found.Left, l.Name)
+	for _, dep := range s.queue {
+		if dep.via == "" {
+			s.found.Left = append(s.found.Left, dep.Name)
 		} else {
-			indirect = append(indirect, l.Name)
+			indirect = append(indirect, dep.Name)
 		}
 	}
-	t.found.Signatures, t.found.Left = t.found.Signatures[:min(limit, len(t.found.Signatures))], append(t.found.Left, indirect...)
-	return t.found
+	s.found.Signatures, s.found.Left = s.found.Signatures[:min(limit, len(s.found.Signatures))], append(s.found.Left, indirect...)
+	return s.found
 }
 
 // usageOf reads an object's own code with its includes, and without its tests.
@@ -154,7 +155,8 @@ func (f *Finder) usageOf(ctx context.Context, ref object.Ref, found *Context) (*
 		for _, name := range usage.Includes {
 			// A group's sources are complete, apart from what SAP generates.
 			if !read[name] && ref.Label != "FUGR" {
-				if count++; count <= mostIncludes {
+				count++
+				if count <= mostIncludes {
 					includes = append(includes, object.Ref{Label: "INCL", Name: name})
 				} else {
 					found.Left = append(found.Left, name)
@@ -171,56 +173,55 @@ func (f *Finder) usageOf(ctx context.Context, ref object.Ref, found *Context) (*
 
 func (f *Finder) includeSources(ctx context.Context, includes []object.Ref, found *Context) ([]adt.Source, error) {
 	var sources []adt.Source
-	i := 0
-	for src, err := range parallel.ReadAhead(ctx, includes, 2*f.system.MaxParallel, func(ctx context.Context, ref object.Ref) (adt.Source, error) {
+	read := func(ctx context.Context, ref object.Ref) (adt.Source, error) {
 		return f.sources.Source(ctx, ref, object.Main, object.Inactive)
-	}) {
-		switch {
-		case ctx.Err() != nil || source.StopsEverything(err):
-			return nil, cmp.Or(ctx.Err(), err)
-		case err != nil:
-			found.Failed = append(found.Failed, source.Failure{Object: object.Object{Type: object.ProgramInclude, Name: includes[i].Name}, Cause: err})
-		default:
+	}
+	err := source.Each(ctx, f.sources, includes, read, func(ref object.Ref, src adt.Source, err error) bool {
+		if err != nil {
+			found.fail(object.ProgramInclude, ref.Name, err)
+		} else {
 			sources = append(sources, src)
 		}
-		i++
-	}
-	return sources, nil
+		return true
+	})
+	return sources, err
 }
 
-// follow reads the objects of the next n leads.
-func (f *Finder) follow(ctx context.Context, t *trail, n int) error {
-	for src, err := range parallel.ReadAhead(ctx, t.queue[:n], 2*f.system.MaxParallel, f.sourceOfLead) {
-		l := t.queue[0]
-		t.queue = t.queue[1:]
+func (c *Context) fail(t object.Type, name string, cause error) {
+	c.Failed = append(c.Failed, source.Failure{Object: object.Object{Type: t, Name: name}, Cause: cause})
+}
+
+// follow reads the objects of the next n dependencies.
+func (f *Finder) follow(ctx context.Context, s *contextSearch, n int) error {
+	next := s.queue[:n]
+	s.queue = s.queue[n:]
+	return source.Each(ctx, f.sources, next, f.dependencySource, func(dep dependency, src adt.Source, err error) bool {
 		switch {
-		case ctx.Err() != nil || source.StopsEverything(err):
-			return cmp.Or(ctx.Err(), err)
 		case err != nil:
-			t.found.Failed = append(t.found.Failed, source.Failure{Object: object.Object{Type: src.Type, Name: l.Name}, Cause: err})
+			s.found.fail(src.Type, dep.Name, err)
 		case src.Name != "":
-			t.read = append(t.read, followed{l, src})
-		case l.via == "" || l.Role == abap.Inherited:
-			t.found.Unknown = append(t.found.Unknown, l.Name)
+			s.read = append(s.read, readDependency{dep, src})
+		case dep.via == "" || dep.Role == abap.Inherited:
+			s.found.Unknown = append(s.found.Unknown, dep.Name)
 		}
-	}
-	return nil
+		return true
+	})
 }
 
 var interfaceName = regexp.MustCompile(`^(/\w+/)?[YZ]?IF_`)
 
-// sourceOfLead returns an empty source if there is no such object. A class or
+// dependencySource returns an empty source if there is no such object. A class or
 // interface that is named by convention costs one request; the rest are searched first.
-func (f *Finder) sourceOfLead(ctx context.Context, l lead) (adt.Source, error) {
-	if !object.ValidName.MatchString(l.Name) {
+func (f *Finder) dependencySource(ctx context.Context, dep dependency) (adt.Source, error) {
+	if !object.ValidName.MatchString(dep.Name) {
 		return adt.Source{}, nil
 	}
 	var namesakes []object.Object
 	var err error
-	switch l.Role {
+	switch dep.Role {
 	case abap.Inherited, abap.Referenced:
-		likely := object.Object{Type: object.Class, Name: l.Name}
-		if interfaceName.MatchString(l.Name) {
+		likely := object.Object{Type: object.Class, Name: dep.Name}
+		if interfaceName.MatchString(dep.Name) {
 			likely.Type = object.Interface
 		}
 		src, err := f.mainSource(ctx, likely)
@@ -230,11 +231,11 @@ func (f *Finder) sourceOfLead(ctx context.Context, l lead) (adt.Source, error) {
 		}
 		namesakes = missing.Namesakes
 	case abap.Called:
-		if namesakes, err = f.sap.Named(ctx, l.Name, object.FunctionModule); len(namesakes) > 0 {
+		if namesakes, err = f.sap.Named(ctx, dep.Name, object.FunctionModule); len(namesakes) > 0 {
 			return f.mainSource(ctx, namesakes[0])
 		}
 	default:
-		namesakes, err = f.sap.Named(ctx, l.Name, "")
+		namesakes, err = f.sap.Named(ctx, dep.Name, "")
 	}
 	for _, obj := range namesakes {
 		if obj.Type.Is(object.DeclaresType) {

@@ -26,15 +26,15 @@ type Signature struct {
 }
 
 // signatureOf has no lines for an object that the code neither names nor uses.
-func signatureOf(source adt.Source, l lead, usage *abap.Usage) (Signature, []lead) {
-	signature := Signature{Object: source.Object, Draft: source.IsDraft(), Via: l.via}
+func signatureOf(source adt.Source, dep dependency, usage *abap.Usage) (Signature, []dependency) {
+	signature := Signature{Object: source.Object, Draft: source.IsDraft(), Via: dep.via}
 	label := source.Type.Label()
-	if label == "DTEL" && l.via != "" {
+	if label == "DTEL" && dep.via != "" {
 		return signature, nil
 	}
 	switch label {
 	case "CLAS", "INTF":
-		further := signature.addMembers(abap.SurfaceOf(source.Text, source.Name), l, usage)
+		further := signature.addMembers(abap.SurfaceOf(source.Text, source.Name), dep, usage)
 		return signature, further
 	case "FUNC":
 		signature.Lines = []string{abap.FunctionSignature(source.Text)}
@@ -65,9 +65,9 @@ func (s *Signature) addFields(fields []abap.Field, usage *abap.Usage) {
 }
 
 // addMembers shows an heir everything that it inherits, and a user what it uses.
-func (s *Signature) addMembers(surface abap.Surface, l lead, usage *abap.Usage) []lead {
-	inherited := l.Role == abap.Inherited
-	owners := append([]string{s.Name}, l.heirs...)
+func (s *Signature) addMembers(surface abap.Surface, dep dependency, usage *abap.Usage) []dependency {
+	inherited := dep.Role == abap.Inherited
+	owners := append([]string{s.Name}, dep.heirs...)
 	if !inherited {
 		surface.Members = slices.DeleteFunc(surface.Members, func(d abap.Declaration) bool { return d.Protected })
 	}
@@ -75,9 +75,9 @@ func (s *Signature) addMembers(surface abap.Surface, l lead, usage *abap.Usage) 
 		return inherited || slices.ContainsFunc(owners, func(owner string) bool { return usage.Selects(owner, d.Name) })
 	}
 	needed, others := surface.Needed(func(d abap.Declaration) bool {
-		return isUsed(d) || d.Keyword == "INTERFACES" || d.Name == "CONSTRUCTOR" && l.via == ""
+		return isUsed(d) || d.Keyword == "INTERFACES" || d.Name == "CONSTRUCTOR" && dep.via == ""
 	})
-	if l.via == "" || slices.ContainsFunc(needed, isUsed) {
+	if dep.via == "" || slices.ContainsFunc(needed, isUsed) {
 		s.Lines = []string{surface.Header}
 		for i, d := range needed {
 			if d.Protected && (i == 0 || !needed[i-1].Protected) {
@@ -93,17 +93,17 @@ func (s *Signature) addMembers(surface abap.Surface, l lead, usage *abap.Usage) 
 			s.Omitted++
 		}
 	}
-	return leadsFrom(surface, needed, l, usage)
+	return dependenciesOf(surface, needed, dep, usage)
 }
 
-// leadsFrom finds where else the members that the code uses may be declared:
+// dependenciesOf finds where else the members that the code uses may be declared:
 // in a superclass, an interface, or the class of what a used member returns.
 // The types in the signatures come last.
-func leadsFrom(surface abap.Surface, needed []abap.Declaration, from lead, usage *abap.Usage) []lead {
-	var leads []lead
+func dependenciesOf(surface abap.Surface, needed []abap.Declaration, from dependency, usage *abap.Usage) []dependency {
+	var dependencies []dependency
 	add := func(name string, role abap.Role, heirs []string) {
 		if name != "" && !slices.ContainsFunc(needed, func(d abap.Declaration) bool { return d.Name == name && d.Keyword == "TYPES" }) {
-			leads = append(leads, lead{Use: abap.Use{Name: name, Role: role}, via: from.Name, heirs: heirs})
+			dependencies = append(dependencies, dependency{Use: abap.Use{Name: name, Role: role}, via: from.Name, heirs: heirs})
 		}
 	}
 	heirs := append([]string{from.Name}, from.heirs...)
@@ -119,5 +119,5 @@ func leadsFrom(surface abap.Surface, needed []abap.Declaration, from lead, usage
 			add(name, abap.Typed, nil)
 		}
 	}
-	return leads
+	return dependencies
 }

@@ -1,7 +1,6 @@
 package find
 
 import (
-	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -107,48 +106,45 @@ func (f *Finder) GrepTree(ctx context.Context, tree source.PackageTree, labels [
 
 func (f *Finder) grep(ctx context.Context, objects []object.Object, grep Grep, read source.SourceReader) (GrepResult, error) {
 	grep.prefilter = newPrefilter(grep.Pattern)
-	read = onlyPossibleMatches(grep.prefilter, withoutOverlap(objects, read))
+	read = onlyRelevant(objects, grep.prefilter, read)
 	objects = grep.Cursor.Remaining(objects)
-	timed, cancel := context.WithDeadline(ctx, grep.Deadline)
-	defer cancel()
-	readInTime := func(timed context.Context, object object.Object) ([]adt.Source, error) {
-		if object == objects[0] { // however long it takes, or the cursor would never get past a large one
-			return read(ctx, object)
+	readInTime := func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
+		if obj == objects[0] { // however long it takes, or the cursor would never get past a large one
+			return read(ctx, obj)
 		}
-		return read(timed, object)
+		ctx, cancel := context.WithDeadline(ctx, grep.Deadline)
+		defer cancel()
+		return read(ctx, obj)
 	}
 
 	var result GrepResult
-	for sources, err := range parallel.ReadAhead(timed, objects, 2*f.system.MaxParallel, readInTime) {
+	err := source.Each(ctx, f.sources, objects, readInTime, func(obj object.Object, sources []adt.Source, err error) bool {
 		done := result.Searched + len(result.Failed)
-		object := objects[done]
-		skip := grep.Cursor.ShownIn(object)
-		if ctx.Err() != nil || source.StopsEverything(err) {
-			return GrepResult{}, cmp.Or(ctx.Err(), err)
-		}
-		complete := true
+		shown, complete := grep.Cursor.ShownIn(obj), true
 		switch {
-		case err != nil && timed.Err() != nil && done > 0:
+		case err != nil && done > 0 && !time.Now().Before(grep.Deadline):
 			complete = false
 		case err != nil:
-			result.Failed = append(result.Failed, source.Failure{Object: object, Cause: err})
+			result.Failed = append(result.Failed, source.Failure{Object: obj, Cause: err})
 		default:
-			if skip, complete = result.match(sources, grep, skip); complete {
+			shown, complete = result.match(sources, grep, shown)
+			if complete {
 				result.Searched++
 			}
 		}
 		if !complete {
-			result.Left, result.Next = len(objects)-done, source.Cursor{Object: object.String(), Shown: skip}
-			break
+			result.Left, result.Next = len(objects)-done, source.Cursor{Object: obj.String(), Shown: shown}
+			return false
 		}
-		grep.Progress(done+1, len(objects), object.String())
-	}
-	return result, nil
+		grep.Progress(done+1, len(objects), obj.String())
+		return true
+	})
+	return result, err
 }
 
-// withoutOverlap leaves out those parts of a function group that are among the
-// objects themselves, so that no line is found twice.
-func withoutOverlap(objects []object.Object, read source.SourceReader) source.SourceReader {
+// onlyRelevant leaves out sources that cannot match, and those parts of a function
+// group that are among the objects themselves, so that no line is found twice.
+func onlyRelevant(objects []object.Object, filter prefilter, read source.SourceReader) source.SourceReader {
 	listed := map[string]bool{}
 	for _, object := range objects {
 		listed[object.String()] = true
@@ -156,15 +152,8 @@ func withoutOverlap(objects []object.Object, read source.SourceReader) source.So
 	return func(ctx context.Context, object object.Object) ([]adt.Source, error) {
 		sources, err := read(ctx, object)
 		return slices.DeleteFunc(sources, func(s adt.Source) bool {
-			return s.Object.String() != object.String() && listed[s.Object.String()]
+			return s.Object.String() != object.String() && listed[s.Object.String()] || !filter.mayMatch(s.Text)
 		}), err
-	}
-}
-
-func onlyPossibleMatches(filter prefilter, read source.SourceReader) source.SourceReader {
-	return func(ctx context.Context, object object.Object) ([]adt.Source, error) {
-		sources, err := read(ctx, object)
-		return slices.DeleteFunc(sources, func(s adt.Source) bool { return !filter.mayMatch(s.Text) }), err
 	}
 }
 

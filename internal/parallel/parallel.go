@@ -36,7 +36,9 @@ func Collect[In, Out any](items []In, work func(In) (Out, error)) ([]Out, error)
 
 // ReadAhead yields the result for each item in order, while it works on up to
 // window further items. Work on those is cancelled when the loop is left.
-func ReadAhead[In, Out any](ctx context.Context, items []In, window int, work func(context.Context, In) (Out, error)) iter.Seq2[Out, error] {
+func ReadAhead[In, Out any](
+	ctx context.Context, items []In, window int, work func(context.Context, In) (Out, error),
+) iter.Seq2[Out, error] {
 	type outcome struct {
 		result Out
 		err    error

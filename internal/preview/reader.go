@@ -2,9 +2,15 @@
 package preview
 
 import (
+	"context"
+	"fmt"
+	"slices"
+
+	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/parallel"
+	"sap-mcp/internal/policy"
 )
 
 // Reader runs queries on one system.
@@ -19,4 +25,59 @@ type Reader struct {
 // New returns the Reader of a system.
 func New(system config.System, sap *adt.Client) *Reader {
 	return &Reader{system: system, sap: sap}
+}
+
+// Rows is the result of a query, cut at the number of rows asked for.
+type Rows struct {
+	adt.Rows
+	More bool
+}
+
+// Query runs a SELECT on tables that the product has chosen, which the policy
+// judges too. A caller's own goes through QueryAsGiven.
+func (p *Reader) Query(ctx context.Context, query abapsql.Query, maxRows int) (Rows, error) {
+	if err := policy.Query(p.system.Rules(), query.Names()); err != nil {
+		return Rows{}, err
+	}
+	// One more shows whether there are more, where SAP sends no total.
+	rows, err := p.sap.Query(ctx, query, maxRows+1)
+	if err != nil {
+		return Rows{}, p.sap.ExplainUnsupported(err, "data preview")
+	}
+	more := len(rows.Values) > maxRows
+	rows.Values = rows.Values[:min(maxRows, len(rows.Values))]
+	return Rows{Rows: rows, More: more}, nil
+}
+
+// QueryAsGiven runs a SELECT that a caller wrote, so the policy also judges all that its views read.
+func (p *Reader) QueryAsGiven(ctx context.Context, query abapsql.Query, maxRows int) (Rows, error) {
+	if err := policy.Query(p.system.Rules(), query.Names()); err != nil {
+		return Rows{}, err
+	}
+	sources := query.Sources()
+	if len(sources) > mostSourcesNamed {
+		return Rows{}, fmt.Errorf("the query reads %d tables and views, past the limit of %d", len(sources), mostSourcesNamed)
+	}
+	var rows Rows
+	judge := func() error { return p.judgeSources(ctx, sources, query.Associations()) }
+	run := func() (err error) { rows, err = p.Query(ctx, query, maxRows); return err }
+
+	var err error
+	if slices.ContainsFunc(sources, p.mayBeView) {
+		err = judge()
+		if err == nil {
+			err = run()
+		}
+	} else {
+		err = parallel.Together(judge, run) // the rows are dropped if a table has since become a view
+	}
+	if err != nil {
+		return Rows{}, err
+	}
+	return rows, nil
+}
+
+func (p *Reader) mayBeView(name string) bool {
+	isTable, _ := p.plainTables.Load(name)
+	return !isTable
 }

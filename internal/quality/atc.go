@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// MostFindings is asked for however few are shown, since SAP cuts its list
+	// mostFindings is asked for however few are shown, since SAP cuts its list
 	// without regard to priority and has no second page.
-	MostFindings = 5000
+	mostFindings = 5000
 	// fallbackVariant is what SAP runs in place of a variant that it does not know.
 	fallbackVariant = "DEFAULT"
 )
@@ -29,21 +29,23 @@ type CheckVariant struct {
 
 // CheckVariant confirms a variant's name. Empty means the system's variant.
 func (c *Checker) CheckVariant(ctx context.Context, name string) (CheckVariant, error) {
-	if name = strings.ToUpper(strings.TrimSpace(name)); name == "" {
+	name = strings.ToUpper(strings.TrimSpace(name))
+	if name == "" {
 		name, err := c.sap.SystemCheckVariant(ctx)
 		return CheckVariant{Name: cmp.Or(name, fallbackVariant)}, c.sap.ExplainUnsupported(err, "ATC")
 	}
 	matching, err := c.sap.CheckVariants(ctx, name)
-	switch {
-	case ctx.Err() != nil || source.StopsEverything(err):
-		return CheckVariant{}, cmp.Or(ctx.Err(), err)
+	switch fatal := source.Fatal(ctx, err); {
+	case fatal != nil:
+		return CheckVariant{}, fatal
 	case err != nil:
 		return CheckVariant{Name: name, Doubt: err}, nil //nolint:nilerr // the run goes ahead, and names the doubt
 	case slices.Contains(matching, name):
 		return CheckVariant{Name: name}, nil
 	}
 	known, _ := c.CheckVariants(ctx, "*") // only a hint
-	return CheckVariant{}, fmt.Errorf("%s has no check variant %.40q, so nothing was checked. It has: %s", c.system.Name, name, cmp.Or(known, "none that it lists"))
+	return CheckVariant{}, fmt.Errorf("%s has no check variant %.40q, so nothing was checked. It has: %s",
+		c.system, name, cmp.Or(known, "none that it lists"))
 }
 
 // CheckVariants names the first variants that match a name with *.
@@ -67,10 +69,10 @@ type ATCResult struct {
 
 // RunATC checks the active version of the subject.
 func (c *Checker) RunATC(ctx context.Context, subject ATCSubject, variant CheckVariant) (ATCResult, error) {
-	report, err := c.sap.RunATC(ctx, adt.ATCRun{Variant: variant.Name, Scopes: subject.Scopes, MaxFindings: MostFindings})
+	report, err := c.sap.RunATC(ctx, adt.ATCRun{Variant: variant.Name, Scopes: subject.Scopes, MaxFindings: mostFindings})
 	if adt.IsNotFound(err) {
 		if discovery, unknown := c.sap.Discovery(ctx); unknown == nil && !discovery.Lists("atc/worklists") {
-			err = &adt.UnsupportedError{System: c.system.Name, Feature: "ATC worklists"}
+			err = &adt.UnsupportedError{System: c.system, Feature: "ATC worklists"}
 		}
 	}
 	if err != nil {

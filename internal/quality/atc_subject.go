@@ -62,7 +62,8 @@ func (c *Checker) ATCSubject(ctx context.Context, ref object.Ref) (ATCSubject, e
 		}
 	}
 	for _, owner := range owners {
-		subject.Scopes, subject.Expected = append(subject.Scopes, runs.TestScope{Object: owner}), append(subject.Expected, inDirectory(owner))
+		subject.Scopes = append(subject.Scopes, runs.TestScope{Object: owner})
+		subject.Expected = append(subject.Expected, inDirectory(owner))
 	}
 	return subject, nil
 }
@@ -76,7 +77,8 @@ func (c *Checker) packageSubject(ctx context.Context, name string) (ATCSubject, 
 		func() (err error) { tree, err = c.sources.Tree(ctx, []string{name}, true); return err },
 		func() (err error) {
 			_, err = c.sap.Metadata(ctx, object.Object{Type: object.Package, Name: name})
-			if noResource = adt.IsNotFound(err); noResource {
+			noResource = adt.IsNotFound(err)
+			if noResource {
 				return nil
 			}
 			return err
@@ -85,7 +87,8 @@ func (c *Checker) packageSubject(ctx context.Context, name string) (ATCSubject, 
 	)
 	subject := ATCSubject{Gaps: tree.Problems}
 	for _, pkg := range tree.Packages {
-		subject.Scopes = append(subject.Scopes, runs.TestScope{Object: object.Object{Type: object.Package, Name: pkg}, NoResource: noResource})
+		scope := runs.TestScope{Object: object.Object{Type: object.Package, Name: pkg}, NoResource: noResource}
+		subject.Scopes = append(subject.Scopes, scope)
 	}
 	for _, entry := range tree.Objects {
 		if entry.Type != object.ProgramInclude && !entry.Type.InGroup() { // these are checked as parts
@@ -98,17 +101,9 @@ func (c *Checker) packageSubject(ctx context.Context, name string) (ATCSubject, 
 	return subject, err
 }
 
-// ATCSubjectOfRequest finds the objects of a request with its tasks, or of one task.
-func (c *Checker) ATCSubjectOfRequest(ctx context.Context, number string) (ATCSubject, error) {
-	request, err := c.organizer.Request(ctx, number)
-	if err != nil {
-		return ATCSubject{}, err
-	}
-	if task, isTask := request.Task(number); isTask {
-		request = adt.Request{Entries: task.Entries}
-	}
+// ATCSubjectOfEntries finds what SAP checks for the entries of a transport request.
+func (c *Checker) ATCSubjectOfEntries(ctx context.Context, entries []adt.RequestEntry) (ATCSubject, error) {
 	// The many parts of one class are looked up once.
-	entries := request.Contents()
 	seen := map[string]bool{}
 	entries = slices.DeleteFunc(entries, func(e adt.RequestEntry) bool {
 		objects := fmt.Sprint(e.Objects())
@@ -119,8 +114,8 @@ func (c *Checker) ATCSubjectOfRequest(ctx context.Context, number string) (ATCSu
 	parts, err := parallel.Collect(entries, func(entry adt.RequestEntry) (ATCSubject, error) { return c.entrySubject(ctx, entry) })
 	var all ATCSubject
 	for _, part := range parts {
-		all.Scopes, all.Expected = source.AddOnce(all.Scopes, part.Scopes...), source.AddOnce(all.Expected, part.Expected...)
-		all.Drafted, all.Gaps = source.AddOnce(all.Drafted, part.Drafted...), append(all.Gaps, part.Gaps...)
+		all.Scopes, all.Expected = addOnce(all.Scopes, part.Scopes...), addOnce(all.Expected, part.Expected...)
+		all.Drafted, all.Gaps = addOnce(all.Drafted, part.Drafted...), append(all.Gaps, part.Gaps...)
 	}
 	return all, err
 }
@@ -144,4 +139,13 @@ func (c *Checker) entrySubject(ctx context.Context, entry adt.RequestEntry) (ATC
 		}
 	}
 	return ATCSubject{Gaps: []string{entry.String() + " " + gap}}, nil
+}
+
+func addOnce[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }

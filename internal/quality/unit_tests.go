@@ -58,8 +58,8 @@ func (c *Checker) TestSubject(ctx context.Context, ref object.Ref) (TestSubject,
 	subject.Classes = classes
 	for _, draft := range drafts {
 		isPart := draft.BelongsTo(subject.Object) || slices.ContainsFunc(members, func(e adt.Entry) bool { return draft.BelongsTo(e.Object) })
-		if isPart && !slices.Contains(subject.Drafted, draft.Object) {
-			subject.Drafted = append(subject.Drafted, draft.Object)
+		if isPart {
+			subject.Drafted = addOnce(subject.Drafted, draft.Object)
 		}
 	}
 	return subject, err
@@ -81,7 +81,8 @@ func (c *Checker) enclosingSubject(ctx context.Context, ref object.Ref) (subject
 		subject.Drafted = []object.Object{metadata.Object}
 	}
 	if metadata.Type == object.ProgramInclude {
-		if subject.Object, err = c.sources.MainProgram(ctx, metadata.Object, ref.Parent); err == nil && subject.Name == "" {
+		subject.Object, err = c.sources.MainProgram(ctx, metadata.Object, ref.Parent)
+		if err == nil && subject.Name == "" {
 			err = fmt.Errorf("no active program uses %s, and an include's tests run with its main program", ref)
 		}
 	}
@@ -141,7 +142,7 @@ func (s TestSubject) LeftOut(report runs.TestReport) []TestClass {
 // Coverage reads what a run of the subject's tests executed.
 func (c *Checker) Coverage(ctx context.Context, subject TestSubject, report runs.TestReport) ([]runs.Coverage, error) {
 	if report.Measurement == "" {
-		return nil, fmt.Errorf("%s did not measure it", c.system.Name)
+		return nil, fmt.Errorf("%s did not measure it", c.system)
 	}
 	return c.sap.Coverage.Read(ctx, report.Measurement, subject.TestScope)
 }

@@ -35,12 +35,14 @@ func (r *Reader) BulkReader(ctx context.Context, objects []object.Object, versio
 	}
 	var batches []*batch
 	batchOf := map[object.Object]int{}
-	if stamped := slices.DeleteFunc(slices.Clone(objects), func(o object.Object) bool { return !o.Type.Is(object.Stamped) }); len(stamped) >= fewestForStamps {
+	stamped := slices.DeleteFunc(slices.Clone(objects), func(o object.Object) bool { return !o.Type.Is(object.Stamped) })
+	if len(stamped) >= fewestForStamps {
 		for chunk := range slices.Chunk(stamped, objectsPerQuery) {
-			for _, object := range chunk {
-				batchOf[object] = len(batches)
+			for _, obj := range chunk {
+				batchOf[obj] = len(batches)
 			}
-			batches = append(batches, &batch{stamps: sync.OnceValue(func() map[object.Object]adt.Stamp { return r.stamps(icf.InBackground(ctx), chunk) })})
+			read := func() map[object.Object]adt.Stamp { return r.stamps(icf.InBackground(ctx), chunk) }
+			batches = append(batches, &batch{stamps: sync.OnceValue(read)})
 		}
 	}
 	return func(ctx context.Context, object object.Object) ([]adt.Source, error) {
@@ -72,28 +74,4 @@ func (r *Reader) stamps(ctx context.Context, objects []object.Object) map[object
 	}
 	r.conn.EndEpoch() // a text that is filed under a stamp must not be older than the stamp
 	return adt.Stamps(objects, rows.Rows)
-}
-
-func AddOnce[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
-}
-
-// Failure is an object that could not be read.
-type Failure struct {
-	object.Object
-	Cause error
-}
-
-// StopsEverything reports whether every further request would fail too.
-func StopsEverything(err error) bool {
-	if network, ok := errors.AsType[*icf.NetworkError](err); ok {
-		return !slices.Contains([]icf.Fault{icf.ConnectionCut, icf.TimedOut, icf.Cancelled}, network.Fault)
-	}
-	_, refused := errors.AsType[*icf.LogonError](err)
-	return refused
 }

@@ -8,6 +8,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
 )
 
 // allIncludes stands for the whole class in a cache key.
@@ -15,7 +16,8 @@ const allIncludes object.Include = "*"
 
 func (r *Reader) cacheKey(part object.Part, version object.Version) string {
 	const format = 3
-	return fmt.Sprintln(format, r.system.Origin(), strings.ToUpper(r.system.Username), r.system.Language, part.Type, part.Group, part.Name, part.Include, version)
+	user := strings.ToUpper(r.system.Username)
+	return fmt.Sprintln(format, r.system.Origin(), user, r.system.Language, part.Type, part.Group, part.Name, part.Include, version)
 }
 
 func (r *Reader) recall(key string) cached { return decodeCached(r.cache.Get(key)) }
@@ -84,4 +86,31 @@ func (r *Reader) readClass(ctx context.Context, class object.Object, version obj
 		r.remember(key, known, cached{Stamp: stamp.Digest, Sources: sources})
 	}
 	return sources, err
+}
+
+// classSources asks for all includes at once, which is quicker than asking
+// first which of them exist.
+func (r *Reader) classSources(
+	ctx context.Context, class object.Object, version object.Version, known cached, lacksTests bool,
+) ([]adt.Source, error) {
+	readIfPresent := func(include object.Include) ([]adt.Source, error) {
+		if include == object.TestClasses && lacksTests {
+			return nil, nil
+		}
+		source, err := r.sap.Refresh(ctx, known.source(object.Part{Object: class, Include: include}), version)
+		if adt.IsNotFound(err) && include != object.Main {
+			return nil, nil
+		}
+		return []adt.Source{source}, err
+	}
+	found, err := parallel.Collect(object.ClassIncludes(), readIfPresent)
+	if err != nil {
+		return nil, err
+	}
+	sources := slices.Concat(found...)
+	if slices.ContainsFunc(sources, func(s adt.Source) bool { return s.Include == object.Definitions }) {
+		return sources, nil
+	}
+	localTypes, err := readIfPresent(object.LocalTypes)
+	return append(sources, localTypes...), err
 }

@@ -18,14 +18,14 @@ type Cursor struct {
 	Shown  int    // results of that object which were already returned
 }
 
-var cursorForm = regexp.MustCompile(`^([A-Z]{4}):([^:]+):(\d{1,9})$`)
+var cursorSyntax = regexp.MustCompile(`^([A-Z]{4}):([^:]+):(\d{1,9})$`)
 
 // ParseCursor reads what Cursor.String wrote. Empty means the start.
 func ParseCursor(text string) (Cursor, error) {
 	if text == "" {
 		return Cursor{}, nil
 	}
-	match := cursorForm.FindStringSubmatch(text)
+	match := cursorSyntax.FindStringSubmatch(text)
 	if match == nil {
 		return Cursor{}, fmt.Errorf("%q is not a cursor; pass the one from the previous result unchanged, or none to start over", text)
 	}
@@ -44,6 +44,7 @@ func (c Cursor) Remaining(objects []object.Object) []object.Object {
 	return slices.DeleteFunc(slices.Compact(objects), func(o object.Object) bool { return o.String() < c.Object })
 }
 
+// ShownIn counts the results of an object that were already returned.
 func (c Cursor) ShownIn(object object.Object) int {
 	if c.Object == object.String() {
 		return c.Shown

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -43,3 +45,9 @@ func IsBlank(source adt.Source) bool {
 
 // MaxSource is the most bytes of source in one write.
 const MaxSource = 8 << 20
+
+// Hash identifies a source's text, whatever its line ends and trailing blanks.
+func Hash(text string) string {
+	sum := sha256.Sum256([]byte(abap.Normalize(text)))
+	return hex.EncodeToString(sum[:8])
+}

@@ -72,17 +72,17 @@ func (r *Reader) Candidates(ctx context.Context, ref object.Ref) ([]object.Objec
 	return places, nil
 }
 
-// FirstFound is firstPlace for a read, whose result may be dropped.
-func FirstFound[T any](ctx context.Context, w *Reader, ref object.Ref, read func(object.Object) (T, error)) (T, error) {
+// FirstFound is FirstPlace for a read, whose result may be dropped.
+func FirstFound[T any](ctx context.Context, r *Reader, ref object.Ref, read func(object.Object) (T, error)) (T, error) {
 	if ref.Parent == "" {
-		return FirstPlace(ctx, w, ref, read)
+		return FirstPlace(ctx, r, ref, read)
 	}
-	return FirstPlace(ctx, w, ref, func(object object.Object) (T, error) { return InItsGroup(ctx, w, object, read) })
+	return FirstPlace(ctx, r, ref, func(object object.Object) (T, error) { return InItsGroup(ctx, r, object, read) })
 }
 
 // InItsGroup confirms the group of a module beside a read of it, since SAP can
 // ignore the group in the address. Under another group the module is not found.
-func InItsGroup[T any](ctx context.Context, w *Reader, obj object.Object, read func(object.Object) (T, error)) (T, error) {
+func InItsGroup[T any](ctx context.Context, r *Reader, obj object.Object, read func(object.Object) (T, error)) (T, error) {
 	if obj.Type != object.FunctionModule {
 		return read(obj)
 	}
@@ -90,29 +90,29 @@ func InItsGroup[T any](ctx context.Context, w *Reader, obj object.Object, read f
 	var found []object.Object
 	err := parallel.Together(
 		func() (err error) { result, err = read(obj); return err },
-		func() error { found, _ = w.sap.Named(ctx, obj.Name, obj.Type); return nil },
+		func() error { found, _ = r.sap.Named(ctx, obj.Name, obj.Type); return nil },
 	)
 	if err != nil {
 		return result, err
 	}
 	if len(found) == 0 || found[0].Group == "" { // the search failed, or lacks it as it does generated modules
-		metadata, err := w.sap.Metadata(ctx, obj)
+		metadata, err := r.sap.Metadata(ctx, obj)
 		if err != nil {
 			return none, err
 		}
 		found = []object.Object{metadata.Object}
 	}
 	if found[0].Group != obj.Group {
-		return none, &NotFoundError{System: w.system.Name, Ref: object.RefTo(obj), Namesakes: found}
+		return none, &NotFoundError{System: r.system.Name, Ref: object.RefTo(obj), Namesakes: found}
 	}
 	return result, nil
 }
 
 // FirstPlace tries each place where the object may be until SAP finds it, so
 // the usual case costs no request of its own.
-func FirstPlace[T any](ctx context.Context, w *Reader, ref object.Ref, read func(object.Object) (T, error)) (T, error) {
+func FirstPlace[T any](ctx context.Context, r *Reader, ref object.Ref, read func(object.Object) (T, error)) (T, error) {
 	var none T
-	places, err := w.Candidates(ctx, ref)
+	places, err := r.Candidates(ctx, ref)
 	if err != nil {
 		return none, err
 	}
@@ -121,7 +121,7 @@ func FirstPlace[T any](ctx context.Context, w *Reader, ref object.Ref, read func
 			return result, err
 		}
 	}
-	return none, w.ExplainMissing(ctx, ref)
+	return none, r.ExplainMissing(ctx, ref)
 }
 
 // ExplainMissing tells a missing object from a missing resource, which SAP

@@ -22,6 +22,8 @@ type PackageContents struct {
 	Problems []string
 }
 
+func (c PackageContents) isEmpty() bool { return len(c.Objects)+len(c.Subpackages) == 0 }
+
 // Package lists a package. An unknown one is an error, never an empty list.
 func (r *Reader) Package(ctx context.Context, name string) (PackageContents, error) {
 	var contents PackageContents
@@ -39,8 +41,8 @@ func (r *Reader) Package(ctx context.Context, name string) (PackageContents, err
 			return err
 		},
 	)
-	if err == nil && metadata.Name == "" {
-		err = r.ConfirmPackage(ctx, name, contents)
+	if err == nil && metadata.Name == "" && contents.isEmpty() {
+		err = r.ConfirmPackage(ctx, name)
 	}
 	contents.Metadata, contents.Object = metadata, object
 	return contents, err
@@ -63,10 +65,7 @@ func (r *Reader) listPackage(ctx context.Context, name string) (PackageContents,
 
 // ConfirmPackage tells an empty package from an unknown one, which SAP lists
 // alike. It searches, since 7.50 has no package resource.
-func (r *Reader) ConfirmPackage(ctx context.Context, name string, contents PackageContents) error {
-	if len(contents.Objects)+len(contents.Subpackages) > 0 {
-		return nil
-	}
+func (r *Reader) ConfirmPackage(ctx context.Context, name string) error {
 	found, err := r.sap.Named(ctx, name, object.Package)
 	if err == nil && len(found) == 0 {
 		return r.ExplainMissing(ctx, object.Ref{Label: "DEVC", Name: name})
@@ -94,8 +93,8 @@ func (r *Reader) Tree(ctx context.Context, roots []string, recursive bool) (Pack
 		})
 		listed, err := parallel.Collect(level, func(name string) (PackageContents, error) {
 			contents, err := r.listPackage(ctx, name)
-			if err == nil && slices.Contains(roots, name) {
-				err = r.ConfirmPackage(ctx, name, contents)
+			if err == nil && slices.Contains(roots, name) && contents.isEmpty() {
+				err = r.ConfirmPackage(ctx, name)
 			} else if err != nil && ctx.Err() == nil && !slices.Contains(roots, name) {
 				contents.Problems, err = []string{err.Error()}, nil
 			}

@@ -18,6 +18,7 @@ func (r *Reader) TextPool(ctx context.Context, owner object.Object, version obje
 	return slices.Concat(parts...), r.ExplainNoPool(ctx, owner, err)
 }
 
+// ExplainNoPool turns the 404 of a release without text elements into an *adt.UnsupportedError.
 func (r *Reader) ExplainNoPool(ctx context.Context, owner object.Object, err error) error {
 	if !adt.IsNotFound(err) {
 		return err

@@ -73,5 +73,5 @@ type prettyPrintArgs struct {
 }
 
 func prettyPrint(ctx context.Context, c *toolkit.Call, in prettyPrintArgs) (string, error) {
-	return c.Sources.PrettyPrint(ctx, in.Source)
+	return c.SAP.PrettyPrint(ctx, in.Source)
 }

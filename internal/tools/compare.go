@@ -59,7 +59,7 @@ func compareSource(ctx context.Context, c *toolkit.Call, in compareSourceArgs) (
 			to.Version = object.ActiveRevision
 		}
 	}
-	comparison, err := compare.Compare(ctx, from, to, include)
+	comparison, err := compare.Objects(ctx, from, to, include)
 	if err != nil {
 		return "", err
 	}

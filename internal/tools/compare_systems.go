@@ -44,7 +44,7 @@ func comparePackages(ctx context.Context, c *toolkit.Call, in comparePackagesArg
 	if err != nil {
 		return "", err
 	}
-	result, err := c.Comparer.ComparePackages(ctx, compare.PackageComparison{
+	result, err := c.Comparer.Packages(ctx, compare.PackageComparison{
 		Package: name, Recursive: valueOr(in.IncludeSubpackages, true), Other: other, Cursor: cursor,
 		MaxDifferences: c.MaxOutput / charsPerRow, Deadline: c.Deadline, Progress: c.Progress,
 	})
@@ -128,7 +128,11 @@ func diffTransport(ctx context.Context, c *toolkit.Call, in diffTransportArgs) (
 		}
 		words = systemVerdicts(c.System.Name, against)
 	}
-	result, err := c.Comparer.DiffRequest(ctx, number, other, c.Progress)
+	request, err := c.Organizer.Request(ctx, number)
+	if err != nil {
+		return "", err
+	}
+	result, err := c.Comparer.Request(ctx, request, request.ContentsOf(number), other, c.Progress)
 	if err != nil {
 		return "", err
 	}
@@ -136,7 +140,7 @@ func diffTransport(ctx context.Context, c *toolkit.Call, in diffTransportArgs) (
 		return number + " holds no objects.", nil
 	}
 	var r report
-	r.row(number, result.Request.Description, "against "+against)
+	r.row(number, request.Description, "against "+against)
 	for _, d := range result.Differences {
 		r.addDifference(d, words)
 	}
@@ -150,10 +154,10 @@ func diffTransport(ctx context.Context, c *toolkit.Call, in diffTransportArgs) (
 			r.add("%s", strings.TrimSuffix(part.Diff, "\n"))
 		}
 	}
-	if other != nil && result.Request.Released() {
+	if other != nil && request.Released() {
 		c.Note("the request is released, and %s is read as it is now, with any later changes.", c.System.Name)
 	}
-	if result.Partial && (other != nil || !result.Request.Released()) {
+	if result.Partial && (other != nil || !request.Released()) {
 		c.Note("the request carries only parts of some objects. They are compared whole, so changes of other requests can show.")
 	}
 	return r.String(), nil

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -47,14 +45,7 @@ type grepArgs struct {
 }
 
 func (in grepArgs) grep(c *toolkit.Call) (find.Grep, error) {
-	parsed, err := syntax.Parse(in.Pattern, syntax.Perl)
-	if err != nil {
-		return find.Grep{}, fmt.Errorf(`pattern: %w. Put \ before ( ) [ ] * + ? . | to match them as text; look-arounds and back references do not exist in RE2`, err)
-	}
-	if size := expandedSize(parsed); size > maxPatternSize {
-		return find.Grep{}, fmt.Errorf("pattern: with its repeats written out it has %d elements, past the limit of %d", size, maxPatternSize)
-	}
-	pattern, err := regexp.Compile(when(!in.CaseSensitive, "(?i)") + in.Pattern)
+	pattern, err := find.ParsePattern(in.Pattern, in.CaseSensitive)
 	if err != nil {
 		return find.Grep{}, fmt.Errorf("pattern: %w", err)
 	}
@@ -64,24 +55,6 @@ func (in grepArgs) grep(c *toolkit.Call) (find.Grep, error) {
 		MaxChars: c.MaxOutput - min(c.MaxOutput/2, 5000), // the rest is for the closing lines
 		Deadline: c.Deadline(), Cursor: cursor, Progress: c.Progress,
 	}, err
-}
-
-// maxPatternSize bounds the memory of a compiled pattern, which x{1000} multiplies.
-const maxPatternSize = 50_000
-
-func expandedSize(pattern *syntax.Regexp) int {
-	size := 0
-	for _, part := range pattern.Sub {
-		size += expandedSize(part)
-	}
-	switch pattern.Op {
-	case syntax.OpLiteral:
-		return len(pattern.Rune)
-	case syntax.OpRepeat:
-		return size * max(pattern.Min, pattern.Max, 1)
-	default:
-		return size + 1
-	}
 }
 
 type grepObjectsArgs struct {

@@ -28,7 +28,11 @@ func (in runATCCheckArgs) subject(ctx context.Context, c *toolkit.Call) (string,
 	number := toolkit.Canonical(in.Transport)
 	switch {
 	case number != "" && in.Name == "":
-		subject, err := c.Checker.ATCSubjectOfRequest(ctx, number)
+		request, err := c.Organizer.Request(ctx, number)
+		if err != nil {
+			return "", quality.ATCSubject{}, err
+		}
+		subject, err := c.Checker.ATCSubjectOfEntries(ctx, request.ContentsOf(number))
 		return number, subject, err
 	case number != "" || in.Name == "" || in.ObjectType == "":
 		return "", quality.ATCSubject{}, errors.New("give either object_type and name, or transport")

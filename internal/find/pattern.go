@@ -1,6 +1,7 @@
 package find
 
 import (
+	"fmt"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -46,4 +47,38 @@ func hasTwoLowerCases(letter rune) bool {
 
 func (p prefilter) mayMatch(text string) bool {
 	return p.word == "" || strings.Contains(strings.ToLower(text), p.word)
+}
+
+// ParsePattern compiles a caller's regular expression.
+func ParsePattern(pattern string, caseSensitive bool) (*regexp.Regexp, error) {
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return nil, fmt.Errorf(`%w. Put \ before ( ) [ ] * + ? . | to match them as text; `+
+			"look-arounds and back references do not exist in RE2", err)
+	}
+	if size := expandedSize(parsed); size > maxPatternSize {
+		return nil, fmt.Errorf("with its repeats written out it has %d elements, past the limit of %d", size, maxPatternSize)
+	}
+	if !caseSensitive {
+		pattern = "(?i)" + pattern
+	}
+	return regexp.Compile(pattern)
+}
+
+// maxPatternSize bounds the memory of a compiled pattern, which x{1000} multiplies.
+const maxPatternSize = 50_000
+
+func expandedSize(pattern *syntax.Regexp) int {
+	size := 0
+	for _, part := range pattern.Sub {
+		size += expandedSize(part)
+	}
+	switch pattern.Op {
+	case syntax.OpLiteral:
+		return len(pattern.Rune)
+	case syntax.OpRepeat:
+		return size * max(pattern.Min, pattern.Max, 1)
+	default:
+		return size + 1
+	}
 }

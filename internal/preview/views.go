@@ -21,31 +21,6 @@ const (
 	mostDictionaryRows = 10_000
 )
 
-// QueryAsGiven runs a SELECT that a caller wrote, so the policy also judges all that its views read.
-func (p *Reader) QueryAsGiven(ctx context.Context, query abapsql.Query, maxRows int) (Rows, error) {
-	if err := policy.Query(p.system.Rules(), query.Names()); err != nil {
-		return Rows{}, err
-	}
-	sources := query.Sources()
-	if len(sources) > mostSourcesNamed {
-		return Rows{}, fmt.Errorf("the query reads %d tables and views, past the limit of %d", len(sources), mostSourcesNamed)
-	}
-	var rows Rows
-	judge := func() error { return p.judgeSources(ctx, sources, query.Associations()) }
-	run := func() (err error) { rows, err = p.Query(ctx, query, maxRows); return err }
-
-	var err error
-	if !slices.ContainsFunc(sources, func(name string) bool { known, _ := p.plainTables.Load(name); return !known }) {
-		err = parallel.Together(judge, run) // the rows are dropped if a table has since become a view
-	} else if err = judge(); err == nil {
-		err = run()
-	}
-	if err != nil {
-		return Rows{}, err
-	}
-	return rows, nil
-}
-
 // judgeSources asks the search first, which is cheap and needs no authorisation for dictionary tables.
 func (p *Reader) judgeSources(ctx context.Context, sources, associations []string) error {
 	isTable, _ := parallel.Collect(sources, func(name string) (bool, error) {
@@ -53,7 +28,7 @@ func (p *Reader) judgeSources(ctx context.Context, sources, associations []strin
 		p.plainTables.Store(name, len(tables) > 0)
 		return len(tables) > 0, nil
 	})
-	walk := sourceWalk{w: p, paths: map[string][]string{}, followed: map[string]bool{}}
+	walk := sourceWalk{reader: p, paths: map[string][]string{}, followed: map[string]bool{}}
 	for i, name := range sources {
 		if !isTable[i] {
 			walk.reach(nil, name)
@@ -65,7 +40,7 @@ func (p *Reader) judgeSources(ctx context.Context, sources, associations []strin
 
 // sourceWalk goes from views down to tables, one level at a time.
 type sourceWalk struct {
-	w *Reader
+	reader *Reader
 	// paths has for each name that was reached the way to it, from a name in the query.
 	paths   map[string][]string
 	pending []string
@@ -98,7 +73,7 @@ func (s *sourceWalk) run(ctx context.Context) error {
 		level := s.pending
 		s.pending = nil
 		for _, name := range level {
-			if err := policy.Source(s.w.system.Rules(), s.paths[name]); err != nil {
+			if err := policy.Source(s.reader.system.Rules(), s.paths[name]); err != nil {
 				return err
 			}
 		}
@@ -114,7 +89,7 @@ func (s *sourceWalk) run(ctx context.Context) error {
 }
 
 func (s *sourceWalk) descend(ctx context.Context, level []string) error {
-	entries, err := s.w.lookUpSources(ctx, level)
+	entries, err := s.reader.lookUpSources(ctx, level)
 	if err != nil {
 		return s.unknown(level, err)
 	}
@@ -141,12 +116,13 @@ func (s *sourceWalk) descend(ctx context.Context, level []string) error {
 func (s *sourceWalk) enter(path []string, views []abap.View) error {
 	for _, view := range views {
 		for _, synonym := range view.Names {
-			if err := policy.Source(s.w.system.Rules(), append(slices.Clip(path), synonym)); err != nil {
+			if err := policy.Source(s.reader.system.Rules(), append(slices.Clip(path), synonym)); err != nil {
 				return err
 			}
 		}
 		if view.Opaque {
-			if err := policy.UnknownSource(s.w.system.Rules(), path, errors.New("its definition names no tables, as with a table function")); err != nil {
+			cause := errors.New("its definition names no tables, as with a table function")
+			if err := policy.UnknownSource(s.reader.system.Rules(), path, cause); err != nil {
 				return err
 			}
 		}
@@ -176,7 +152,7 @@ func (s *sourceWalk) reachFollowed() {
 
 func (s *sourceWalk) unknown(names []string, cause error) error {
 	for _, name := range names {
-		if err := policy.UnknownSource(s.w.system.Rules(), s.paths[name], cause); err != nil {
+		if err := policy.UnknownSource(s.reader.system.Rules(), s.paths[name], cause); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/icf"
@@ -41,6 +42,12 @@ const (
 type PartDiff struct {
 	object.Part
 	Diff string
+}
+
+// Lines counts the lines that the diff adds and removes.
+func (p PartDiff) Lines() (added, removed int) {
+	_, hunks, _ := strings.Cut(p.Diff, "\n@@")
+	return strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-")
 }
 
 // Difference is the comparison of one object.

@@ -146,3 +146,26 @@ func (c *Checker) Coverage(ctx context.Context, subject TestSubject, report runs
 	}
 	return c.sap.Coverage.Read(ctx, report.Measurement, subject.TestScope)
 }
+
+// TotalCoverage adds up the top level alone, since each node includes its parts.
+func TotalCoverage(nodes []runs.Coverage) runs.Coverage {
+	var total runs.Coverage
+	for _, node := range nodes {
+		total.Statements = total.Statements.Plus(node.Statements)
+		total.Branches = total.Branches.Plus(node.Branches)
+		total.Procedures = total.Procedures.Plus(node.Procedures)
+	}
+	return total
+}
+
+// CoverageGaps lists the procedures that the tests did not exhaust, those with the most statements left first.
+func CoverageGaps(nodes []runs.Coverage) (gaps []runs.Coverage) {
+	for _, node := range nodes {
+		if len(node.Parts) == 0 && node.Statements.Left()+node.Branches.Left() > 0 {
+			gaps = append(gaps, node)
+		}
+		gaps = append(gaps, CoverageGaps(node.Parts)...)
+	}
+	slices.SortStableFunc(gaps, func(a, b runs.Coverage) int { return cmp.Compare(b.Statements.Left(), a.Statements.Left()) })
+	return gaps
+}

@@ -11,23 +11,18 @@ import (
 	"sap-mcp/internal/toolkit"
 )
 
-func activationTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(activate, toolkit.Tool{
-			Name: "Activate", Effect: toolkit.Overwrites,
+func activationTools() []tool {
+	return []tool{
+		overwrites("Activate", activate, tool{
 			Description: "Activate one object, or several together.",
 			Details: "Sends at most 50 objects, 5 of them from the dictionary, in a request, dependencies first, and stops at a request that fails. " +
 				"Where SAP's reply is no proof, the list of inactive objects decides. Frees this server's locks on them first.",
 		}),
-		toolkit.Define(activatePackage, toolkit.Tool{
-			Name: "ActivatePackage", Effect: toolkit.Overwrites,
+		overwrites("ActivatePackage", activatePackage, tool{
 			Description: "Activate the user's inactive objects in a package.",
 			Details:     "Leaves out a draft that was saved on top of a colleague's; Activate takes that.",
 		}),
-		toolkit.Define(getInactiveObjects, toolkit.Tool{
-			Name: "GetInactiveObjects", Effect: toolkit.ReadsOnly,
-			Description: "List the user's saved but inactive objects.",
-		}),
+		reads("GetInactiveObjects", getInactiveObjects, tool{Description: "List the user's saved but inactive objects."}),
 	}
 }
 
@@ -39,7 +34,7 @@ type activateArgs struct {
 	lossArg
 }
 
-func activate(ctx context.Context, c *toolkit.Call, in activateArgs) (string, error) {
+func activate(ctx context.Context, c *call, in activateArgs) (string, error) {
 	refs, err := parseAll(in.Objects, object.ParseRef)
 	if err != nil {
 		return "", err
@@ -64,7 +59,7 @@ type activatePackageArgs struct {
 	lossArg
 }
 
-func activatePackage(ctx context.Context, c *toolkit.Call, in activatePackageArgs) (string, error) {
+func activatePackage(ctx context.Context, c *call, in activatePackageArgs) (string, error) {
 	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err
@@ -77,7 +72,7 @@ func activatePackage(ctx context.Context, c *toolkit.Call, in activatePackageArg
 	return reportActivation(c, done, err)
 }
 
-func reportActivation(c *toolkit.Call, done change.Activated, err error) (string, error) {
+func reportActivation(c *call, done change.Activated, err error) (string, error) {
 	const listed = 30
 	noteAll(c, done.Notes)
 	if len(done.Unlocked) > 0 {
@@ -99,7 +94,7 @@ func reportActivation(c *toolkit.Call, done change.Activated, err error) (string
 	return r.String(), nil
 }
 
-func getInactiveObjects(ctx context.Context, c *toolkit.Call, _ noArgs) (string, error) {
+func getInactiveObjects(ctx context.Context, c *call, _ struct{}) (string, error) {
 	drafts, err := c.Changer.InactiveObjects(ctx)
 	if err != nil {
 		return "", err
@@ -114,10 +109,10 @@ func getInactiveObjects(ctx context.Context, c *toolkit.Call, _ noArgs) (string,
 	return r.String(), nil
 }
 
-func publishTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(publishServiceBinding, toolkit.Tool{
-			Name: "PublishServiceBinding", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Helpers,
+func publishTools() []tool {
+	return []tool{
+		overwrites("PublishServiceBinding", publishServiceBinding, tool{
+			Mode: toolkit.Full, Group: toolkit.Helpers,
 			Description: "Publish the local OData endpoint of an active service binding, or withdraw it.",
 			Details:     "For OData V2 and V4. The result is the state that SAP shows afterwards. No transport request records it.",
 		}),
@@ -129,7 +124,7 @@ type publishArgs struct {
 	Unpublish bool `arg:"unpublish?"`
 }
 
-func publishServiceBinding(ctx context.Context, c *toolkit.Call, in publishArgs) (string, error) {
+func publishServiceBinding(ctx context.Context, c *call, in publishArgs) (string, error) {
 	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err

@@ -5,6 +5,7 @@
 package tools
 
 import (
+	"context"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -12,16 +13,45 @@ import (
 	"sap-mcp/internal/toolkit"
 )
 
+type (
+	tool = toolkit.Tool
+	call = toolkit.Call
+	// handler is the function of a tool with the arguments In.
+	handler[In any] = func(context.Context, *call, In) (string, error)
+)
+
+// reads, adds and overwrites define a tool by its effect.
+func reads[In any](name string, run handler[In], about tool) tool {
+	about.Name, about.Effect = name, toolkit.ReadsOnly
+	return toolkit.Define(run, about)
+}
+
+func adds[In any](name string, run handler[In], about tool) tool {
+	about.Name, about.Effect = name, toolkit.Adds
+	return toolkit.Define(run, about)
+}
+
+func overwrites[In any](name string, run handler[In], about tool) tool {
+	about.Name, about.Effect = name, toolkit.Overwrites
+	return toolkit.Define(run, about)
+}
+
+// inGroup puts tools into a group, and offers none of them below a mode.
+func inGroup(group toolkit.Group, from toolkit.Mode, tools []tool) []tool {
+	for i := range tools {
+		tools[i].Group, tools[i].Mode = group, max(tools[i].Mode, from)
+	}
+	return tools
+}
+
 // Catalogue lists every tool.
-func Catalogue() []toolkit.Tool {
+func Catalogue() []tool {
 	return slices.Concat(
 		systemTools(), sourceTools(), structureTools(), checkTools(), searchTools(), grepTools(),
 		dataTools(), navigationTools(), compareTools(), writeTools(), activationTools(),
 		lifecycleTools(), lockTools(), fileTools(), gitTools(), transportTools(),
-		historyTools(),
-		textTools(),
-		debuggerTools(), runTools(), reportTools(), runHelperTools(), diagnosticTools(), publishTools(),
-		qualityTools(),
+		historyTools(), textTools(),
+		debuggerTools(), runTools(), reportTools(), runHelperTools(), dumpTools(), traceTools(), publishTools(), qualityTools(),
 	)
 }
 

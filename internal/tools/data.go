@@ -11,7 +11,6 @@ import (
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/preview"
-	"sap-mcp/internal/toolkit"
 )
 
 const (
@@ -19,15 +18,13 @@ const (
 	mostRows    = 10_000
 )
 
-func dataTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(runQuery, toolkit.Tool{
-			Name: "RunQuery", Effect: toolkit.ReadsOnly,
+func dataTools() []tool {
+	return []tool{
+		reads("RunQuery", runQuery, tool{
 			Description: "Run an ABAP SQL SELECT (a~col, DESCENDING; no INTO or LIMIT).",
 			Details:     "Rows come as tab-separated text under a header, with leading zeros kept. Needs `allow_data`; `deny_tables` applies, also beneath views.",
 		}),
-		toolkit.Define(getTableContents, toolkit.Tool{
-			Name: "GetTableContents", Effect: toolkit.ReadsOnly,
+		reads("GetTableContents", getTableContents, tool{
 			Description: "Read rows of a table or CDS view.",
 			Details:     "Builds the SELECT and runs it as `RunQuery` does.",
 		}),
@@ -43,7 +40,7 @@ type runQueryArgs struct {
 	rowsArgs
 }
 
-func runQuery(ctx context.Context, c *toolkit.Call, in runQueryArgs) (string, error) {
+func runQuery(ctx context.Context, c *call, in runQueryArgs) (string, error) {
 	query, err := abapsql.Parse(in.Query)
 	if err != nil {
 		return "", err
@@ -59,7 +56,7 @@ type getTableContentsArgs struct {
 	rowsArgs
 }
 
-func getTableContents(ctx context.Context, c *toolkit.Call, in getTableContentsArgs) (string, error) {
+func getTableContents(ctx context.Context, c *call, in getTableContentsArgs) (string, error) {
 	query, err := abapsql.Select(in.Table, in.Columns, in.Where, in.OrderBy)
 	if err != nil {
 		return "", err
@@ -67,7 +64,7 @@ func getTableContents(ctx context.Context, c *toolkit.Call, in getTableContentsA
 	return selectRows(ctx, c, query, in.MaxRows)
 }
 
-func selectRows(ctx context.Context, c *toolkit.Call, query abapsql.Query, maxRows int) (string, error) {
+func selectRows(ctx context.Context, c *call, query abapsql.Query, maxRows int) (string, error) {
 	if query.UpTo > mostRows && maxRows == 0 {
 		return "", fmt.Errorf("UP TO %d ROWS is past the limit of %d rows; narrow the query, or page by key", query.UpTo, mostRows)
 	}
@@ -101,16 +98,13 @@ func tabulate(columns []string, rows [][]string, limit int) (table string, shown
 	writer := csv.NewWriter(&text)
 	writer.Comma = '\t'
 	write := func(row []string) {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = visible(cell)
-		}
-		_ = writer.WriteAll([][]string{cells}) // a strings.Builder cannot fail
+		_ = writer.WriteAll([][]string{each(row, visible)}) // a strings.Builder cannot fail
 	}
 	write(columns)
 	for _, row := range rows {
 		fitting := text.Len()
-		if write(row); text.Len() > limit-closingRoom {
+		write(row)
+		if text.Len() > limit-closingRoom {
 			return text.String()[:fitting], shown
 		}
 		shown++

@@ -32,7 +32,7 @@ type debugRunArgs struct {
 	runArgs
 }
 
-func debugRun(ctx context.Context, c *toolkit.Call, in debugRunArgs) (string, error) {
+func debugRun(ctx context.Context, c *call, in debugRunArgs) (string, error) {
 	if len(in.Watch) > maxVariableNames {
 		return "", fmt.Errorf("watch takes at most %d variables, not %d", maxVariableNames, len(in.Watch))
 	}
@@ -51,7 +51,7 @@ func debugRun(ctx context.Context, c *toolkit.Call, in debugRunArgs) (string, er
 	log.add("Breakpoint at %s%s", site.Breakpoint, prefixed(": ", strings.TrimSpace(site.Code)))
 	ended, err := c.Debugger.Survey(ctx, debug.Survey{
 		Run: run, Breakpoint: site.Breakpoint, MaxStops: log.most, OnSighting: log.addStop,
-		Watch: debug.Query{Names: variablePaths(in.Watch), Limit: watchedRows},
+		Watch: debug.Query{Names: each(in.Watch, toolkit.Canonical), Limit: watchedRows},
 	})
 	if err != nil {
 		return "", err
@@ -68,7 +68,7 @@ func debugRun(ctx context.Context, c *toolkit.Call, in debugRunArgs) (string, er
 	return stops + ". Result:\n" + result, nil
 }
 
-func (in debugRunArgs) plan(ctx context.Context, c *toolkit.Call) (debug.Run, error) {
+func (in debugRunArgs) plan(ctx context.Context, c *call) (debug.Run, error) {
 	if given := slices.DeleteFunc([]string{in.RunClass, in.RunReport, in.RunTests}, func(name string) bool { return name == "" }); len(given) != 1 {
 		return debug.Run{}, errors.New("give exactly one of run_class, run_report and run_tests; object_type and name are the place of the breakpoint")
 	}
@@ -105,7 +105,8 @@ func (l *stopLog) addStop(s debug.Sighting) {
 	}
 	same := len(callers) > 0 && slices.Equal(callers, l.callers)
 	l.add("Stop %d at %s", l.stops, join(", ", describeFrame(s.Frames[0]), describeOrigin(s.Stop), when(same, "same callers")))
-	if l.callers = callers; !same {
+	l.callers = callers
+	if !same {
 		l.lines = append(l.lines, callers...)
 	}
 	if s.BadCondition != "" {

@@ -14,78 +14,61 @@ import (
 	"sap-mcp/internal/toolkit"
 )
 
-func debuggerTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		debugTool(setBreakpoint, toolkit.Tool{
-			Name: "SetBreakpoint", Effect: toolkit.Adds,
+func debuggerTools() []tool {
+	return inGroup(toolkit.Debugger, toolkit.Focused, []tool{
+		adds("SetBreakpoint", debugging(setBreakpoint), tool{
 			Description: "Set a breakpoint at a line, method or statement of an object, or on a caught exception class. Then DebuggerListen and run the code.",
 			Details: "The selectors combine: the first such `statement` from `line` on in `method`. Lines count in the active version, and a breakpoint keeps its line number when the source changes. " +
 				"Setting one again changes its condition. At most 30. They replace the SAP user's external breakpoints, Eclipse's included, " +
 				"and are removed after `debug_timeout` without use and at shutdown.",
 		}),
-		debugTool(deleteBreakpoint, toolkit.Tool{
-			Name: "DeleteBreakpoint", Effect: toolkit.Overwrites,
-			Description: "Delete a breakpoint.",
-		}),
-		debugTool(debuggerListen, toolkit.Tool{
-			Name: "DebuggerListen", Effect: toolkit.Adds,
+		overwrites("DeleteBreakpoint", debugging(deleteBreakpoint), tool{Description: "Delete a breakpoint."}),
+		adds("DebuggerListen", debugging(debuggerListen), tool{
 			Description: "Listen in the background: only then do breakpoints stop the logon user's code (run tools, RFC, HTTP). Cannot catch SAP GUI sessions: use RunReport.",
 			Details: "Returns when SAP knows the listener, which ends when it catches code. Calling again prolongs it. " +
 				"Refused while another IDE listens for the user, or another sap-mcp with the same state folder debugs the system.",
 		}),
-		debugTool(debuggerPoll, toolkit.Tool{
-			Name: "DebuggerPoll", Effect: toolkit.ReadsOnly,
+		reads("DebuggerPoll", debugging(debuggerPoll), tool{
 			Description: "The debugger's state, or a finished run's result.",
 			Details:     "Sends nothing to SAP. The last result can be read again until the next run or listener.",
 		}),
-		debugTool(debuggerStopListener, toolkit.Tool{
-			Name: "DebuggerStopListener", Effect: toolkit.Adds,
-			Description: "Stop listening. Breakpoints stay.",
-		}),
-		debugTool(debuggerAttach, toolkit.Tool{
-			Name: "DebuggerAttach", Effect: toolkit.ReadsOnly,
+		adds("DebuggerStopListener", debugging(debuggerStopListener), tool{Description: "Stop listening. Breakpoints stay."}),
+		reads("DebuggerAttach", debugging(debuggerAttach), tool{
 			Description: "Show where code is stopped, with the source around it.",
 			Details:     "SAP lets an unattached debuggee go, so the server has attached already.",
 		}),
-		debugTool(debuggerGetStack, toolkit.Tool{
-			Name: "DebuggerGetStack", Effect: toolkit.ReadsOnly,
-			Description: "Call stack of the stopped code.",
-		}),
-		debugTool(debuggerGetVariables, toolkit.Tool{
-			Name: "DebuggerGetVariables", Effect: toolkit.ReadsOnly,
+		reads("DebuggerGetStack", debugging(debuggerGetStack), tool{Description: "Call stack of the stopped code."}),
+		reads("DebuggerGetVariables", debugging(debuggerGetVariables), tool{
 			Description: "Variables of the stopped code: all that a frame sees, or the named ones with their components, attributes or rows.",
 			Rest:        "Name fewer variables, or lower max_rows and go on with offset",
 		}),
-		debugTool(debuggerStep, toolkit.Tool{
-			Name: "DebuggerStep", Effect: toolkit.Overwrites,
+		overwrites("DebuggerStep", debugging(debuggerStep), tool{
 			Description: "Move the stopped code. Returns the new position, or the run's result if it ended.",
 			Details:     "A step that takes long goes on in the background, and DebuggerPoll shows what came of it.",
 		}),
-		debugTool(debuggerDetach, toolkit.Tool{
-			Name: "DebuggerDetach", Effect: toolkit.Overwrites,
+		overwrites("DebuggerDetach", debugging(debuggerDetach), tool{
 			Description: "Let the stopped code finish and return the run's result.",
 			Details:     "If that takes long, DebuggerPoll has the result. The breakpoints stay for the next DebuggerListen.",
 		}),
-	}
+	})
 }
 
-// debugTool is define for a tool that works on the debug state.
-func debugTool[In any](run func(context.Context, *toolkit.Call, In) (string, error), tool toolkit.Tool) toolkit.Tool {
-	tool.Group = cmp.Or(tool.Group, toolkit.Debugger)
-	return toolkit.Define(func(ctx context.Context, c *toolkit.Call, in In) (string, error) {
+// debugging guards the function of a tool that works on the debug state.
+func debugging[In any](run handler[In]) handler[In] {
+	return func(ctx context.Context, c *call, in In) (string, error) {
 		if err := policy.Debug(c.System.Rules()); err != nil {
 			return "", err
 		}
 		text, err := run(ctx, c, in)
 		return text, explainDebugState(ctx, c, err)
-	}, tool)
+	}
 }
 
 type debuggerListenArgs struct {
 	Seconds int `arg:"seconds?" max:"86400" doc:"default: debug_listen_seconds; at most debug_timeout"`
 }
 
-func debuggerListen(ctx context.Context, c *toolkit.Call, in debuggerListenArgs) (string, error) {
+func debuggerListen(ctx context.Context, c *call, in debuggerListenArgs) (string, error) {
 	window := time.Duration(in.Seconds) * time.Second
 	if window > c.System.DebugTimeout {
 		c.Note("seconds was lowered to the setting debug_timeout.")
@@ -100,7 +83,7 @@ type debuggerPollArgs struct {
 	WaitSeconds int `arg:"wait_seconds?" max:"86400" help:"wait for a stop or result" doc:"a call waits 45 seconds at most"`
 }
 
-func debuggerPoll(ctx context.Context, c *toolkit.Call, in debuggerPollArgs) (string, error) {
+func debuggerPoll(ctx context.Context, c *call, in debuggerPollArgs) (string, error) {
 	waiting, cancel := context.WithTimeout(ctx, time.Duration(in.WaitSeconds)*time.Second)
 	defer cancel()
 	status := awaitDebugger(waiting, c, func(s debug.Status) bool { return s.AtRest() || len(s.Finished) > 0 })
@@ -110,7 +93,7 @@ func debuggerPoll(ctx context.Context, c *toolkit.Call, in debuggerPollArgs) (st
 	return reportProgress(ctx, c, status, nil)
 }
 
-func debuggerStopListener(ctx context.Context, c *toolkit.Call, _ struct{}) (string, error) {
+func debuggerStopListener(ctx context.Context, c *call, _ struct{}) (string, error) {
 	wasListening, err := c.Debugger.StopListening(ctx)
 	if err != nil {
 		return "", err
@@ -118,7 +101,7 @@ func debuggerStopListener(ctx context.Context, c *toolkit.Call, _ struct{}) (str
 	return when(wasListening, "The listener is removed. ") + when(!wasListening, "There was no listener. ") + describeState(c.Debugger.Status()), nil
 }
 
-func debuggerAttach(ctx context.Context, c *toolkit.Call, _ struct{}) (string, error) {
+func debuggerAttach(ctx context.Context, c *call, _ struct{}) (string, error) {
 	const linesAround = 5
 	stop, err := c.Debugger.Where(ctx)
 	if err != nil {
@@ -127,7 +110,7 @@ func debuggerAttach(ctx context.Context, c *toolkit.Call, _ struct{}) (string, e
 	return showStop(c, stop, linesAround), nil
 }
 
-func debuggerGetStack(ctx context.Context, c *toolkit.Call, _ struct{}) (string, error) {
+func debuggerGetStack(ctx context.Context, c *call, _ struct{}) (string, error) {
 	stop, err := c.Debugger.Where(ctx)
 	if err != nil {
 		return "", err
@@ -161,7 +144,7 @@ var stepKinds = map[string]debugger.StepKind{
 	"continue": debugger.StepContinue, "to_line": debugger.StepToLine, "terminate": debugger.Terminate,
 }
 
-func debuggerStep(ctx context.Context, c *toolkit.Call, in debuggerStepArgs) (string, error) {
+func debuggerStep(ctx context.Context, c *call, in debuggerStepArgs) (string, error) {
 	kind, known := stepKinds[strings.ToLower(strings.TrimSpace(in.Step))]
 	switch {
 	case !known:
@@ -182,7 +165,7 @@ func debuggerStep(ctx context.Context, c *toolkit.Call, in debuggerStepArgs) (st
 	return reportMove(ctx, c, status, run, "The code is no longer in the debugger.")
 }
 
-func debuggerDetach(ctx context.Context, c *toolkit.Call, _ struct{}) (string, error) {
+func debuggerDetach(ctx context.Context, c *call, _ struct{}) (string, error) {
 	before := c.Debugger.Status()
 	err := c.Debugger.Detach()
 	if _, wrongState := errors.AsType[*debug.StateError](err); wrongState && !before.Phase.Listens() && (before.Run != nil || len(before.Finished) > 0) {
@@ -199,7 +182,7 @@ func debuggerDetach(ctx context.Context, c *toolkit.Call, _ struct{}) (string, e
 }
 
 // awaitMove waits until code has stopped again or ended, whatever another caller has begun since.
-func awaitMove(ctx context.Context, c *toolkit.Call, run *debug.Execution) debug.Status {
+func awaitMove(ctx context.Context, c *call, run *debug.Execution) debug.Status {
 	return awaitDebugger(ctx, c, func(s debug.Status) bool {
 		letGo := s.Phase == debug.Idle || s.Phase.Listens()
 		return s.Phase == debug.Stopped || s.Stuck != nil || letGo && (s.Run == nil || s.Run != run)
@@ -208,7 +191,7 @@ func awaitMove(ctx context.Context, c *toolkit.Call, run *debug.Execution) debug
 
 // reportMove answers for code that was set in motion. ended is the answer for
 // code from outside, which has no result here.
-func reportMove(ctx context.Context, c *toolkit.Call, status debug.Status, run *debug.Execution, ended string) (string, error) {
+func reportMove(ctx context.Context, c *call, status debug.Status, run *debug.Execution, ended string) (string, error) {
 	if status.Phase == debug.Idle && status.Run == nil && run == nil && len(status.Finished) == 0 {
 		return ended + " Its result goes to whoever started it. " + describeState(status), nil
 	}

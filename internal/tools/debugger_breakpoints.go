@@ -11,7 +11,6 @@ import (
 	"sap-mcp/internal/adt/debugger"
 	"sap-mcp/internal/debug"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/toolkit"
 )
 
 // maxCondition is the length of a line of ABAP.
@@ -29,7 +28,7 @@ type setBreakpointArgs struct {
 	Exception  string `arg:"exception?" doc:"a global exception class, instead of an object. Stops only where it is caught"`
 }
 
-func setBreakpoint(ctx context.Context, c *toolkit.Call, in setBreakpointArgs) (string, error) {
+func setBreakpoint(ctx context.Context, c *call, in setBreakpointArgs) (string, error) {
 	site, err := in.site(ctx, c)
 	if err != nil {
 		return "", err
@@ -41,7 +40,7 @@ func setBreakpoint(ctx context.Context, c *toolkit.Call, in setBreakpointArgs) (
 	return fmt.Sprintf("Breakpoint %d is set at %s%s\n%s", set.ID, set, prefixed(": ", strings.TrimSpace(site.Code)), listBreakpoints(c.Debugger.Status())), nil
 }
 
-func (in setBreakpointArgs) site(ctx context.Context, c *toolkit.Call) (debug.Site, error) {
+func (in setBreakpointArgs) site(ctx context.Context, c *call) (debug.Site, error) {
 	if in.Exception != "" {
 		return in.onException(ctx, c)
 	}
@@ -52,7 +51,7 @@ func (in setBreakpointArgs) site(ctx context.Context, c *toolkit.Call) (debug.Si
 	return site, err
 }
 
-func (in setBreakpointArgs) atLine(ctx context.Context, c *toolkit.Call) (debug.Site, error) {
+func (in setBreakpointArgs) atLine(ctx context.Context, c *call) (debug.Site, error) {
 	condition := strings.TrimSpace(in.Condition)
 	switch {
 	case in.ObjectType == "" || in.Name == "":
@@ -69,7 +68,7 @@ func (in setBreakpointArgs) atLine(ctx context.Context, c *toolkit.Call) (debug.
 	return site, err
 }
 
-func (in setBreakpointArgs) onException(ctx context.Context, c *toolkit.Call) (debug.Site, error) {
+func (in setBreakpointArgs) onException(ctx context.Context, c *call) (debug.Site, error) {
 	if in.Name != "" || in.Method != "" || in.Line != 0 || in.Statement != "" || in.Condition != "" {
 		return debug.Site{}, errors.New("exception stands alone: SAP takes no place or condition for it")
 	}
@@ -87,7 +86,7 @@ type deleteBreakpointArgs struct {
 	ID string `arg:"id" help:"number or all"`
 }
 
-func deleteBreakpoint(ctx context.Context, c *toolkit.Call, in deleteBreakpointArgs) (string, error) {
+func deleteBreakpoint(ctx context.Context, c *call, in deleteBreakpointArgs) (string, error) {
 	var err error
 	switch id, notANumber := strconv.Atoi(strings.TrimSpace(in.ID)); {
 	case strings.EqualFold(strings.TrimSpace(in.ID), "all"):

@@ -14,8 +14,8 @@ import (
 )
 
 // startsRun makes a tool of a function that plans a run.
-func startsRun[In any](plan func(context.Context, *toolkit.Call, In) (debug.Run, error)) func(context.Context, *toolkit.Call, In) (string, error) {
-	return func(ctx context.Context, c *toolkit.Call, in In) (string, error) {
+func startsRun[In any](plan func(context.Context, *call, In) (debug.Run, error)) handler[In] {
+	return func(ctx context.Context, c *call, in In) (string, error) {
 		run, err := plan(ctx, c, in)
 		if err != nil {
 			return "", err
@@ -28,7 +28,7 @@ func startsRun[In any](plan func(context.Context, *toolkit.Call, In) (debug.Run,
 // runInBackground starts a run and answers with its result, with where it has
 // stopped, or with the news that it is still running. The run can outlast the
 // call, so its functions other than Prepare must not touch c's notes or blocks.
-func runInBackground(ctx context.Context, c *toolkit.Call, run debug.Run) (text string, err error) {
+func runInBackground(ctx context.Context, c *call, run debug.Run) (text string, err error) {
 	defer func() { err = explainDebugState(ctx, c, err) }()
 	started, err := c.Debugger.Start(ctx, run)
 	if err != nil {
@@ -39,7 +39,7 @@ func runInBackground(ctx context.Context, c *toolkit.Call, run debug.Run) (text 
 }
 
 // awaitDebugger waits no longer than the call may take.
-func awaitDebugger(ctx context.Context, c *toolkit.Call, wanted func(debug.Status) bool) debug.Status {
+func awaitDebugger(ctx context.Context, c *call, wanted func(debug.Status) bool) debug.Status {
 	ctx, cancel := context.WithDeadline(ctx, c.Deadline())
 	defer cancel()
 	return c.Debugger.Await(ctx, wanted)
@@ -48,7 +48,7 @@ func awaitDebugger(ctx context.Context, c *toolkit.Call, wanted func(debug.Statu
 // reportProgress answers with the result of the awaited run, or of the latest
 // if none is awaited, and otherwise with the state. Results that nobody has
 // seen yet follow in blocks of their own.
-func reportProgress(ctx context.Context, c *toolkit.Call, status debug.Status, awaited *debug.Execution) (string, error) {
+func reportProgress(ctx context.Context, c *call, status debug.Status, awaited *debug.Execution) (string, error) {
 	if ctx.Err() != nil { // the results stay for a caller who is still there
 		return "", context.Cause(ctx)
 	}
@@ -76,7 +76,7 @@ func reportProgress(ctx context.Context, c *toolkit.Call, status debug.Status, a
 	}
 }
 
-func noteAfterRun(c *toolkit.Call, status debug.Status, run *debug.Execution) {
+func noteAfterRun(c *call, status debug.Status, run *debug.Execution) {
 	switch {
 	case status.Phase.Listens() && !run.ReachedBreakpoint:
 		c.Note("the run reached no breakpoint. The listener is still up; DebuggerStopListener ends it.")
@@ -102,7 +102,7 @@ func outcomeText(run *debug.Execution) string {
 
 // explainDebugState passes on what has happened in the background, and adds the
 // state and the next tool to an error that is due to the state.
-func explainDebugState(ctx context.Context, c *toolkit.Call, err error) error {
+func explainDebugState(ctx context.Context, c *call, err error) error {
 	if ctx.Err() == nil {
 		for _, notice := range c.Debugger.Notices() {
 			c.Note("%s.", notice)
@@ -175,7 +175,7 @@ func describeFrame(frame debugger.Frame) string {
 }
 
 // showStop gives the position with the lines around it. The marked line has not run yet.
-func showStop(c *toolkit.Call, stop *debug.Stop, around int) string {
+func showStop(c *call, stop *debug.Stop, around int) string {
 	var r report
 	r.add("%s", describeStop(stop))
 	if stop.Problem != nil {
@@ -201,6 +201,6 @@ func showStop(c *toolkit.Call, stop *debug.Stop, around int) string {
 	return r.String()
 }
 
-func noteDraft(c *toolkit.Call, part object.Part) {
+func noteDraft(c *call, part object.Part) {
 	c.Note("%s has a draft. What runs is the active version, in which these lines count.", part)
 }

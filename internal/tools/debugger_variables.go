@@ -28,11 +28,11 @@ type debuggerGetVariablesArgs struct {
 	MaxRows int      `arg:"max_rows?" max:"500" doc:"default 20, and without names 100"`
 }
 
-func debuggerGetVariables(ctx context.Context, c *toolkit.Call, in debuggerGetVariablesArgs) (string, error) {
+func debuggerGetVariables(ctx context.Context, c *call, in debuggerGetVariablesArgs) (string, error) {
 	if len(in.Names) > maxVariableNames {
 		return "", fmt.Errorf("names takes at most %d variables, not %d", maxVariableNames, len(in.Names))
 	}
-	query := debug.Query{Names: variablePaths(in.Names), Frame: max(in.Frame-1, 0), Offset: in.Offset, Limit: cmp.Or(in.MaxRows, defaultScopeLength)}
+	query := debug.Query{Names: each(in.Names, toolkit.Canonical), Frame: max(in.Frame-1, 0), Offset: in.Offset, Limit: cmp.Or(in.MaxRows, defaultScopeLength)}
 	if len(in.Names) > 0 {
 		query.Limit = cmp.Or(in.MaxRows, defaultTableRows)
 	}
@@ -57,20 +57,13 @@ func debuggerGetVariables(ctx context.Context, c *toolkit.Call, in debuggerGetVa
 	return r.String(), nil
 }
 
-func variablePaths(names []string) (paths []string) {
-	for _, name := range names {
-		paths = append(paths, toolkit.Canonical(name))
-	}
-	return paths
-}
-
 type debuggerSetVariableArgs struct {
 	Name  string  `arg:"name" help:"e.g. lv_n, ls_a-b, lt_a[2]-b"`
 	Value *string `arg:"value" help:"without quotes; a date as 20260131"`
 	Frame int     `arg:"frame?" doc:"its number in DebuggerGetStack; default 1, the innermost"`
 }
 
-func debuggerSetVariable(ctx context.Context, c *toolkit.Call, in debuggerSetVariableArgs) (string, error) {
+func debuggerSetVariable(ctx context.Context, c *call, in debuggerSetVariableArgs) (string, error) {
 	set, err := c.Debugger.SetVariable(ctx, max(in.Frame-1, 0), toolkit.Canonical(in.Name), *in.Value)
 	if err != nil {
 		return "", err
@@ -94,10 +87,7 @@ func (r *report) addValue(v debug.Value) {
 	for _, part := range v.Parts {
 		switch {
 		case len(part.Parts) > 0:
-			components := make([]string, len(part.Parts))
-			for i, component := range part.Parts {
-				components[i] = component.Name + "=" + showBriefly(component.Variable)
-			}
+			components := each(part.Parts, func(c debug.Value) string { return c.Name + "=" + showBriefly(c.Variable) })
 			r.add("  %s %s", part.Name, strings.Join(components, " "))
 		case v.Kind == debugger.TableVariable:
 			r.add("  %s %s", part.Name, showBriefly(part.Variable))

@@ -8,20 +8,17 @@ import (
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/filesync"
-	"sap-mcp/internal/toolkit"
 	"sap-mcp/internal/workspace"
 )
 
-func fileTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(importFromFile, toolkit.Tool{
-			Name: "ImportFromFile", Effect: toolkit.Overwrites,
+func fileTools() []tool {
+	return []tool{
+		overwrites("ImportFromFile", importFromFile, tool{
 			Description: "Save and activate the source in a workspace file with an abapGit name (zcl_x.clas.abap). A new object needs package.",
 			Details: "Type, name and include come from the file name. Refuses an empty file, and a source that changed or was deleted in SAP since the file came from it, " +
 				"unless `force` is set. See [files.md](files.md).",
 		}),
-		toolkit.Define(exportToFile, toolkit.Tool{
-			Name: "ExportToFile", Effect: toolkit.Overwrites,
+		overwrites("ExportToFile", exportToFile, tool{
 			Description: "Write all sources of an object to workspace files with abapGit names.",
 			Details: "Exports the draft where there is one. Writes nothing if a file has edits that were not imported, unless `overwrite` is set. " +
 				"See [files.md](files.md).",
@@ -29,7 +26,7 @@ func fileTools() []toolkit.Tool {
 	}
 }
 
-func openWorkspace(c *toolkit.Call) (*workspace.Workspace, error) {
+func openWorkspace(c *call) (*workspace.Workspace, error) {
 	if c.Workspace == "" {
 		return nil, errors.New("file tools have no folder, because sap-mcp was started in the home folder or a root: set SAP_MCP_WORKSPACE to the project's folder")
 	}
@@ -44,7 +41,7 @@ type importArgs struct {
 	Force bool `arg:"force?" help:"overwrite changes made in SAP" doc:"overwrite changes made in SAP, and accept losing table data"`
 }
 
-func importFromFile(ctx context.Context, c *toolkit.Call, in importArgs) (string, error) {
+func importFromFile(ctx context.Context, c *call, in importArgs) (string, error) {
 	files, err := openWorkspace(c)
 	if err != nil {
 		return "", err
@@ -75,7 +72,7 @@ type exportArgs struct {
 	Overwrite bool   `arg:"overwrite?" help:"discard local edits"`
 }
 
-func exportToFile(ctx context.Context, c *toolkit.Call, in exportArgs) (string, error) {
+func exportToFile(ctx context.Context, c *call, in exportArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err

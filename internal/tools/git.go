@@ -15,21 +15,21 @@ import (
 	"sap-mcp/internal/toolkit"
 )
 
-func gitTools() []toolkit.Tool {
+func gitTools() []tool {
 	const rest = "The counts at the top are complete"
-	return []toolkit.Tool{
-		toolkit.Define(gitExport, toolkit.Tool{
-			Name: "GitExport", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Git, Rest: rest,
+	return inGroup(toolkit.Git, toolkit.Full, []tool{
+		overwrites("GitExport", gitExport, tool{
+			Rest:        rest,
 			Description: "Write a package with its subpackages to a workspace folder in abapGit's format. Lists what it leaves out.",
 			Details: "Exports active versions, and deletes no file. Writes nothing if a file has local edits, unless `overwrite` is set. " +
 				"Keeps abapGit from objects whose screens, variants or indexes a pull could delete. See [abapgit.md](abapgit.md).",
 		}),
-		toolkit.Define(gitImport, toolkit.Tool{
-			Name: "GitImport", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Git, Rest: rest,
+		overwrites("GitImport", gitImport, tool{
+			Rest:        rest,
 			Description: "Import an abapGit repository folder into a package: check all, save what differs, activate together. Can be run again.",
 			Details:     "Creates missing packages, and deletes nothing. One malformed file or forbidden object refuses the whole import. See [abapgit.md](abapgit.md).",
 		}),
-	}
+	})
 }
 
 type linkArgs struct {
@@ -38,7 +38,7 @@ type linkArgs struct {
 }
 
 // link opens the workspace for the length of the call.
-func (in linkArgs) link(c *toolkit.Call) (link gitsync.Link, err error) {
+func (in linkArgs) link(c *call) (link gitsync.Link, err error) {
 	link = gitsync.Link{
 		System: c.System, SAP: c.SAP, Sources: c.Sources, Syncer: c.Files, Organizer: c.Organizer,
 		Changer: c.Changer, Preview: c.Preview, Progress: c.Progress,
@@ -60,7 +60,7 @@ type gitExportArgs struct {
 	Overwrite bool `arg:"overwrite?" help:"discard local edits"`
 }
 
-func gitExport(ctx context.Context, c *toolkit.Call, in gitExportArgs) (string, error) {
+func gitExport(ctx context.Context, c *call, in gitExportArgs) (string, error) {
 	link, err := in.link(c)
 	if err != nil {
 		return "", err
@@ -90,7 +90,7 @@ type gitImportArgs struct {
 	Force  bool `arg:"force?" help:"overwrite changes made in SAP" doc:"overwrite changes made in SAP, and accept losing table data"`
 }
 
-func gitImport(ctx context.Context, c *toolkit.Call, in gitImportArgs) (string, error) {
+func gitImport(ctx context.Context, c *call, in gitImportArgs) (string, error) {
 	link, err := in.link(c)
 	if err != nil {
 		return "", err

@@ -16,33 +16,30 @@ import (
 	"sap-mcp/internal/toolkit"
 )
 
-func historyTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(listChanges, toolkit.Tool{
-			Name: "ListChanges", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.History, Rest: "Pass name, or lower max_results",
+func historyTools() []tool {
+	return inGroup(toolkit.History, toolkit.Full, []tool{
+		reads("ListChanges", listChanges, tool{
+			Rest:        "Pass name, or lower max_results",
 			Description: "List what this installation created, saved and deleted, newest first. Each row starts with the id for UndoChange.",
 		}),
-		toolkit.Define(undoChange, toolkit.Tool{
-			Name: "UndoChange", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.History,
+		overwrites("UndoChange", undoChange, tool{
 			Description: "Take a change back: restore the text before it, delete what it created, or re-create what it deleted. Refuses if the source changed since.",
 			Details:     "An undo is a change of its own, and can be undone. See [history](history.md).",
 		}),
-		toolkit.Define(getRevisions, toolkit.Tool{
-			Name: "GetRevisions", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.History,
+		reads("GetRevisions", getRevisions, tool{
 			Description: "List SAP's versions of a source. Their ids work as version in GetSource and CompareSource.",
 			Details:     "`00000` is the active version. SAP numbers a version when a request is released, and counts each include of a class by itself.",
 		}),
-		toolkit.Define(comparePackages, toolkit.Tool{
-			Name: "ComparePackages", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.History,
+		reads("ComparePackages", comparePackages, tool{
 			Description: "List the objects of a package that differ on another system, or exist on only one.",
 			Details:     "Compares active sources, with all includes and modules. Text elements, screens and attributes are not compared.",
 		}),
-		toolkit.Define(diffTransport, toolkit.Tool{
-			Name: "DiffTransport", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.History, Rest: "CompareSource shows the objects listed above one at a time",
+		reads("DiffTransport", diffTransport, tool{
+			Rest:        "CompareSource shows the objects listed above one at a time",
 			Description: "Diff all that a transport request changes: against the versions before it, or against other_system.",
 			Details:     "Lists the objects, then their diffs. Drafts do not count. The number of a task limits it to that task's objects.",
 		}),
-	}
+	})
 }
 
 type listChangesArgs struct {
@@ -50,7 +47,7 @@ type listChangesArgs struct {
 	MaxResults int    `arg:"max_results?" doc:"default 20, at most 500"`
 }
 
-func listChanges(ctx context.Context, c *toolkit.Call, in listChangesArgs) (string, error) {
+func listChanges(ctx context.Context, c *call, in listChangesArgs) (string, error) {
 	limit := min(cmp.Or(in.MaxResults, 20), 500)
 	name := toolkit.Canonical(in.Name)
 	if words := strings.Fields(name); len(words) > 1 { // as a row has it: "CLAS ZCL_X"
@@ -96,7 +93,7 @@ type undoChangeArgs struct {
 	Force bool `arg:"force?" doc:"also if the source changed since, or rows or users would be lost"`
 }
 
-func undoChange(ctx context.Context, c *toolkit.Call, in undoChangeArgs) (string, error) {
+func undoChange(ctx context.Context, c *call, in undoChangeArgs) (string, error) {
 	undo := change.Undo{Intent: intent(c, in.Transport), Force: in.Force}
 	undo.Undoes = int64(in.ID)
 	outcome, err := c.Changer.Undo(ctx, undo)
@@ -113,7 +110,7 @@ func undoChange(ctx context.Context, c *toolkit.Call, in undoChangeArgs) (string
 		when(outcome.ChangeID != 0, fmt.Sprintf("Change %d undoes change %d.", outcome.ChangeID, in.ID)), when(!outcome.Created, shortDiff(outcome)))
 }
 
-func getRevisions(ctx context.Context, c *toolkit.Call, in partArgs) (string, error) {
+func getRevisions(ctx context.Context, c *call, in partArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err

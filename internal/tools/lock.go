@@ -5,25 +5,22 @@ import (
 	"fmt"
 
 	"sap-mcp/internal/gate"
-	"sap-mcp/internal/toolkit"
 )
 
-func lockTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(lockObject, toolkit.Tool{
-			Name: "LockObject", Effect: toolkit.Adds,
+func lockTools() []tool {
+	return []tool{
+		adds("LockObject", lockObject, tool{
 			Description: "Keep others out of an object across calls. Writing needs no such lock.",
 			Details:     "Write tools use the held lock. UnlockObject, an activation, 15 idle minutes and shutdown free it.",
 		}),
-		toolkit.Define(unlockObject, toolkit.Tool{
-			Name: "UnlockObject", Effect: toolkit.Adds,
+		adds("UnlockObject", unlockObject, tool{
 			Description: "Free a lock from LockObject.",
 			Details:     "ADT cannot free the lock of another session; SM12 can.",
 		}),
 	}
 }
 
-func lockObject(ctx context.Context, c *toolkit.Call, in objectArgs) (string, error) {
+func lockObject(ctx context.Context, c *call, in objectArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err
@@ -41,7 +38,7 @@ type unlockObjectArgs struct {
 	LockHandle string `arg:"lock_handle?" doc:"checked if given"`
 }
 
-func unlockObject(ctx context.Context, c *toolkit.Call, in unlockObjectArgs) (string, error) {
+func unlockObject(ctx context.Context, c *call, in unlockObjectArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err

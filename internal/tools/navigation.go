@@ -9,7 +9,6 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/find"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/toolkit"
 )
 
 type getContextArgs struct {
@@ -17,7 +16,7 @@ type getContextArgs struct {
 	MaxObjects int `arg:"max_objects?" max:"200" doc:"default 20"`
 }
 
-func getContext(ctx context.Context, c *toolkit.Call, in getContextArgs) (string, error) {
+func getContext(ctx context.Context, c *call, in getContextArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err
@@ -32,8 +31,8 @@ func getContext(ctx context.Context, c *toolkit.Call, in getContextArgs) (string
 	// What is missing stands first, where a cut cannot take it away.
 	var r report
 	r.add("%s: signatures of %s", ref, count(len(found.Signatures), "used object"))
-	r.field("Not read; raise max_objects", words(found.Left, 20))
-	r.field("No source found (an inherited type, one of a type group, or a missing object)", words(found.Unknown, 40))
+	r.field("Not read; raise max_objects", some(found.Left, " ", 20))
+	r.field("No source found (an inherited type, one of a type group, or a missing object)", some(found.Unknown, " ", 40))
 	for _, failure := range found.Failed {
 		r.add("Could not read %s: %v", strings.TrimSpace(failure.String()), failure.Cause)
 	}
@@ -46,22 +45,16 @@ func getContext(ctx context.Context, c *toolkit.Call, in getContextArgs) (string
 func (r *report) addSignature(s find.Signature) {
 	r.add("\n%s%s%s", s.Object, when(s.Draft, " (draft)"), prefixed(" via ", s.Via))
 	r.lines = append(r.lines, s.Lines...)
-	r.field(`" not shown`, join("; ", prefixed("methods ", words(s.OtherMethods, 12)), when(s.Omitted > 0, count(s.Omitted, "other component"))))
+	r.field(`" not shown`, join("; ", prefixed("methods ", some(s.OtherMethods, " ", 12)), when(s.Omitted > 0, count(s.Omitted, "other component"))))
 }
 
-// words lists up to limit words and counts the rest.
-func words(all []string, limit int) string {
-	return strings.Join(all[:min(limit, len(all))], " ") + when(len(all) > limit, fmt.Sprintf(" and %d more", len(all)-limit))
-}
-
-func navigationTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(findDefinition, toolkit.Tool{
-			Name: "FindDefinition", Effect: toolkit.ReadsOnly,
+func navigationTools() []tool {
+	return []tool{
+		reads("FindDefinition", findDefinition, tool{
 			Description: "Resolve a symbol used in an object: kind, type, parameters or components.",
 		}),
-		toolkit.Define(findReferences, toolkit.Tool{
-			Name: "FindReferences", Effect: toolkit.ReadsOnly, Rest: "Lower max_results",
+		reads("FindReferences", findReferences, tool{
+			Rest:        "Lower max_results",
 			Description: "Where-used list of an object, or of a symbol in it.",
 			Details:     "Lists direct uses from SAP's index, which knows active sources only and no dynamic calls.",
 		}),
@@ -74,7 +67,7 @@ type findDefinitionArgs struct {
 	Line   int    `arg:"line?" doc:"default: the first occurrence outside comments"`
 }
 
-func findDefinition(ctx context.Context, c *toolkit.Call, in findDefinitionArgs) (string, error) {
+func findDefinition(ctx context.Context, c *call, in findDefinitionArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
@@ -114,7 +107,7 @@ type findReferencesArgs struct {
 	MaxResults int    `arg:"max_results?" doc:"default 50"`
 }
 
-func findReferences(ctx context.Context, c *toolkit.Call, in findReferencesArgs) (string, error) {
+func findReferences(ctx context.Context, c *call, in findReferencesArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
@@ -133,7 +126,7 @@ func findReferences(ctx context.Context, c *toolkit.Call, in findReferencesArgs)
 	var r report
 	uses := references.Direct
 	r.add("%s is used directly in %s", join(" of ", strings.ToUpper(symbol), ref.String()), count(len(uses), "place"))
-	for _, use := range uses[:min(limit, len(uses))] {
+	for _, use := range first(uses, limit) {
 		r.addUse(use, references.Snippets(use))
 	}
 	if len(uses) > limit {

@@ -8,17 +8,16 @@ import (
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/source"
-	"sap-mcp/internal/toolkit"
 )
 
 // intent tells the gate who asks for a change.
-func intent(c *toolkit.Call, transport string) gate.Intent {
+func intent(c *call, transport string) gate.Intent {
 	return gate.Intent{Tool: c.ToolName, Transport: transport}
 }
 
 // reportOutcome says which steps of a change happened and, after a failure,
 // what is now in SAP. Details follow the findings.
-func reportOutcome(c *toolkit.Call, o change.Outcome, err error, details ...string) (string, error) {
+func reportOutcome(c *call, o change.Outcome, err error, details ...string) (string, error) {
 	noteAll(c, o.Notes)
 	if _, needsRequest := errors.AsType[*gate.NoRequestError](err); needsRequest {
 		c.Note("%s", join(" ", "CreateTransport makes a new request.", c.AdviceIfHidden("CreateTransport")))
@@ -39,7 +38,7 @@ func reportOutcome(c *toolkit.Call, o change.Outcome, err error, details ...stri
 	}
 }
 
-func noteAll(c *toolkit.Call, notes []string) {
+func noteAll(c *call, notes []string) {
 	for _, note := range notes {
 		c.Note("%s", note)
 	}

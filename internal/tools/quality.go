@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/quality"
 	"sap-mcp/internal/toolkit"
 )
@@ -24,7 +25,7 @@ type runATCCheckArgs struct {
 }
 
 // subject also returns its name.
-func (in runATCCheckArgs) subject(ctx context.Context, c *toolkit.Call) (string, quality.ATCSubject, error) {
+func (in runATCCheckArgs) subject(ctx context.Context, c *call) (string, quality.ATCSubject, error) {
 	number := toolkit.Canonical(in.Transport)
 	switch {
 	case number != "" && in.Name == "":
@@ -48,7 +49,7 @@ func (in runATCCheckArgs) subject(ctx context.Context, c *toolkit.Call) (string,
 	return ref.String(), subject, err
 }
 
-func runATCCheck(ctx context.Context, c *toolkit.Call, in runATCCheckArgs) (string, error) {
+func runATCCheck(ctx context.Context, c *call, in runATCCheckArgs) (string, error) {
 	if strings.Contains(in.Variant, "*") {
 		variants, err := c.Checker.CheckVariants(ctx, toolkit.Canonical(in.Variant))
 		if err != nil {
@@ -102,11 +103,9 @@ func describeATC(title string, subject quality.ATCSubject, result quality.ATCRes
 		r.add("INCOMPLETE: SAP did not send all findings. Check fewer objects at a time.")
 	}
 	r.field("Not checked, as SAP does not list them", names(result.Unchecked, 30))
-	for _, gap := range subject.Gaps {
-		r.field("Not checked", gap)
-	}
+	r.fields("Not checked", subject.Gaps)
 	r.field("SAP says", strings.Join(result.Remarks, "; "))
-	for _, finding := range result.Findings[:min(limit, len(result.Findings))] {
+	for _, finding := range first(result.Findings, limit) {
 		r.row(fmt.Sprintf("P%d %s", finding.Priority, position(finding.Location)), finding.Text, join(" ", finding.Check, finding.MessageID))
 	}
 	if len(result.Findings) > limit {
@@ -115,31 +114,30 @@ func describeATC(title string, subject quality.ATCSubject, result quality.ATCRes
 	return r.String()
 }
 
-func qualityTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(runATCCheck, toolkit.Tool{
-			Name: "RunATCCheck", Mode: toolkit.Full, Group: toolkit.Quality, Effect: toolkit.ReadsOnly, Rest: "Lower max_results, or check fewer objects",
+func qualityTools() []tool {
+	return inGroup(toolkit.Quality, toolkit.Full, []tool{
+		reads("RunATCCheck", runATCCheck, tool{
+			Rest:        "Lower max_results, or check fewer objects",
 			Description: "Run the ABAP Test Cockpit on an active object, a package (DEVC) or a transport request. Returns findings with positions.",
 			Details: "Findings are a result, the most severe first; exempted ones are left out. The call fails when SAP checked nothing. " +
 				"See [Quality](quality.md).",
 		}),
-		toolkit.Define(getAPIReleaseState, toolkit.Tool{
-			Name: "GetAPIReleaseState", Mode: toolkit.Full, Group: toolkit.Quality, Effect: toolkit.ReadsOnly,
+		reads("GetAPIReleaseState", getAPIReleaseState, tool{
 			Description: "Show whether an object is a released API (clean core), under which contract, and its successor.",
 		}),
-		toolkit.Define(getContext, toolkit.Tool{
-			Name: "GetContext", Mode: toolkit.Full, Group: toolkit.Quality, Effect: toolkit.ReadsOnly, Rest: "Lower max_objects, and read the others with GetSource",
+		reads("GetContext", getContext, tool{
+			Rest:        "Lower max_objects, and read the others with GetSource",
 			Description: "Get the signatures of the methods, types, function modules and tables that an object uses. Far shorter than reading those objects.",
 			Details:     "See [Quality](quality.md) for what is shown and what is missed.",
 		}),
-	}
+	})
 }
 
 var contractTitles = map[string]string{
 	"C0": "extend", "C1": "use system-internally", "C2": "use as remote API", "C3": "manage configuration content", "C4": "use in AMDP",
 }
 
-func getAPIReleaseState(ctx context.Context, c *toolkit.Call, in objectArgs) (string, error) {
+func getAPIReleaseState(ctx context.Context, c *call, in objectArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err
@@ -164,4 +162,70 @@ func successorOf(contract adt.Contract) string {
 		return "no successor is named"
 	}
 	return prefixed("successor: ", successor)
+}
+
+func checkTools() []tool {
+	return []tool{
+		reads("SyntaxCheck", syntaxCheck, tool{
+			Description: "Run SAP's syntax check on an existing object, or on unsaved source for it.",
+			Details:     "Findings are a result. The call fails when SAP did not check, which is not the same as clean.",
+		}),
+		reads("PrettyPrint", prettyPrint, tool{
+			Rest:        "Format a part at a time, and do not save this one",
+			Description: "Format ABAP with the user's Pretty Printer settings. Saves nothing.",
+		}),
+	}
+}
+
+type syntaxCheckArgs struct {
+	partArgs
+	Source string `arg:"source?" doc:"checked in place of the stored source"`
+}
+
+func syntaxCheck(ctx context.Context, c *call, in syntaxCheckArgs) (string, error) {
+	ref, include, err := in.part(c)
+	if err != nil {
+		return "", err
+	}
+	var unsaved *string
+	if in.Source != "" {
+		unsaved = &in.Source
+	}
+	checked, err := c.Checker.Check(ctx, ref, include, unsaved)
+	if err != nil {
+		return "", err
+	}
+	if !checked.Processed {
+		return "", fmt.Errorf("%s was not checked, so nothing is known about its syntax. SAP says: %s%s", ref, checked.Status,
+			when(checked.Part.Type == object.ProgramInclude, ". An include is checked within a main program: name one as parent"))
+	}
+	what := string(checked.Version) + " version"
+	if unsaved != nil {
+		what = "unsaved source"
+	}
+	var r report
+	r.add("%s (%s%s): %s", ref, what, prefixed(", in ", checked.MainProgram.Name), tally(checked.Messages))
+	r.addMessages(checked.Messages)
+	return r.String(), nil
+}
+
+// tally counts errors and warnings.
+func tally(messages []adt.Message) string {
+	counts := map[string]int{}
+	for _, m := range messages {
+		counts[severity(m)]++
+	}
+	errors := "no errors"
+	if counts["error"] > 0 {
+		errors = count(counts["error"], "error")
+	}
+	return join(", ", errors, when(counts["warning"] > 0, count(counts["warning"], "warning")))
+}
+
+type prettyPrintArgs struct {
+	Source string `arg:"source"`
+}
+
+func prettyPrint(ctx context.Context, c *call, in prettyPrintArgs) (string, error) {
+	return c.SAP.PrettyPrint(ctx, in.Source)
 }

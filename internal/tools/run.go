@@ -11,23 +11,23 @@ import (
 	"sap-mcp/internal/toolkit"
 )
 
-func runTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(startsRun(planClassRun), toolkit.Tool{
-			Name: "RunClass", Group: toolkit.Debugger, Effect: toolkit.Overwrites, Rest: "Have the class write less; a second call runs it again",
+func runTools() []tool {
+	return inGroup(toolkit.Debugger, toolkit.Focused, []tool{
+		overwrites("RunClass", startsRun(planClassRun), tool{
+			Rest:        "Have the class write less; a second call runs it again",
 			Description: "Run an if_oo_adt_classrun class. Returns its console output, its dump, or the stop at a breakpoint.",
 			Details: "The active version runs, once: a run whose reply is lost is not sent again. What the class commits stays. " +
 				"Only `out->write` reaches the console, and a dump discards what was written before it.",
 		}),
-		toolkit.Define(startsRun(planTestRun), toolkit.Tool{
-			Name: "RunUnitTests", Group: toolkit.Debugger, Effect: toolkit.Overwrites, Rest: "Test one object at a time",
+		overwrites("RunUnitTests", startsRun(planTestRun), tool{
+			Rest:        "Test one object at a time",
 			Description: "Run the ABAP Unit tests of an active object or a package (DEVC). Stops at breakpoints.",
 			Details: "A function module's tests are its group's, an include's are its main program's, and a package's include its subpackages'. " +
 				"The verdict is `PASSED`, `FAILED`, or " +
 				"`PASSED IN PART` when tests were skipped, warned or left out. A failed test is a result; the call fails when no test was executed. " +
 				"`risk` is no safeguard on 7.50, which is reported to ignore it; the limit set in SAUNIT_CLIENT_SETUP holds on every release.",
 		}),
-	}
+	})
 }
 
 // runArgs are common to the tools that run code.
@@ -38,7 +38,7 @@ type runArgs struct {
 func (in runArgs) timeout() time.Duration { return time.Duration(in.TimeoutSeconds) * time.Second }
 
 // explainRun says what the failure of a run's request means for the code.
-func explainRun(ctx context.Context, c *toolkit.Call, err error, feature string, started time.Time) error {
+func explainRun(ctx context.Context, c *call, err error, feature string, started time.Time) error {
 	switch _, dumped := dumps.ReadErrorPage(err); {
 	case dumped:
 		return explainDump(ctx, c, err, started)
@@ -51,28 +51,36 @@ func explainRun(ctx context.Context, c *toolkit.Call, err error, feature string,
 	}
 }
 
-func noteDraftsDoNotRun(c *toolkit.Call, drafted ...object.Object) {
+// describeToRun finds an object that is about to run, and notes its draft.
+func describeToRun(ctx context.Context, c *call, ref object.Ref) (adt.Metadata, error) {
+	metadata, err := c.Sources.Describe(ctx, ref)
+	if len(metadata.Drafts()) > 0 {
+		noteDraftsDoNotRun(c, metadata.Object)
+	}
+	return metadata, err
+}
+
+func noteDraftsDoNotRun(c *call, drafted ...object.Object) {
 	c.Note("only the active version runs and counts lines, and there is a draft of %s; Activate makes it active.", names(drafted, 5))
 }
 
-func runHelperTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(startsRun(planSnippet), toolkit.Tool{
-			Name: "ExecuteABAP", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Helpers, Rest: "Have the code write less; a second call runs it again",
+func runHelperTools() []tool {
+	return inGroup(toolkit.Helpers, toolkit.Full, []tool{
+		overwrites("ExecuteABAP", startsRun(planSnippet), tool{
+			Rest:        "Have the code write less; a second call runs it again",
 			Description: "Run ABAP statements once, as the body of a method. out->write( x ) prints.",
 			Details: "Needs `allow_write` and `allow_debug`. The code goes into a class `ZCL_MCP_EXEC_…` in `$TMP`, which is deleted afterwards, also after an error, a dump or a timeout; after a kill, the next run deletes it. " +
 				"The change journal keeps its text. What the code commits stays.",
 		}),
-		debugTool(debugRun, toolkit.Tool{
-			Name: "DebugRun", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Helpers, Rest: "DebuggerPoll has the run's whole result",
+		overwrites("DebugRun", debugging(debugRun), tool{
+			Rest:        "DebuggerPoll has the run's whole result",
 			Description: "Debug in one call: set a breakpoint, run a class, report or tests, show stack and watched variables at each stop, then the result. Cleans up.",
 			Details: "Needs `allow_debug`, and for a report `allow_write`. The breakpoint is named as in SetBreakpoint; others that are set stop the code too, and stay. " +
 				"Past `max_stops`, or when neither a stop nor the end comes within the timeout, the code runs on without the debugger, and the result says so.",
 		}),
-		debugTool(debuggerSetVariable, toolkit.Tool{
-			Name: "DebuggerSetVariable", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Helpers,
+		overwrites("DebuggerSetVariable", debugging(debuggerSetVariable), tool{
 			Description: "Change a variable of the stopped code, and read it back.",
 			Details:     "Needs `allow_debug`. Takes a single field that is not read-only. SAP cuts or rounds a value that does not fit, and the result says so.",
 		}),
-	}
+	})
 }

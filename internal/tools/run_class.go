@@ -28,7 +28,7 @@ type runClassArgs struct {
 	runArgs
 }
 
-func planClassRun(ctx context.Context, c *toolkit.Call, in runClassArgs) (debug.Run, error) {
+func planClassRun(ctx context.Context, c *call, in runClassArgs) (debug.Run, error) {
 	if err := policy.Debug(c.System.Rules()); err != nil {
 		return debug.Run{}, err
 	}
@@ -40,12 +40,9 @@ func planClassRun(ctx context.Context, c *toolkit.Call, in runClassArgs) (debug.
 		return debug.Run{}, fmt.Errorf("%s would repeat whichever report was run last, perhaps by someone else; use RunReport", ref)
 	}
 	// SAP would tell of an unknown class with status 200 and in the logon language.
-	class, err := c.Sources.Describe(ctx, ref)
+	class, err := describeToRun(ctx, c, ref)
 	if err != nil {
 		return debug.Run{}, err
-	}
-	if len(class.Drafts()) > 0 {
-		noteDraftsDoNotRun(c, class.Object)
 	}
 	run := debug.Run{What: class.String(), Timeout: in.timeout()}
 	run.Do = func(ctx context.Context, runner *runs.Runner) (string, error) {
@@ -53,7 +50,8 @@ func planClassRun(ctx context.Context, c *toolkit.Call, in runClassArgs) (debug.
 		if err != nil {
 			return "", err
 		}
-		if output = describeOutput(class.String(), output); in.Trace {
+		output = describeOutput(class.String(), output)
+		if in.Trace {
 			output = toolkit.Cut(output, c.MaxOutput-min(c.MaxOutput/2, profileRoom), "The profile takes the rest of the room")
 		}
 		return output, nil
@@ -65,7 +63,7 @@ func planClassRun(ctx context.Context, c *toolkit.Call, in runClassArgs) (debug.
 }
 
 // consoleOutput runs a class. A dump comes back as an error with its id and summary.
-func consoleOutput(ctx context.Context, c *toolkit.Call, runner *runs.Runner, class string) (string, error) {
+func consoleOutput(ctx context.Context, c *call, runner *runs.Runner, class string) (string, error) {
 	started := time.Now()
 	output, err := runner.RunClass(ctx, class)
 	refusal, refused := errors.AsType[*runs.NotRunError](err)
@@ -96,7 +94,7 @@ type executeABAPArgs struct {
 	runArgs
 }
 
-func planSnippet(_ context.Context, c *toolkit.Call, in executeABAPArgs) (debug.Run, error) {
+func planSnippet(_ context.Context, c *call, in executeABAPArgs) (debug.Run, error) {
 	if err := cmp.Or(policy.Debug(c.System.Rules()), policy.Write(c.System.Rules())); err != nil {
 		return debug.Run{}, err
 	}
@@ -138,7 +136,8 @@ func inSnippet(snippet *run.Snippet, messages []adt.Message) (moved []adt.Messag
 	from, to := snippet.Lines()
 	for _, m := range messages {
 		if at := m.Location; at.Name == snippet.Class.Name {
-			if m.Location = (object.Location{}); at.Method == "" && from <= at.Line && at.Line <= to {
+			m.Location = object.Location{}
+			if at.Method == "" && from <= at.Line && at.Line <= to {
 				m.Location.Line = at.Line - from + 1
 			}
 		}

@@ -21,10 +21,10 @@ import (
 	"sap-mcp/internal/toolkit"
 )
 
-func reportTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(startsRun(planReportRun), toolkit.Tool{
-			Name: "RunReport", Group: toolkit.Debugger, Effect: toolkit.Overwrites, Rest: "Narrow the selection; a second call runs the report again",
+func reportTools() []tool {
+	return []tool{
+		overwrites("RunReport", startsRun(planReportRun), tool{
+			Group: toolkit.Debugger, Rest: "Narrow the selection; a second call runs the report again",
 			Description: "Run a report; returns its ALV rows or list. Unlike SAP GUI, stops at breakpoints. Values in internal format (20260131, X, leading zeros).",
 			Details: "Needs `allow_write` too, since it keeps the class `ZCL_MCP_RUNNER` and the program `ZMCP_RUNNER_ARGS` in `$TMP`. " +
 				"What the report commits stays. [Running reports](reports.md) has the details.",
@@ -32,7 +32,7 @@ func reportTools() []toolkit.Tool {
 	}
 }
 
-func planReportRun(ctx context.Context, c *toolkit.Call, in runReportArgs) (debug.Run, error) {
+func planReportRun(ctx context.Context, c *call, in runReportArgs) (debug.Run, error) {
 	if err := cmp.Or(policy.Debug(c.System.Rules()), policy.Write(c.System.Rules())); err != nil {
 		return debug.Run{}, err
 	}
@@ -45,12 +45,9 @@ func planReportRun(ctx context.Context, c *toolkit.Call, in runReportArgs) (debu
 		return debug.Run{}, err
 	}
 	// The class checks this too, but a slip of the pen should install nothing.
-	program, err := c.Sources.Describe(ctx, ref)
+	program, err := describeToRun(ctx, c, ref)
 	if err != nil {
 		return debug.Run{}, err
-	}
-	if len(program.Drafts()) > 0 {
-		noteDraftsDoNotRun(c, program.Object)
 	}
 
 	r := &reportRun{c: c, program: program.Object, submission: submission, room: c.Room()}
@@ -66,7 +63,7 @@ func planReportRun(ctx context.Context, c *toolkit.Call, in runReportArgs) (debu
 
 // reportRun takes a report through the steps of a debug.Run.
 type reportRun struct {
-	c           *toolkit.Call
+	c           *call
 	program     object.Object
 	submission  *reports.Run
 	room        int // for the output

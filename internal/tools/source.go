@@ -2,101 +2,30 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"sap-mcp/internal/abap"
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/source"
 	"sap-mcp/internal/toolkit"
 )
 
-// fragment is a range of lines of a source, counted from 1 and inclusive.
-type fragment struct {
-	source   adt.Source
-	lines    []string
-	from, to int
-	method   string // the text of the method that it was narrowed to
-}
-
-func newFragment(source adt.Source) *fragment {
-	lines := abap.Lines(source.Text)
-	return &fragment{source: source, lines: lines, from: 1, to: len(lines)}
-}
-
-// keepMethod narrows the fragment to a method, without other code that shares its lines.
-func (f *fragment) keepMethod(method abap.Block) {
-	f.from, f.to, f.method = method.FromLine, method.ToLine, method.Text(f.source.Text)
-	copy(f.lines[f.from-1:], abap.Lines(f.method))
-}
-
-// keepRange narrows the fragment. An end that is 0 stays as it is.
-func (f *fragment) keepRange(from, to int) error {
-	switch {
-	case to > 0 && to < from:
-		return fmt.Errorf("to_line %d is before from_line %d", to, from)
-	case from > len(f.lines):
-		return fmt.Errorf("from_line %d is past the end: %s has %s", from, f.source.Part, count(len(f.lines), "line"))
-	case from > f.to || to > 0 && to < f.from:
-		return fmt.Errorf("the range is outside the method, which has lines %d-%d", f.from, f.to)
-	}
-	f.from = max(f.from, from)
-	if to > 0 {
-		f.to = min(f.to, to)
-	}
-	return nil
-}
-
-// keepAround narrows the fragment to the first occurrence of a text in it.
-func (f *fragment) keepAround(text string, contextLines int) error {
-	at, found := abap.FindText(strings.Join(f.lines[f.from-1:f.to], "\n"), text, f.source.Type.Dialect())
-	if !found {
-		return fmt.Errorf("%q does not occur outside comments in lines %d-%d of %s; GrepObjects searches comments and all includes too",
-			text, f.from, f.to, f.source.Part)
-	}
-	line := f.from + at.Line - 1
-	f.from, f.to = max(f.from, line-contextLines), min(f.to, line+contextLines)
-	return nil
-}
-
-// render writes the marker line and as many lines as fit the limit. It reports whether they are a whole method.
-func (f *fragment) render(limit int) (text string, isMethod bool) {
-	const markerRoom = 250
-	last, size := f.from, markerRoom+utf8.RuneCountInString(f.lines[f.from-1])+1
-	for ; last < f.to; last++ {
-		if size += utf8.RuneCountInString(f.lines[last]) + 1; size > limit {
-			break
-		}
-	}
-	comment := "*"
-	if !f.source.Type.IsABAP() {
-		comment = "//"
-	}
-	marker := fmt.Sprintf("%s FRAGMENT lines %d-%d of %d, %s", comment, f.from, last, len(f.lines), f.source.Part)
-	if last < f.to {
-		marker += fmt.Sprintf("; cut at the output limit, go on with GetSource from_line=%d", last+1)
-	}
-	return marker + "\n" + strings.Join(f.lines[f.from-1:last], "\n") + "\n", last-f.from+1 == len(abap.Lines(f.method))
-}
-
-func sourceTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(getSource, toolkit.Tool{
-			Name: "GetSource", Effect: toolkit.ReadsOnly,
+func sourceTools() []tool {
+	return []tool{
+		reads("GetSource", getSource, tool{
 			Description: "Read ABAP, CDS or dictionary source. Method, around or a line range give a fragment. A whole source or method comes with its hash.",
 			Details: "The hash is a second text block, `hash: <hex>`. That of a method serves only to replace that method. A fragment starts with one comment line that holds " +
 				"the word `FRAGMENT`, its range and the total. A source past the output limit comes as a fragment too.",
 		}),
-		shortForm("GetProgram", "PROG", "a program"),
-		shortForm("GetClass", "CLAS", "a class"),
-		shortForm("GetInterface", "INTF", "an interface"),
-		shortFormWithParent("GetInclude", "INCL", "an include"),
-		shortFormWithParent("GetFunction", "FUNC", "a function module"),
-		toolkit.Define(getClassInclude, toolkit.Tool{
-			Name: "GetClassInclude", Effect: toolkit.ReadsOnly, Mode: toolkit.Expert,
+		shortForm[nameArgs]("GetProgram", "PROG", "a program"),
+		shortForm[nameArgs]("GetClass", "CLAS", "a class"),
+		shortForm[nameArgs]("GetInterface", "INTF", "an interface"),
+		shortForm[memberArgs]("GetInclude", "INCL", "an include"),
+		shortForm[memberArgs]("GetFunction", "FUNC", "a function module"),
+		reads("GetClassInclude", getClassInclude, tool{
+			Mode:        toolkit.Expert,
 			Description: "Read a class's definitions, implementations, macros or testclasses.",
 		}),
 	}
@@ -115,7 +44,7 @@ type getSourceArgs struct {
 	Version      string `arg:"version?" help:"active or inactive; default: the draft if any" doc:"active, inactive or an id from GetRevisions; default: the draft if any"`
 }
 
-func getSource(ctx context.Context, c *toolkit.Call, in getSourceArgs) (string, error) {
+func getSource(ctx context.Context, c *call, in getSourceArgs) (string, error) {
 	ref, include, err := partArgs{objectArgs{in.ObjectType, in.Name, in.Parent}, in.Include}.part(c)
 	if err != nil {
 		return "", err
@@ -148,81 +77,61 @@ func getSource(ctx context.Context, c *toolkit.Call, in getSourceArgs) (string, 
 		}
 		return src.Text, nil
 	}
-	excerpt := newFragment(src)
-	if err := in.narrow(excerpt); err != nil {
+	excerpt, err := source.Select(src, source.Selection{
+		Method: in.Method, From: in.FromLine, To: in.ToLine, Around: in.Around, ContextLines: valueOr(in.ContextLines, 20),
+	})
+	if err != nil {
 		return "", err
 	}
-	text, isMethod := excerpt.render(c.Room())
+	text, isMethod := showFragment(excerpt, c.Room())
 	if isMethod && !version.IsRevision() {
-		c.Blocks = append(c.Blocks, "hash: "+source.Hash(excerpt.method))
+		c.Blocks = append(c.Blocks, "hash: "+source.Hash(excerpt.Method))
 	}
 	return text, nil
 }
 
-var whereMethodsAre = map[object.Type]string{
-	object.Class:     "Methods of local and test classes need their include",
-	object.Interface: "An interface only declares methods; around shows a declaration",
+// shortForm is GetSource for one type of object. In has either a name, or a name and a parent.
+func shortForm[In interface{ parts() (name, parent string) }](name, objectType, what string) tool {
+	return reads(name, func(ctx context.Context, c *call, in In) (string, error) {
+		name, parent := in.parts()
+		return getSource(ctx, c, getSourceArgs{ObjectType: objectType, Name: name, Parent: parent})
+	}, tool{Mode: toolkit.Expert, Description: "Read the whole source of " + what + ", as GetSource does."})
 }
 
-// narrow applies the selectors one after another, so that around can look
-// inside a method and from_line can continue a long one.
-func (in getSourceArgs) narrow(f *fragment) error {
-	if len(f.lines) == 0 {
-		return fmt.Errorf("%s is empty, so it has no fragment to show", f.source.Part)
-	}
-	if in.Method != "" {
-		method, err := abap.FindMethod(f.source.Text, in.Method)
-		if _, absent := errors.AsType[*abap.NoMethodError](err); absent {
-			return fmt.Errorf("%s: %w%s", f.source.Part, err, prefixed(". ", whereMethodsAre[f.source.Type]))
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", f.source.Part, err)
-		}
-		f.keepMethod(method)
-	}
-	if in.FromLine > 0 || in.ToLine > 0 {
-		if err := f.keepRange(in.FromLine, in.ToLine); err != nil {
-			return err
-		}
-	}
-	if in.Around != "" {
-		const defaultContextLines = 20
-		return f.keepAround(in.Around, valueOr(in.ContextLines, defaultContextLines))
-	}
-	return nil
+type memberArgs struct {
+	nameArgs
+	Parent string `arg:"parent?" doc:"looked up when left out"`
 }
 
-func valueOr[T any](given *T, byDefault T) T {
-	if given == nil {
-		return byDefault
-	}
-	return *given
-}
-
-func shortForm(name, objectType, what string) toolkit.Tool {
-	return toolkit.Define(func(ctx context.Context, c *toolkit.Call, in nameArgs) (string, error) {
-		return getSource(ctx, c, getSourceArgs{ObjectType: objectType, Name: in.Name})
-	}, shortFormTool(name, what))
-}
-
-func shortFormWithParent(name, objectType, what string) toolkit.Tool {
-	type args struct {
-		nameArgs
-		Parent string `arg:"parent?" doc:"looked up when left out"`
-	}
-	return toolkit.Define(func(ctx context.Context, c *toolkit.Call, in args) (string, error) {
-		return getSource(ctx, c, getSourceArgs{ObjectType: objectType, Name: in.Name, Parent: in.Parent})
-	}, shortFormTool(name, what))
-}
-
-func shortFormTool(name, what string) toolkit.Tool {
-	return toolkit.Tool{Name: name, Effect: toolkit.ReadsOnly, Mode: toolkit.Expert, Description: "Read the whole source of " + what + ", as GetSource does."}
-}
+func (in nameArgs) parts() (name, parent string)   { return in.Name, "" }
+func (in memberArgs) parts() (name, parent string) { return in.Name, in.Parent }
 
 type getClassIncludeArgs struct {
 	nameArgs
 	Include string `arg:"include"`
 }
 
-func getClassInclude(ctx context.Context, c *toolkit.Call, in getClassIncludeArgs) (string, error) {
+func getClassInclude(ctx context.Context, c *call, in getClassIncludeArgs) (string, error) {
 	return getSource(ctx, c, getSourceArgs{ObjectType: "CLAS", Name: in.Name, Include: in.Include})
+}
+
+// showFragment writes the marker line and as many lines as fit the limit. It reports whether they are a whole method.
+func showFragment(f source.Fragment, limit int) (text string, isMethod bool) {
+	const markerRoom = 250
+	last, size := f.From, markerRoom+utf8.RuneCountInString(f.Lines[f.From-1])+1
+	for ; last < f.To; last++ {
+		size += utf8.RuneCountInString(f.Lines[last]) + 1
+		if size > limit {
+			break
+		}
+	}
+	comment := "*"
+	if !f.Source.Type.IsABAP() {
+		comment = "//"
+	}
+	marker := fmt.Sprintf("%s FRAGMENT lines %d-%d of %d, %s", comment, f.From, last, len(f.Lines), f.Source.Part)
+	if last < f.To {
+		marker += fmt.Sprintf("; cut at the output limit, go on with GetSource from_line=%d", last+1)
+	}
+	return marker + "\n" + strings.Join(f.Lines[f.From-1:last], "\n") + "\n", last-f.From+1 == len(abap.Lines(f.Method))
 }

@@ -9,32 +9,26 @@ import (
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/toolkit"
 )
 
-func structureTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(getObjectStructure, toolkit.Tool{
-			Name: "GetObjectStructure", Effect: toolkit.ReadsOnly,
+func structureTools() []tool {
+	return []tool{
+		reads("GetObjectStructure", getObjectStructure, tool{
 			Description: "Outline an object: members, forms and events with line ranges.",
 			Details:     "Lines are those of the draft if there is one, as in `GetSource`. With `include` it outlines local or test classes.",
 		}),
-		toolkit.Define(getClassInfo, toolkit.Tool{
-			Name: "GetClassInfo", Effect: toolkit.ReadsOnly,
+		reads("GetClassInfo", getClassInfo, tool{
 			Description: "Show a class's package, superclass, interfaces, members and test classes.",
 		}),
-		toolkit.Define(getPackage, toolkit.Tool{
-			Name: "GetPackage", Effect: toolkit.ReadsOnly, Rest: "SearchObject with package and object_type lists a part",
+		reads("GetPackage", getPackage, tool{
+			Rest:        "SearchObject with package and object_type lists a part",
 			Description: "List a package's objects and subpackages.",
 		}),
-		toolkit.Define(getFunctionGroup, toolkit.Tool{
-			Name: "GetFunctionGroup", Effect: toolkit.ReadsOnly,
-			Description: "List a function group's modules and includes.",
-		}),
+		reads("GetFunctionGroup", getFunctionGroup, tool{Description: "List a function group's modules and includes."}),
 	}
 }
 
-func getObjectStructure(ctx context.Context, c *toolkit.Call, in partArgs) (string, error) {
+func getObjectStructure(ctx context.Context, c *call, in partArgs) (string, error) {
 	const draftLines = "these are the lines of a draft that is not activated."
 	ref, include, err := in.part(c)
 	switch {
@@ -113,7 +107,7 @@ func (r *report) addHeading(metadata adt.Metadata) {
 	}
 }
 
-func getClassInfo(ctx context.Context, c *toolkit.Call, in nameArgs) (string, error) {
+func getClassInfo(ctx context.Context, c *call, in nameArgs) (string, error) {
 	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err
@@ -139,7 +133,7 @@ type getPackageArgs struct {
 	MaxObjects int `arg:"max_objects?" doc:"default 200"`
 }
 
-func getPackage(ctx context.Context, c *toolkit.Call, in getPackageArgs) (string, error) {
+func getPackage(ctx context.Context, c *call, in getPackageArgs) (string, error) {
 	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err
@@ -152,9 +146,7 @@ func getPackage(ctx context.Context, c *toolkit.Call, in getPackageArgs) (string
 	r.addHeading(contents.Metadata)
 	r.field("parent", contents.SuperPackage)
 	r.add("%s, %s", count(len(contents.Subpackages), "subpackage"), count(len(contents.Objects), "object"))
-	for _, problem := range contents.Problems {
-		r.add("INCOMPLETE, SAP says: %s", problem)
-	}
+	r.fields("INCOMPLETE, SAP says", contents.Problems)
 	shown := min(cmp.Or(in.MaxObjects, 200), len(contents.Objects))
 	for _, entry := range append(contents.Subpackages, contents.Objects[:shown]...) {
 		r.row(entry.String(), visible(entry.Description))
@@ -165,7 +157,7 @@ func getPackage(ctx context.Context, c *toolkit.Call, in getPackageArgs) (string
 	return r.String(), nil
 }
 
-func getFunctionGroup(ctx context.Context, c *toolkit.Call, in nameArgs) (string, error) {
+func getFunctionGroup(ctx context.Context, c *call, in nameArgs) (string, error) {
 	name, err := object.ParseName(in.Name)
 	if err != nil {
 		return "", err

@@ -8,31 +8,24 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/policy"
-	"sap-mcp/internal/toolkit"
 )
 
-func systemTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(listSystems, toolkit.Tool{
-			Name: "ListSystems", Effect: toolkit.ReadsOnly, AllSystems: true,
+func systemTools() []tool {
+	return []tool{
+		reads("ListSystems", listSystems, tool{
+			AllSystems:  true,
 			Description: "List the configured SAP systems and what each allows.",
 			Details:     "Sends no request to SAP.",
 		}),
-		toolkit.Define(getConnectionInfo, toolkit.Tool{
-			Name: "GetConnectionInfo", Effect: toolkit.ReadsOnly,
+		reads("GetConnectionInfo", getConnectionInfo, tool{
 			Description: "Show a system's user, policy, logon state and held locks.",
 			Details:     "Sends no request to SAP, unless it takes a logon to learn the user's name.",
 		}),
-		toolkit.Define(getSystemInfo, toolkit.Tool{
-			Name: "GetSystemInfo", Effect: toolkit.ReadsOnly,
-			Description: "Show system id, ABAP release, kernel, database and components.",
-		}),
+		reads("GetSystemInfo", getSystemInfo, tool{Description: "Show system id, ABAP release, kernel, database and components."}),
 	}
 }
 
-type noArgs struct{}
-
-func listSystems(_ context.Context, c *toolkit.Call, _ noArgs) (string, error) {
+func listSystems(_ context.Context, c *call, _ struct{}) (string, error) {
 	systems := c.Landscape.Configured()
 	if len(systems) == 0 {
 		return c.Landscape.HowToAdd(), nil
@@ -50,7 +43,7 @@ func permissions(system config.System) string {
 	) + when(system.Production, " (production)")
 }
 
-func getConnectionInfo(_ context.Context, c *toolkit.Call, _ noArgs) (string, error) {
+func getConnectionInfo(_ context.Context, c *call, _ struct{}) (string, error) {
 	system := c.System
 	var r report
 	r.field("system", system.Name)
@@ -80,7 +73,7 @@ func patterns(list []string) string {
 	return strings.Join(list, " ")
 }
 
-func getSystemInfo(ctx context.Context, c *toolkit.Call, _ noArgs) (string, error) {
+func getSystemInfo(ctx context.Context, c *call, _ struct{}) (string, error) {
 	info, err := c.SAP.SystemInfo(ctx)
 	if err != nil {
 		return "", err

@@ -10,24 +10,23 @@ import (
 	"sap-mcp/internal/toolkit"
 )
 
-func textTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(getTexts, toolkit.Tool{
-			Name: "GetTexts", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.Texts, Rest: "GetSource shows a message class or domain by lines",
+func textTools() []tool {
+	return inGroup(toolkit.Texts, toolkit.Full, []tool{
+		reads("GetTexts", getTexts, tool{
+			Rest:        "GetSource shows a message class or domain by lines",
 			Description: "Read the text symbols, selection texts and headings of a PROG, CLAS or FUGR, the messages of a MSAG, or the labels of a DTEL, DOMA, TTYP or TABL.",
 			Details:     "A translation needs `allow_data`, and ADT has none of text elements. See [texts and languages](texts.md).",
 		}),
-		toolkit.Define(setTexts, toolkit.Tool{
-			Name: "SetTexts", Effect: toolkit.Overwrites, Mode: toolkit.Full, Group: toolkit.Texts,
+		overwrites("SetTexts", setTexts, tool{
 			Description: "Change and activate some texts of an object, in its original language only. Other texts stay.",
 			Details:     "Refuses where ADT could overwrite the original with a translation, and while the object has a draft.",
 		}),
-		toolkit.Define(compareLanguages, toolkit.Tool{
-			Name: "CompareLanguages", Effect: toolkit.ReadsOnly, Mode: toolkit.Full, Group: toolkit.Texts, Rest: "Name a subpackage or an object",
+		reads("CompareLanguages", compareLanguages, tool{
+			Rest:        "Name a subpackage or an object",
 			Description: "List the messages and dictionary labels of an object or package (DEVC) that lack a translation.",
 			Details:     "Needs `allow_data`. A package counts with all below it. Text elements and CDS labels are not compared.",
 		}),
-	}
+	})
 }
 
 type getTextsArgs struct {
@@ -35,7 +34,7 @@ type getTextsArgs struct {
 	Language string `arg:"language?" doc:"such as DE; default: the original, and for messages the logon's"`
 }
 
-func getTexts(ctx context.Context, c *toolkit.Call, in getTextsArgs) (string, error) {
+func getTexts(ctx context.Context, c *call, in getTextsArgs) (string, error) {
 	ref, refErr := in.ref(c)
 	language, languageErr := texts.ParseLanguage(in.Language)
 	if err := cmp.Or(refErr, languageErr); err != nil {
@@ -65,7 +64,7 @@ type setTextsArgs struct {
 	transportArg
 }
 
-func setTexts(ctx context.Context, c *toolkit.Call, in setTextsArgs) (string, error) {
+func setTexts(ctx context.Context, c *call, in setTextsArgs) (string, error) {
 	ref, refErr := in.ref(c)
 	language, languageErr := texts.ParseLanguage(in.Language)
 	lines, textsErr := texts.ParseTexts(in.Texts)
@@ -81,7 +80,7 @@ type compareLanguagesArgs struct {
 	Language string `arg:"language" doc:"of the translation, such as DE"`
 }
 
-func compareLanguages(ctx context.Context, c *toolkit.Call, in compareLanguagesArgs) (string, error) {
+func compareLanguages(ctx context.Context, c *call, in compareLanguagesArgs) (string, error) {
 	ref, refErr := in.ref(c)
 	language, languageErr := texts.ParseLanguage(in.Language)
 	if err := cmp.Or(refErr, languageErr); err != nil {
@@ -105,9 +104,7 @@ func compareLanguages(ctx context.Context, c *toolkit.Call, in compareLanguagesA
 	}
 	head.add("%s: %d of %s without a translation to %s%s", ref, lacking, count(lacking+result.Translated, "text"), language,
 		when(result.Originals > 0, fmt.Sprintf("; %s is the original language of %d more", language, result.Originals)))
-	for _, problem := range result.Problems {
-		head.add("INCOMPLETE: %s", problem)
-	}
+	head.fields("INCOMPLETE", result.Problems)
 	head.field("Not compared, since ADT serves no translations of text elements and CDS labels", names(result.Unread, 10))
 	return join("\n", head.String(), listed.String()), nil
 }

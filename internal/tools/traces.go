@@ -7,46 +7,45 @@ import (
 	"fmt"
 	"strings"
 
+	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/adt/traces"
+	"sap-mcp/internal/debug"
 	"sap-mcp/internal/diagnose"
 	"sap-mcp/internal/toolkit"
 )
 
-func traceTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(startTrace, toolkit.Tool{
-			Name: "StartTrace", Effect: toolkit.Adds, Group: toolkit.Diagnostics,
+func traceTools() []tool {
+	return inGroup(toolkit.Diagnostics, toolkit.Focused, []tool{
+		adds("StartTrace", startTrace, tool{
 			Description: "Profile (SAT) your next execution of an object, also in SAP GUI. RunClass and RunReport have trace=true.",
 			Details: "Needs `allow_debug`. The request is limited to one object, since an unlimited one would measure ADT itself, and expires after an hour. " +
 				"Without `kind`, the name decides. A report, class or module has to exist. `class` measures `RunClass`; `rfc` only remote calls; `url` a path that is spelled exactly so.",
 		}),
-		toolkit.Define(listTraces, toolkit.Tool{
-			Name: "ListTraces", Effect: toolkit.ReadsOnly, Group: toolkit.Diagnostics, Rest: "Lower max_results",
+		reads("ListTraces", listTraces, tool{
+			Rest:        "Lower max_results",
 			Description: "List traces, newest first, and waiting trace requests.",
 			Details:     "SAP writes a trace a few seconds after the execution ends.",
 		}),
-		toolkit.Define(getTrace, toolkit.Tool{
-			Name: "GetTrace", Effect: toolkit.ReadsOnly, Group: toolkit.Diagnostics, Rest: "Lower max_rows",
+		reads("GetTrace", getTrace, tool{
+			Rest:        "Lower max_rows",
 			Description: "Show a trace: statements by net time, or database accesses by table.",
 			Details: "Times are in microseconds. A trace holds the kind of each database access and its caller, but no SQL text. " +
 				"A caller has a line only where SAP gives one.",
 		}),
-		toolkit.Define(deleteTrace, toolkit.Tool{
-			Name: "DeleteTrace", Effect: toolkit.Overwrites, Group: toolkit.Diagnostics,
+		overwrites("DeleteTrace", deleteTrace, tool{
 			Description: "Delete your own trace.",
 			Details:     "Needs `allow_debug`. Confirms that it is gone.",
 		}),
-		toolkit.Define(deleteTraceRequest, toolkit.Tool{
-			Name: "DeleteTraceRequest", Effect: toolkit.Overwrites, Mode: toolkit.Expert, Group: toolkit.Diagnostics,
+		overwrites("DeleteTraceRequest", deleteTraceRequest, tool{
+			Mode:        toolkit.Expert,
 			Description: "Withdraw your own trace request.",
 			Details:     "Needs `allow_debug`. Confirms that it is gone. The traces that it has caught stay.",
 		}),
-		toolkit.Define(getSQLTraceState, toolkit.Tool{
-			Name: "GetSQLTraceState", Effect: toolkit.ReadsOnly, Group: toolkit.Diagnostics,
+		reads("GetSQLTraceState", getSQLTraceState, tool{
 			Description: "Show whether an ST05 trace is switched on. For SQL times use GetTrace.",
 			Details:     "Covers every application server. ADT serves no ST05 records, and release 7.50 not even the state.",
 		}),
-	}
+	})
 }
 
 type startTraceArgs struct {
@@ -55,7 +54,7 @@ type startTraceArgs struct {
 	Executions int    `arg:"executions?" max:"20" doc:"how many to measure; default 1"`
 }
 
-func startTrace(ctx context.Context, c *toolkit.Call, in startTraceArgs) (string, error) {
+func startTrace(ctx context.Context, c *call, in startTraceArgs) (string, error) {
 	request, isNew, err := c.Diagnostics.StartTrace(ctx, in.Kind, in.Name, cmp.Or(in.Executions, 1))
 	if err != nil {
 		return "", err
@@ -78,7 +77,7 @@ type listTracesArgs struct {
 	MaxResults int    `arg:"max_results?" max:"1000" doc:"default 20"`
 }
 
-func listTraces(ctx context.Context, c *toolkit.Call, in listTracesArgs) (string, error) {
+func listTraces(ctx context.Context, c *call, in listTracesArgs) (string, error) {
 	user := cmp.Or(toolkit.Canonical(in.User), toolkit.Canonical(c.System.Username))
 	if strings.Contains(user, "*") {
 		return "", errors.New("user is one whole user name")
@@ -93,7 +92,7 @@ func listTraces(ctx context.Context, c *toolkit.Call, in listTracesArgs) (string
 	} else {
 		r.row("id", "UTC", "object", "total µs", "database µs", "title")
 	}
-	shown := traces[:min(len(traces), cmp.Or(in.MaxResults, 20))]
+	shown := first(traces, cmp.Or(in.MaxResults, 20))
 	for _, trace := range shown {
 		r.row(string(trace.ID), utc(trace.Time), cmp.Or(trace.Object, "-"), fmt.Sprint(trace.Total), fmt.Sprint(trace.Database), trace.Title, traceState(trace))
 	}
@@ -124,7 +123,7 @@ type getTraceArgs struct {
 	MaxRows int    `arg:"max_rows?" max:"1000" doc:"default 20"`
 }
 
-func getTrace(ctx context.Context, c *toolkit.Call, in getTraceArgs) (string, error) {
+func getTrace(ctx context.Context, c *call, in getTraceArgs) (string, error) {
 	id, err := traces.ParseID(in.ID)
 	if err != nil {
 		return "", err
@@ -160,7 +159,7 @@ func (r *report) addHits(hits []traces.Hit, limit int) {
 		return
 	}
 	r.row("net µs", "%", "gross µs", "calls", "caller", "statement")
-	for _, hit := range hits[:min(limit, len(hits))] {
+	for _, hit := range first(hits, limit) {
 		r.row(fmt.Sprint(hit.Net), fmt.Sprintf("%.1f", hit.NetPercent), fmt.Sprint(hit.Gross), fmt.Sprint(hit.Calls), cmp.Or(callerName(hit.Caller), "-"), hit.Statement)
 	}
 	if len(hits) > limit {
@@ -174,7 +173,7 @@ func (r *report) addTables(tables []diagnose.TableAccesses, limit int) {
 		return
 	}
 	r.row("table", "count", "buffered", "µs", "slowest accesses")
-	for _, table := range tables[:min(limit, len(tables))] {
+	for _, table := range first(tables, limit) {
 		r.row(cmp.Or(table.Table, "-"), fmt.Sprint(table.Count), fmt.Sprint(table.Buffered), fmt.Sprint(table.Time), slowestAccesses(table.Accesses))
 	}
 	if len(tables) > limit {
@@ -185,7 +184,7 @@ func (r *report) addTables(tables []diagnose.TableAccesses, limit int) {
 func slowestAccesses(accesses []traces.DatabaseAccess) string {
 	const most = 3
 	var listed []string
-	for _, access := range accesses[:min(most, len(accesses))] {
+	for _, access := range first(accesses, most) {
 		if what := join(" at ", access.Kind, callerName(access.Caller)); what != "" {
 			listed = append(listed, fmt.Sprintf("%d× %s", access.Count, what))
 		}
@@ -200,7 +199,7 @@ func callerName(caller traces.Caller) string {
 	return programName(caller.Program)
 }
 
-func deleteTrace(ctx context.Context, c *toolkit.Call, in traceIDArgs) (string, error) {
+func deleteTrace(ctx context.Context, c *call, in traceIDArgs) (string, error) {
 	id, err := traces.ParseID(in.ID)
 	if err != nil {
 		return "", err
@@ -209,11 +208,92 @@ func deleteTrace(ctx context.Context, c *toolkit.Call, in traceIDArgs) (string, 
 	return fmt.Sprintf("Deleted trace %s%s.", id, prefixed(" of ", trace.Object)), err
 }
 
-func deleteTraceRequest(ctx context.Context, c *toolkit.Call, in traceIDArgs) (string, error) {
+func deleteTraceRequest(ctx context.Context, c *call, in traceIDArgs) (string, error) {
 	id, err := traces.ParseID(in.ID)
 	if err != nil {
 		return "", err
 	}
 	request, err := c.Diagnostics.DeleteTraceRequest(ctx, id)
 	return fmt.Sprintf("Deleted trace request %s for %s.", id, tracedObject(request.Target)), err
+}
+
+// traced makes a run measure its execution of target and append the profile to
+// its result. The trace request is withdrawn on every way out.
+func traced(c *call, run debug.Run, target traces.Target) debug.Run {
+	var trace *diagnose.RunTrace
+	inner := run
+	run.Prepare = func(ctx context.Context) (err error) {
+		if inner.Prepare != nil {
+			if err = inner.Prepare(ctx); err != nil {
+				return err
+			}
+		}
+		if trace, err = c.Diagnostics.TraceRun(ctx, target); err != nil {
+			return fmt.Errorf("nothing was run, because it cannot be traced: %w", err)
+		}
+		return nil
+	}
+	run.Do = func(ctx context.Context, runner *runs.Runner) (string, error) {
+		result, err := inner.Do(ctx, runner)
+		if err != nil {
+			err = fmt.Errorf("%w\nIf SAP has measured the run, ListTraces shows it as %q", err, trace.Title())
+			return result, errors.Join(err, trace.Close(ctx))
+		}
+		profile := profileOfRun(ctx, trace)
+		if err := trace.Close(ctx); err != nil {
+			profile += "\nNote: " + err.Error()
+		}
+		return join("\n\n", result, profile), nil
+	}
+	run.Cleanup = func(ctx context.Context) error {
+		if trace != nil {
+			if err := trace.Close(ctx); err != nil {
+				c.Logger.Warn("cleaning up after a traced run", "error", err)
+			}
+		}
+		if inner.Cleanup == nil {
+			return nil
+		}
+		return inner.Cleanup(ctx)
+	}
+	return run
+}
+
+// profileOfRun cannot fail, so that the run's own result is never lost.
+func profileOfRun(ctx context.Context, trace *diagnose.RunTrace) string {
+	const hits, tables = 10, 5
+	profile, err := trace.Profile(ctx)
+	if err != nil {
+		return "No profile: " + err.Error()
+	}
+	var r report
+	r.addTraceHead(profile.Trace)
+	r.addHits(profile.Hits, hits)
+	r.addTables(profile.Tables, tables)
+	r.addDraftWarning(profile.Drafts)
+	return r.String()
+}
+
+func getSQLTraceState(ctx context.Context, c *call, _ struct{}) (string, error) {
+	states, err := c.Diagnostics.SQLTraceStates(ctx)
+	if err != nil {
+		return "", err
+	}
+	var r report
+	for _, state := range states {
+		if len(state.On) == 0 {
+			continue
+		}
+		var filters []string
+		for _, filter := range state.Filters {
+			filters = append(filters, filter.Name+"="+filter.Value)
+		}
+		r.row(state.Instance, "ON: "+strings.Join(state.On, ", "), cmp.Or(strings.Join(filters, " "), "no filter"),
+			prefixed("changed ", join(" ", prefixed("by ", state.ChangedBy), when(!state.ChangedAt.IsZero(), "at "+utc(state.ChangedAt)+" UTC"))))
+	}
+	if len(r.lines) == 0 {
+		return fmt.Sprintf("No ST05 trace is on (%s).", count(len(states), "application server")), nil
+	}
+	r.add("A trace is on at %d of %s. It slows what it records; transaction ST05 switches it off.", len(r.lines), count(len(states), "application server"))
+	return r.String(), nil
 }

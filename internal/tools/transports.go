@@ -12,40 +12,40 @@ import (
 	"sap-mcp/internal/toolkit"
 )
 
-func transportTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(listTransports, toolkit.Tool{
-			Name: "ListTransports", Effect: toolkit.ReadsOnly, Group: toolkit.Transports, Rest: "Name one user and one status",
+func transportTools() []tool {
+	return inGroup(toolkit.Transports, toolkit.Focused, []tool{
+		reads("ListTransports", listTransports, tool{
+			Rest:        "Name one user and one status",
 			Description: "List transport requests; by default your open ones.",
 			Details: "Lists the requests that the user owns or has a task in. Some releases answer with an empty list although there are requests, " +
 				"so an empty list is checked with the user's saved searches and then, where `allow_data` and `deny_tables` permit, in E070 and E07T. " +
 				"Otherwise the result calls it unconfirmed.",
 		}),
-		toolkit.Define(getTransport, toolkit.Tool{
-			Name: "GetTransport", Effect: toolkit.ReadsOnly, Mode: toolkit.Expert, Group: toolkit.Transports, Rest: "Give the number of one task",
+		reads("GetTransport", getTransport, tool{
+			Mode: toolkit.Expert, Rest: "Give the number of one task",
 			Description: "Show a request's tasks and objects.",
 			Details: "The number of a task shows that task under its request. Release 7.50 serves only the user's open requests; " +
 				"others are read from E070, E07T and E071, where `allow_data` and `deny_tables` permit.",
 		}),
-		toolkit.Define(createTransport, toolkit.Tool{
-			Name: "CreateTransport", Effect: toolkit.Adds, Mode: toolkit.Expert, Group: toolkit.Transports,
+		adds("CreateTransport", createTransport, tool{
+			Mode:        toolkit.Expert,
 			Description: "Create a transport request.",
 			Details:     "Needs `allow_write`. Release 7.50 creates only workbench requests, with the package's target.",
 		}),
-		toolkit.Define(releaseTransport, toolkit.Tool{
-			Name: "ReleaseTransport", Effect: toolkit.Overwrites, Mode: toolkit.Expert, Group: toolkit.Transports,
+		overwrites("ReleaseTransport", releaseTransport, tool{
+			Mode:        toolkit.Expert,
 			Description: "Release your own request or task. Irreversible.",
 			Details: "Needs `allow_write`. Your own tasks are released first; a colleague's open task stops it before that. " +
 				"Every entry must pass `write_packages` and `write_objects`: a part as its object, a deleted object by its name. " +
 				"Table entries, and objects whose package SAP does not tell, are refused. " +
 				"The status is read again after each step, and a failure says what was released.",
 		}),
-		toolkit.Define(deleteTransport, toolkit.Tool{
-			Name: "DeleteTransport", Effect: toolkit.Overwrites, Mode: toolkit.Expert, Group: toolkit.Transports,
+		overwrites("DeleteTransport", deleteTransport, tool{
+			Mode:        toolkit.Expert,
 			Description: "Delete your own request or task.",
 			Details:     "Needs `allow_write`. A request with a colleague's task is refused, and SAP refuses one that locks objects. Confirms that it is gone.",
 		}),
-	}
+	})
 }
 
 type listTransportsArgs struct {
@@ -53,7 +53,7 @@ type listTransportsArgs struct {
 	Status string `arg:"status?" help:"modifiable, released or all"`
 }
 
-func listTransports(ctx context.Context, c *toolkit.Call, in listTransportsArgs) (string, error) {
+func listTransports(ctx context.Context, c *call, in listTransportsArgs) (string, error) {
 	filter := adt.RequestFilter{User: cmp.Or(toolkit.Canonical(in.User), toolkit.Canonical(c.System.Username))}
 	if filter.User != "*" && strings.Contains(filter.User, "*") {
 		return "", errors.New("user is one whole user name, or * for everyone")
@@ -101,7 +101,7 @@ type transportNumberArgs struct {
 	Transport string `arg:"transport" doc:"the number of a request or a task"`
 }
 
-func getTransport(ctx context.Context, c *toolkit.Call, in transportNumberArgs) (string, error) {
+func getTransport(ctx context.Context, c *call, in transportNumberArgs) (string, error) {
 	request, err := c.Organizer.Request(ctx, toolkit.Canonical(in.Transport))
 	if err != nil {
 		return "", err
@@ -139,7 +139,7 @@ type createTransportArgs struct {
 	Target      string `arg:"target?" doc:"a target system, in place of the default"`
 }
 
-func createTransport(ctx context.Context, c *toolkit.Call, in createTransportArgs) (string, error) {
+func createTransport(ctx context.Context, c *call, in createTransportArgs) (string, error) {
 	request := adt.NewRequest{Description: strings.Join(strings.Fields(in.Description), " "), Package: toolkit.Canonical(in.Package), Target: toolkit.Canonical(in.Target)}
 	wanted := cmp.Or(toolkit.Canonical(in.Type), adt.WorkbenchRequest)
 	for letter, word := range requestTypes {
@@ -166,7 +166,7 @@ func createTransport(ctx context.Context, c *toolkit.Call, in createTransportArg
 	return r.String(), nil
 }
 
-func releaseTransport(ctx context.Context, c *toolkit.Call, in transportNumberArgs) (string, error) {
+func releaseTransport(ctx context.Context, c *call, in transportNumberArgs) (string, error) {
 	done, err := c.Organizer.ReleaseRequest(ctx, toolkit.Canonical(in.Transport))
 	var r report
 	if len(done.Released) > 0 {
@@ -186,7 +186,7 @@ func releaseTransport(ctx context.Context, c *toolkit.Call, in transportNumberAr
 	return r.String(), nil
 }
 
-func deleteTransport(ctx context.Context, c *toolkit.Call, in transportNumberArgs) (string, error) {
+func deleteTransport(ctx context.Context, c *call, in transportNumberArgs) (string, error) {
 	entries, err := c.Organizer.DeleteRequest(ctx, toolkit.Canonical(in.Transport))
 	if err != nil {
 		return "", err

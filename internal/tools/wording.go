@@ -1,14 +1,18 @@
 package tools
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/diagnose"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/source"
 )
 
 // report collects the lines of a result.
@@ -30,6 +34,21 @@ func (r *report) field(name, value string) {
 	if value != "" {
 		r.add("%s: %s", name, value)
 	}
+}
+
+// fields adds a field for each value.
+func (r *report) fields(name string, values []string) {
+	for _, value := range values {
+		r.field(name, value)
+	}
+}
+
+// result is the report as a tool's result, or as its error.
+func (r *report) result(failed bool) (string, error) {
+	if failed {
+		return "", errors.New(r.String())
+	}
+	return r.String(), nil
 }
 
 func (r *report) String() string { return strings.Join(r.lines, "\n") }
@@ -62,13 +81,25 @@ func count(n int, noun string) string {
 	}
 }
 
-// names lists up to limit things and counts the rest.
-func names[T fmt.Stringer](things []T, limit int) string {
-	var listed []string
-	for _, thing := range things[:min(limit, len(things))] {
-		listed = append(listed, thing.String())
+// first returns up to limit things.
+func first[T any](things []T, limit int) []T { return things[:min(limit, len(things))] }
+
+// each words every thing.
+func each[T any](things []T, word func(T) string) (words []string) {
+	for _, thing := range things {
+		words = append(words, word(thing))
 	}
-	return strings.Join(listed, ", ") + when(len(things) > limit, fmt.Sprintf(" and %d more", len(things)-limit))
+	return words
+}
+
+// some lists up to limit words and counts the rest.
+func some(words []string, separator string, limit int) string {
+	return strings.Join(first(words, limit), separator) + when(len(words) > limit, fmt.Sprintf(" and %d more", len(words)-limit))
+}
+
+// names is some for things that have a name.
+func names[T fmt.Stringer](things []T, limit int) string {
+	return some(each(things, T.String), ", ", limit)
 }
 
 // position writes a location in the words that GetSource takes.
@@ -126,4 +157,29 @@ func visible(text string) string {
 		text = text[size:]
 	}
 	return out.String()
+}
+
+// addFailures gives the causes of the first failures and the names of the rest.
+func (r *report) addFailures(failures []source.Failure) {
+	const explained = 5
+	for _, failure := range first(failures, explained) {
+		r.add("Could not read %s: %v", failure.Object, failure.Cause)
+	}
+	if len(failures) > explained {
+		r.add("Could not read either: %s", names(failures[explained:], 50))
+	}
+}
+
+// utc writes a time of SAP's. Headers say that it is UTC.
+func utc(at time.Time) string { return when(!at.IsZero(), at.UTC().Format(time.DateTime)) }
+
+func (r *report) addDraftWarning(drafted []object.Object) {
+	if len(drafted) > 0 {
+		r.add("Lines count in the active version, and there is a draft of %s: give GetSource version=active.", names(drafted, 5))
+	}
+}
+
+// programName writes a main program as the object that GetSource knows.
+func programName(program string) string {
+	return when(program != "", diagnose.ObjectOfProgram(program).String())
 }

@@ -10,24 +10,22 @@ import (
 	"sap-mcp/internal/toolkit"
 )
 
-func writeTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(writeSource, toolkit.Tool{
-			Name: "WriteSource", Effect: toolkit.Overwrites,
+func writeTools() []tool {
+	return []tool{
+		overwrites("WriteSource", writeSource, tool{
 			Description: "Create an object (pass package), or replace a whole source or one method (pass hash); then check, save and activate.",
 			Details: "Syntax errors stop the save of an existing object, unless `activate=false`, which saves a draft. A new object is saved in any case. " +
 				"Errors that the check finds in the active text too are left to the activation. A method takes its own hash or that of the whole source. " +
 				"An unused class include and an empty object that this installation created need no hash. Text with a fragment marker is refused even with `force`.",
 		}),
-		toolkit.Define(editSource, toolkit.Tool{
-			Name: "EditSource", Effect: toolkit.Overwrites,
+		overwrites("EditSource", editSource, tool{
 			Description: "Replace one exact, unique piece of a source; then check, save and activate. Needs no hash or lock.",
 			Details: "Applies to the text that SAP holds under the lock, whatever the line ends, and returns a short diff. " +
 				"If the object has a draft that this installation did not write, the edit is saved but not activated, and the result shows that draft's diff. " +
 				"A repeated call is not applied twice, unless it passes the `hash` of the present text.",
 		}),
-		toolkit.Define(updateSource, toolkit.Tool{
-			Name: "UpdateSource", Effect: toolkit.Overwrites, Mode: toolkit.Expert,
+		overwrites("UpdateSource", updateSource, tool{
+			Mode:        toolkit.Expert,
 			Description: "Save a whole source of an existing object as a draft, without activating.",
 		}),
 	}
@@ -52,7 +50,7 @@ type guardArgs struct {
 }
 
 // methodOf drops a method that the type cannot have.
-func methodOf(c *toolkit.Call, ref object.Ref, method string) string {
+func methodOf(c *call, ref object.Ref, method string) string {
 	if method != "" && !ref.HasMethods() {
 		c.Note("method was ignored; a %s has none.", ref.Label)
 		return ""
@@ -71,7 +69,7 @@ type writeSourceArgs struct {
 	activateArg
 }
 
-func writeSource(ctx context.Context, c *toolkit.Call, in writeSourceArgs) (string, error) {
+func writeSource(ctx context.Context, c *call, in writeSourceArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
@@ -100,7 +98,7 @@ type editSourceArgs struct {
 	lossArg
 }
 
-func editSource(ctx context.Context, c *toolkit.Call, in editSourceArgs) (string, error) {
+func editSource(ctx context.Context, c *call, in editSourceArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err
@@ -121,7 +119,7 @@ type updateSourceArgs struct {
 	transportArg
 }
 
-func updateSource(ctx context.Context, c *toolkit.Call, in updateSourceArgs) (string, error) {
+func updateSource(ctx context.Context, c *call, in updateSourceArgs) (string, error) {
 	ref, include, err := in.part(c)
 	if err != nil {
 		return "", err

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/toolkit"
 )
 
 // objectArgs name one object.
@@ -14,7 +13,7 @@ type objectArgs struct {
 
 // ref checks the arguments. One that does not apply to the type is ignored
 // with a note, because some clients fill in every argument.
-func (in objectArgs) ref(c *toolkit.Call) (object.Ref, error) {
+func (in objectArgs) ref(c *call) (object.Ref, error) {
 	ref, err := object.NewRef(in.ObjectType, in.Name, in.Parent)
 	if err == nil && in.Parent != "" && !ref.HasParent() {
 		c.Note("parent was ignored; it applies to FUNC and INCL only.")
@@ -28,7 +27,7 @@ type partArgs struct {
 	Include string `arg:"include?" doc:"of a class"`
 }
 
-func (in partArgs) part(c *toolkit.Call) (object.Ref, object.Include, error) {
+func (in partArgs) part(c *call) (object.Ref, object.Include, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return ref, "", err
@@ -56,4 +55,11 @@ func parseAll[T any](entries []string, parse func(string) (T, error)) ([]T, erro
 		}
 	}
 	return parsed, nil
+}
+
+func valueOr[T any](given *T, byDefault T) T {
+	if given == nil {
+		return byDefault
+	}
+	return *given
 }

@@ -53,7 +53,7 @@ func cookieLine(line string) ([]*http.Cookie, error) {
 	case strings.HasPrefix(line, "#"), strings.HasPrefix(line, "//"):
 		return nil, nil
 	case strings.HasPrefix(line, "```"):
-		return nil, errors.New("a Markdown fence was copied with the text: remove the lines of ```")
+		return nil, errMarkdownFence
 	case netscapeMark.MatchString(line):
 		cookie, err := netscapeCookie(line)
 		return []*http.Cookie{cookie}, err

@@ -144,7 +144,7 @@ func TestRefusals(t *testing.T) {
 			`field "ca_bundle": holds a tab, line break or other control character: remove it, or write a single backslash twice`},
 		{"{\r\n\"ü\": “x”}", "line 2, column 6: not valid JSON"},
 		{dev("\"password\": \"hunter2\n"), "the file ends too early"},
-		{"```json\n{}\n```", "line 1, column 1: not valid JSON"},
+		{"```json\n{}\n```", "a Markdown fence"},
 		{dev(`"client": 001`), "line 1, column 68: not valid JSON"},
 		{dev(`"cache": true "timeout": 1`), "line 1, column 72: not valid JSON"},
 		{dev(`"password": hunter2`), "line 1, column 70: not valid JSON"},

@@ -15,6 +15,8 @@ import (
 // maxBrackets bounds the nesting, which the parser follows on its stack.
 const maxBrackets = 50_000
 
+var errMarkdownFence = errors.New("a Markdown fence was copied with the text: remove the lines of ```")
+
 // parseDocument reads JSON that may have comments and trailing commas, or says where it cannot.
 func parseDocument(text []byte) (document hujson.Value, err error) {
 	switch valid, _, err := transform.Bytes(encoding.UTF8Validator, text); {
@@ -24,6 +26,8 @@ func parseDocument(text []byte) (document hujson.Value, err error) {
 		return document, errors.New("the text has NUL bytes, as UTF-16 without a byte order mark does: save the file as UTF-8")
 	case len(bytes.TrimSpace(text)) == 0:
 		return document, fmt.Errorf("the file is empty; it has the form %s", fileShape)
+	case bytes.HasPrefix(text, []byte("```")):
+		return document, errMarkdownFence
 	case bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets:
 		return document, fmt.Errorf("the file opens more brackets than the limit of %d", maxBrackets)
 	}

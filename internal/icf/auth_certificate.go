@@ -33,7 +33,7 @@ func (c *Certificate) present(request *tls.CertificateRequestInfo) (*tls.Certifi
 // loadError carries the fault of a certificate's file out of the handshake.
 type loadError struct{ error }
 
-func (c *Certificate) prepare(_ context.Context, isNew bool) error {
+func (c *Certificate) prepare(_ context.Context, isNew bool) error { //nolint:unparam // the interface demands the result
 	if isNew {
 		c.wire.transport.CloseIdleConnections() // each keeps the certificate that it was opened with
 	}

@@ -100,6 +100,7 @@ func (a argument) hint() string {
 	return ""
 }
 
+// IsNull reports whether an argument is missing or null.
 func IsNull(value json.RawMessage) bool { return len(value) == 0 || string(value) == "null" }
 
 // selfDecoding is the type of an argument that takes more forms than its kind does.
@@ -201,4 +202,5 @@ func DecodeList(value json.RawMessage, into reflect.Value) error {
 	return nil
 }
 
+// Canonical writes a name as SAP does.
 func Canonical(name string) string { return strings.ToUpper(strings.TrimSpace(name)) }

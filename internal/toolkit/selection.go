@@ -43,6 +43,7 @@ type groupTitle struct {
 	Title string
 }
 
+// Groups lists the groups of tools with their titles.
 var Groups = []groupTitle{
 	{Core, "Core"}, {Transports, "transport requests"}, {Debugger, "debugger and running code"},
 	{Diagnostics, "runtime diagnostics"}, {History, "history and landscape"}, {Quality, "quality"},

@@ -162,7 +162,7 @@ func (s *System) sourceErrors(pending []*object) []*element {
 	for _, o := range pending {
 		for _, part := range o.drafts() {
 			draft := o.source(part, Inactive)
-			if o.kind.language == ddlSource && strings.TrimSpace(draft.text) == "" {
+			if (o.kind.language == ddlSource || o.kind.language == xmlSource) && strings.TrimSpace(draft.text) == "" {
 				messages = append(messages, activationMessage("E", o.title(), len(messages)+1, s.partURI(o, part), "The source is empty"))
 			}
 			for _, f := range syntaxErrors(o.kind.language, draft) {

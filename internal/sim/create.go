@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -16,22 +17,32 @@ type coreName struct {
 // creation is the body of a request to create an object.
 type creation struct {
 	XMLName     xml.Name
-	Name        string   `xml:"http://www.sap.com/adt/core name,attr"`
-	Type        string   `xml:"http://www.sap.com/adt/core type,attr"`
-	Description string   `xml:"http://www.sap.com/adt/core description,attr"`
-	Responsible string   `xml:"http://www.sap.com/adt/core responsible,attr"`
-	SourceType  string   `xml:"http://www.sap.com/adt/ddic/srvdsources srvdSourceType,attr"`
-	Package     coreName `xml:"http://www.sap.com/adt/core packageRef"`
-	Container   coreName `xml:"http://www.sap.com/adt/core containerRef"`
+	Name        string     `xml:"http://www.sap.com/adt/core name,attr"`
+	Type        string     `xml:"http://www.sap.com/adt/core type,attr"`
+	Description string     `xml:"http://www.sap.com/adt/core description,attr"`
+	Responsible string     `xml:"http://www.sap.com/adt/core responsible,attr"`
+	Others      []xml.Attr `xml:",any,attr"`
+	Package     coreName   `xml:"http://www.sap.com/adt/core packageRef"`
+	Container   coreName   `xml:"http://www.sap.com/adt/core containerRef"`
 	Template    []struct {
 		Key string `xml:"http://www.sap.com/adt/core key,attr"`
 	} `xml:"http://www.sap.com/adt/core adtTemplate>adtProperty"`
 }
 
+// variantOf is the value that the request gives to the kind's variant.
+func (wanted creation) variantOf(k *kind) string {
+	for _, attribute := range wanted.Others {
+		if attribute.Name == (xml.Name{Space: wanted.XMLName.Space, Local: k.variant.attribute}) {
+			return attribute.Value
+		}
+	}
+	return ""
+}
+
 // isExtension reports whether a request asks for an extension. A template counts only before the package.
-func (wanted creation) isExtension(body string) bool {
+func (wanted creation) isExtension(k *kind, body string) bool {
 	hasBase := len(wanted.Template) > 0 && wanted.Template[0].Key == "base_bdef"
-	return wanted.SourceType == "X" || hasBase && strings.Index(body, "adtTemplate") < strings.Index(body, "packageRef")
+	return wanted.variantOf(k) == "X" || hasBase && strings.Index(body, "adtTemplate") < strings.Index(body, "packageRef")
 }
 
 // IsExtension reports whether a service or behavior definition was created as an extension.
@@ -57,7 +68,7 @@ func (s *System) create(c *call, k *kind) (reply, error) {
 	o := &object{
 		kind: k, name: strings.ToUpper(wanted.Name), group: c.names["group"], description: wanted.Description, language: c.language(),
 		createdBy: cmp.Or(wanted.Responsible, c.session.user), createdAt: now(), parts: map[string]part{},
-		isExtension: wanted.isExtension(c.body),
+		isExtension: wanted.isExtension(k, c.body), variant: wanted.variantOf(k),
 	}
 	if err := s.checkCreation(wanted, o); err != nil {
 		return reply{}, err
@@ -86,7 +97,7 @@ func (s *System) create(c *call, k *kind) (reply, error) {
 		return reply{}, err
 	}
 	c.header.Set("Location", s.uri(o))
-	if k == programKind || k == classKind || k == interfaceKind {
+	if k.createdWith200 {
 		return reply{}, nil
 	}
 	return reply{status: http.StatusCreated}, nil
@@ -101,8 +112,8 @@ func (s *System) checkCreation(wanted creation, o *object) error {
 		return invalidData("System expected the element '{%s}%s'", root.Space, root.Local)
 	case wanted.Type != "" && wanted.Type != k.adtType:
 		return invalidData("Object type %s is not valid for this resource", wanted.Type)
-	case k.name == "SRVD" && wanted.SourceType != "S" && wanted.SourceType != "X":
-		return invalidData("Service definition type '%s' does not exist", wanted.SourceType)
+	case k.variant.attribute != "" && !slices.Contains(k.variant.values, o.variant):
+		return invalidData("%s type '%s' does not exist", k.label[:1]+strings.ToLower(k.label[1:]), o.variant)
 	case !o.wellNamed():
 		return invalidData("%s is not a valid name for a %s", o.name, strings.ToLower(k.label))
 	case utf8.RuneCountInString(o.description) > k.textLimit:
@@ -121,21 +132,15 @@ var (
 )
 
 func (o *object) wellNamed() bool {
-	pattern, limit := objectName, 30
+	pattern := objectName
 	switch o.kind {
 	case groupIncludeKind:
 		suffix, ok := strings.CutPrefix(o.name, includePrefix(o.group))
 		return ok && len(suffix) == 3 && objectName.MatchString(o.name)
-	case messageClassKind:
-		limit = 20
-	case groupKind, bindingKind:
-		limit = 26
-	case tableKind:
-		limit = 16
 	case packageKind:
 		pattern = packageName
 	}
-	return len(o.name) <= limit && pattern.MatchString(o.name)
+	return len(o.name) <= cmp.Or(o.kind.nameLimit, 30) && pattern.MatchString(o.name)
 }
 
 // includePrefix is how the includes of a group begin: LZFG, or /ABC/LFG.

@@ -24,6 +24,20 @@ type kind struct {
 	media750     string // if it differs
 	textLimit    int    // of the description
 	term, scheme string // in the discovery document; scheme after http://www.sap.com/
+
+	nameLimit int    // if it is not 30
+	skeleton  string // the first source of a new object, unless that is empty
+	variant   variant
+	// createdWith200 is set where a creation is not answered with 201.
+	createdWith200 bool
+	// versionsFromCollection is set where the link to the versions is relative to the collection, not to the object.
+	versionsFromCollection bool
+}
+
+// variant is an attribute of the root that a creation must have, with one of these values.
+type variant struct {
+	attribute string
+	values    []string
 }
 
 type language int
@@ -32,6 +46,7 @@ const (
 	noSource language = iota
 	abapSource
 	ddlSource
+	xmlSource
 	formDocument
 )
 
@@ -55,36 +70,43 @@ var (
 		language: abapSource, root: "program:abapProgram", namespace: "adt/programs/programs", textLimit: 70,
 		media: adtMedia("programs.programs.v3", "programs.programs.v2"), media750: "programs.programs.v2",
 		term: "programs", scheme: "adt/categories/programs",
+		skeleton: programSkeleton, createdWith200: true,
 	}
 	includeKind = &kind{
 		name: "INCL", adtType: "PROG/I", collection: "programs/includes", label: "Include", category: sourceLibrary,
 		language: abapSource, root: "include:abapInclude", namespace: "adt/programs/includes", textLimit: 70,
 		media: adtMedia("programs.includes.v2"), term: "includes", scheme: "adt/categories/programs",
+		skeleton: includeSkeleton,
 	}
 	classKind = &kind{
 		name: "CLAS", adtType: "CLAS/OC", collection: "oo/classes", label: "Class", category: sourceLibrary,
 		language: abapSource, root: "class:abapClass", namespace: "adt/oo/classes", textLimit: 60,
 		media: adtMedia("oo.classes.v4"), media750: "oo.classes.v2", term: "classes", scheme: "adt/categories/oo",
+		skeleton: classSkeleton, createdWith200: true,
 	}
 	interfaceKind = &kind{
 		name: "INTF", adtType: "INTF/OI", collection: "oo/interfaces", label: "Interface", category: sourceLibrary,
 		language: abapSource, root: "intf:abapInterface", namespace: "adt/oo/interfaces", textLimit: 60,
 		media: adtMedia("oo.interfaces.v5"), media750: "oo.interfaces.v2", term: "interfaces", scheme: "adt/categories/oo",
+		skeleton: interfaceSkeleton, createdWith200: true,
 	}
 	groupKind = &kind{
 		name: "FUGR", adtType: "FUGR/F", collection: "functions/groups", label: "Function Group", category: sourceLibrary,
 		language: abapSource, root: "group:abapFunctionGroup", namespace: "adt/functions/groups", textLimit: 40,
 		media: adtMedia("functions.groups.v3"), media750: "functions.groups.v2", term: "groups", scheme: "adt/categories/functions",
+		skeleton: groupSkeleton, nameLimit: 26,
 	}
 	moduleKind = &kind{
 		name: "FUNC", adtType: "FUGR/FF", collection: "functions/groups/{group}/fmodules", label: "Function Module", category: sourceLibrary,
 		language: abapSource, root: "fmodule:abapFunctionModule", namespace: "adt/functions/fmodules", textLimit: 74,
 		media: adtMedia("functions.fmodules.v3"), media750: "functions.fmodules.v2",
+		skeleton: moduleSkeleton,
 	}
 	groupIncludeKind = &kind{
 		name: "INCL", adtType: "FUGR/I", collection: "functions/groups/{group}/includes", label: "Function Group Include", category: sourceLibrary,
 		language: abapSource, root: "finclude:abapFunctionGroupInclude", namespace: "adt/functions/fincludes", textLimit: 70,
-		media: adtMedia("functions.fincludes.v2"),
+		media:    adtMedia("functions.fincludes.v2"),
+		skeleton: includeSkeleton,
 	}
 	viewKind = &kind{
 		name: "DDLS", adtType: "DDLS/DF", collection: "ddic/ddl/sources", label: "Data Definition", category: dataServices,
@@ -95,11 +117,13 @@ var (
 		name: "TABL", adtType: "TABL/DT", collection: "ddic/tables", label: "Database Table", category: dictionary, since: Release758,
 		language: ddlSource, root: "blue:blueSource", namespace: "wbobj/blue", textLimit: 60,
 		media: adtMedia("tables.v2"), term: "tabldt", scheme: "wbobj/dictionary",
+		skeleton: tableSkeleton, nameLimit: 16, versionsFromCollection: true,
 	}
 	structureKind = &kind{
 		name: "TABL", adtType: "TABL/DS", collection: "ddic/structures", label: "Structure", category: dictionary,
 		language: ddlSource, root: "blue:blueSource", namespace: "wbobj/blue", textLimit: 60,
 		media: adtMedia("structures.v2"), term: "tablds", scheme: "wbobj/dictionary",
+		skeleton: structureSkeleton, versionsFromCollection: true,
 	}
 	domainKind = &kind{
 		name: "DOMA", adtType: "DOMA/DD", collection: "ddic/domains", label: "Domain", category: dictionary, since: Release758,
@@ -120,11 +144,13 @@ var (
 		name: "MSAG", adtType: "MSAG/N", collection: "messageclass", label: "Message Class", category: otherObjects,
 		language: formDocument, root: "mc:messageClass", namespace: "adt/MessageClass", textLimit: 60,
 		media: adtMedia("mc.messageclass"), term: "messageclasses", scheme: "adt/categories/messageclasses",
+		nameLimit: 20,
 	}
 	bindingKind = &kind{
 		name: "SRVB", adtType: "SRVB/SVB", collection: "businessservices/bindings", label: "Service Binding", category: otherObjects, since: Release758,
 		language: formDocument, root: "srvb:serviceBinding", namespace: "adt/ddic/ServiceBindings", textLimit: 60,
 		media: adtMedia("businessservices.servicebinding.v2"), term: "srvbsvb", scheme: "wbobj/raps",
+		nameLimit: 26,
 	}
 	packageKind = &kind{
 		name: "DEVC", adtType: "DEVC/K", collection: "packages", label: "Package", category: "packages", since: Release758,
@@ -148,6 +174,7 @@ var kinds = []*kind{
 		name: "DDLX", adtType: "DDLX/EX", collection: "ddic/ddlx/sources", label: "Metadata Extension", category: dataServices, since: Release758,
 		language: ddlSource, root: "ddlx:ddlxSource", namespace: "adt/ddic/ddlxsources", textLimit: 60,
 		media: adtMedia("ddic.ddlx.v1"), term: "ddlxex", scheme: "wbobj/cds",
+		versionsFromCollection: true,
 	},
 	{
 		name: "BDEF", adtType: "BDEF/BDO", collection: "bo/behaviordefinitions", label: "Behavior Definition", category: dataServices, since: Release758,
@@ -158,6 +185,7 @@ var kinds = []*kind{
 		name: "SRVD", adtType: "SRVD/SRV", collection: "ddic/srvd/sources", label: "Service Definition", category: dataServices, since: Release758,
 		language: ddlSource, root: "srvd:srvdSource", namespace: "adt/ddic/srvdsources", textLimit: 60,
 		media: adtMedia("ddic.srvd.v1"), term: "srvdsrv", scheme: "wbobj/raps",
+		variant: variant{"srvdSourceType", []string{"S", "X"}}, versionsFromCollection: true,
 	},
 	{name: "ENQU", adtType: "ENQU/DL", collection: "ddic/lockobjects/sources", label: "Lock Object", category: dictionary, since: Release758},
 	{name: "VIEW", adtType: "VIEW/DV", label: "View", category: dictionary},
@@ -178,7 +206,7 @@ func kindNamed(name string) *kind {
 }
 
 // hasSource reports whether ADT serves objects of the kind as text.
-func (k *kind) hasSource() bool { return k.language == abapSource || k.language == ddlSource }
+func (k *kind) hasSource() bool { return k.language != noSource && k.language != formDocument }
 
 // inGroup reports whether objects of the kind belong to a function group.
 func (k *kind) inGroup() bool { return k == moduleKind || k == groupIncludeKind }

@@ -32,6 +32,9 @@ func (s *System) metadata(c *call, o *object) (reply, error) {
 	prefix, _, _ := strings.Cut(o.kind.root, ":")
 	root.set("xmlns:"+prefix, "http://www.sap.com/"+o.kind.namespace, "xmlns:abapsource", nsSource, "xmlns:adtcore", nsCore)
 
+	if o.variant != "" {
+		root.set(prefix+":"+o.kind.variant.attribute, o.variant)
+	}
 	if o.kind == classKind || o.kind == interfaceKind {
 		root.add(link("objectstructure", relations+"objectstructure"))
 	}

@@ -2,20 +2,18 @@ package sim
 
 import "strings"
 
-// skeletons are the first sources of new objects, by ADT type. The sources of
-// Core Data Services start empty.
-var skeletons = map[string]string{
-	"PROG/P":  "*& Report {NAME}\nREPORT {name}.\n",
-	"PROG/I":  "*& Include {NAME}\n",
-	"CLAS/OC": "class {NAME} definition\n  public\n  final\n  create public .\n\npublic section.\nprotected section.\nprivate section.\nENDCLASS.\n\n\n\nCLASS {NAME} IMPLEMENTATION.\nENDCLASS.\n",
-	"INTF/OI": "interface {NAME}\n  public .\n\nendinterface.\n",
-	"FUGR/F":  "INCLUDE {PREFIX}TOP. \" Global Declarations\nINCLUDE {PREFIX}UXX. \" Function Modules\n",
-	"FUGR/FF": "FUNCTION {NAME}\n \" You can use the template 'functionModuleParameter' to add here the signature!\n.\n\nENDFUNCTION.\n",
-	"FUGR/I":  "*& Include {NAME}\n",
-	"TABL/DT": "@EndUserText.label : '{label}'\n@AbapCatalog.tableCategory : #TRANSPARENT\n@AbapCatalog.deliveryClass : #A\n" +
-		"define table {name} {\n  key client : abap.clnt not null;\n}\n",
-	"TABL/DS": "@EndUserText.label : '{label}'\n@AbapCatalog.enhancement.category : #NOT_EXTENSIBLE\ndefine structure {name} {\n  component_to_be_changed : abap.string(0);\n}\n",
-}
+// The first sources of new objects.
+const (
+	programSkeleton   = "*& Report {NAME}\nREPORT {name}.\n"
+	includeSkeleton   = "*& Include {NAME}\n"
+	classSkeleton     = "class {NAME} definition\n  public\n  final\n  create public .\n\npublic section.\nprotected section.\nprivate section.\nENDCLASS.\n\n\n\nCLASS {NAME} IMPLEMENTATION.\nENDCLASS.\n"
+	interfaceSkeleton = "interface {NAME}\n  public .\n\nendinterface.\n"
+	groupSkeleton     = "INCLUDE {PREFIX}TOP. \" Global Declarations\nINCLUDE {PREFIX}UXX. \" Function Modules\n"
+	moduleSkeleton    = "FUNCTION {NAME}\n \" You can use the template 'functionModuleParameter' to add here the signature!\n.\n\nENDFUNCTION.\n"
+	tableSkeleton     = "@EndUserText.label : '{label}'\n@AbapCatalog.tableCategory : #TRANSPARENT\n@AbapCatalog.deliveryClass : #A\n" +
+		"define table {name} {\n  key client : abap.clnt not null;\n}\n"
+	structureSkeleton = "@EndUserText.label : '{label}'\n@AbapCatalog.enhancement.category : #NOT_EXTENSIBLE\ndefine structure {name} {\n  component_to_be_changed : abap.string(0);\n}\n"
+)
 
 var includeSkeletons = map[string]string{
 	"definitions":     "*\"* use this source file for any type of declarations\n",
@@ -28,7 +26,7 @@ var includeSkeletons = map[string]string{
 func (s *System) withSkeleton(o *object, author string) *object {
 	main := strings.NewReplacer(
 		"{NAME}", o.name, "{name}", strings.ToLower(o.name), "{PREFIX}", includePrefix(o.name), "{label}", strings.ReplaceAll(o.description, "'", "''"),
-	).Replace(skeletons[o.kind.adtType])
+	).Replace(o.kind.skeleton)
 	if o.kind == groupIncludeKind && o.name == includePrefix(o.group)+"TOP" {
 		main = "FUNCTION-POOL " + o.group + ".\n"
 	}

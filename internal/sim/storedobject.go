@@ -97,6 +97,7 @@ type object struct {
 	description  string
 	language     string // the original one; empty means EN
 	isPool       bool   // stands for the text pool in the lock table
+	variant      string // the value of its kind's variant, if a request created it
 	isExtension  bool   // of a service or behavior definition
 	createdBy    string
 	createdAt    time.Time

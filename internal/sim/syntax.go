@@ -1,7 +1,10 @@
 package sim
 
 import (
+	"encoding/xml"
+	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,10 +51,24 @@ func blockRole(st abap.Statement) (opens, divides, closes string) {
 	return "", "", ""
 }
 
+// malformedXML finds the first place at which a text is not XML.
+func malformedXML(text string) []finding {
+	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	if fault, ok := errors.AsType[*xml.SyntaxError](decoder.Decode(&struct{}{})); ok {
+		at := abap.Position{Line: fault.Line}
+		return []finding{{span{at, at}, fault.Msg}}
+	}
+	return nil
+}
+
 // syntaxErrors checks line length and block structure, and nothing deeper.
 func syntaxErrors(l language, r *revision) []finding {
 	if l == formDocument {
 		return nil
+	}
+	if l == xmlSource {
+		return malformedXML(r.text)
 	}
 	if l == ddlSource {
 		return unbalanced(r.text)

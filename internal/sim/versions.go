@@ -54,7 +54,7 @@ func versionsPath(k *kind, part string) string {
 // versionsLink is relative to the object for most kinds, and to the collection for some.
 func (s *System) versionsLink(o *object) string {
 	path := versionsPath(o.kind, mainPart)
-	if uri := s.uri(o); slices.Contains([]string{"TABL", "DDLX", "SRVD"}, o.kind.name) {
+	if uri := s.uri(o); o.kind.versionsFromCollection {
 		return "." + uri[strings.LastIndexByte(uri, '/'):] + "/" + path
 	}
 	return path

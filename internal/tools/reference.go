@@ -19,7 +19,7 @@ func Reference() string {
 		offered := slices.DeleteFunc(Catalogue(), func(t toolkit.Tool) bool { return t.Mode > mode })
 		r.add("| `%s` | %d |", mode, len(offered))
 	}
-	r.add("\n%s", conventions)
+	r.add("\n%s", toolkit.WithLabels(conventions))
 	for _, g := range toolkit.Groups {
 		members := slices.DeleteFunc(Catalogue(), func(t toolkit.Tool) bool { return t.Group != g.Group })
 		if len(members) > 0 {

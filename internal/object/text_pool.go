@@ -1,5 +1,7 @@
 package object
 
+import "slices"
+
 // The parts of a text pool. Texts stands for all of them.
 const (
 	Symbols    Include = "symbols"
@@ -20,7 +22,7 @@ type TextPool struct {
 }
 
 // PoolParts lists the parts of the text pool that objects of this type have, if they have one.
-func (t Type) PoolParts() []Include { return t.Kind().TextPool.Parts }
+func (t Type) PoolParts() []Include { return slices.Clone(t.Kind().TextPool.Parts) }
 
 // Pool is the text pool of a program, class or function group.
 func (o Object) Pool() Object { return Object{Type: o.Type.Kind().TextPool.Type, Name: o.Name} }

@@ -124,6 +124,15 @@ var kinds = []Kind{
 		Creation: Creation{"blueSource", "wbobj/blue", 30, 60},
 	},
 	{
+		Type: "XSLT/VT", Label: "XSLT", Aliases: []string{"TRANSFORMATION"}, Family: "sources", Language: XML, Rank: 140,
+		Collection: "xslt/transformations", MediaType: "transformations+xml", Traits: Optional | ExactMediaType,
+		Creation: Creation{"transformation", "adt/transformation", 30, 60},
+		// A simple transformation shows itself in the prologue, or by its root element.
+		Variant: Variant{"transformationType", "XSLTProgram", "SimpleTransformation",
+			regexp.MustCompile(`^(?:[^<]|<\?[^>]*>|<!--(?:[^-]|-[^-])*-->)*<(?:\?sap\.transform\s+simple|tt:transform)\b`)},
+		Files: Files{Extension: "source.xml", Header: "ATTRIBUTES", Name: "XSLTDESC", Language: "LANGU", Description: "DESCRIPT"},
+	},
+	{
 		Type: Domain, Label: "DOMA", Aliases: []string{"DOMAIN"}, Family: "dictionary", Language: Document, Rank: 20,
 		Collection: "ddic/domains", MediaType: "domains.v2+xml", Traits: dictionaryType | ExactMediaType,
 		Creation: Creation{"domain", "dictionary/domain", 30, 60},
@@ -175,7 +184,6 @@ var unreadKinds = []Kind{
 	{Label: "SHLP", Traits: Searchable, Entries: []string{"SHLD"}},
 	{Label: "ENQU", Traits: Searchable, Entries: []string{"ENQD"}},
 	{Label: "TRAN", Traits: Searchable},
-	{Label: "XSLT", Traits: Searchable | HidesCode},
 	{Label: "ENHO", Traits: HidesCode}, // enhancement
 	{Label: "TYPE", Traits: HidesCode}, // type group
 	{Label: "WDYN", Traits: HidesCode}, // Web Dynpro component

@@ -62,6 +62,10 @@ func TestTheSourceDecidesTheVariant(t *testing.T) {
 		{"SRVD", "", "S"},
 		{"SRVD", "// extend service ZA\ndefine service ZB { }", "S"},
 		{"SRVD", "@EndUserText.label: 'More'\nEXTEND\n  SERVICE /a/b with { }", "X"},
+		{"XSLT", "", "XSLTProgram"},
+		{"XSLT", "<?xml version='1.0'?>\n<?sap.transform simple?>\n<st:transform/>", "SimpleTransformation"},
+		{"XSLT", "<!-- a > b -->\n<tt:transform/>", "SimpleTransformation"},
+		{"XSLT", "<!-- <tt:transform> --><xsl:transform><!-- writes --><tt:transform/></xsl:transform>", "XSLTProgram"},
 	} {
 		if got := object.KindOf(c.label).VariantOf(c.source); got != c.want {
 			t.Errorf("%s %q is %q, want %q", c.label, c.source, got, c.want)

@@ -187,12 +187,17 @@ var kinds = []*kind{
 		media: adtMedia("ddic.srvd.v1"), term: "srvdsrv", scheme: "wbobj/raps",
 		variant: variant{"srvdSourceType", []string{"S", "X"}}, versionsFromCollection: true,
 	},
+	{
+		name: "XSLT", adtType: "XSLT/VT", collection: "xslt/transformations", label: "Transformation", category: otherObjects,
+		language: xmlSource, root: "trans:transformation", namespace: "adt/transformation", textLimit: 60,
+		media: adtMedia("transformations"), term: "transformations", scheme: "adt/categories/transformations",
+		variant: variant{"transformationType", []string{"XSLTProgram", "SimpleTransformation"}}, createdWith200: true,
+	},
 	{name: "ENQU", adtType: "ENQU/DL", collection: "ddic/lockobjects/sources", label: "Lock Object", category: dictionary, since: Release758},
 	{name: "VIEW", adtType: "VIEW/DV", label: "View", category: dictionary},
 	{name: "SHLP", adtType: "SHLP/DH", label: "Search Help", category: dictionary},
 	{name: "ENHO", adtType: "ENHO/XH", collection: "enhancements/enhoxh", label: "Enhancement Implementation", category: otherObjects, since: Release758},
 	{name: "ENHS", adtType: "ENHS/XS", collection: "enhancements/enhsxs", label: "Enhancement Spot", category: otherObjects, since: Release758},
-	{name: "XSLT", adtType: "XSLT/VT", collection: "xslt/transformations", label: "Transformation", category: otherObjects},
 	{name: "TRAN", adtType: "TRAN/T", label: "Transaction", category: otherObjects},
 	{name: "PINF", adtType: "PINF/KI", label: "Package Interface", category: otherObjects},
 }

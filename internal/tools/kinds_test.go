@@ -35,6 +35,11 @@ var samples = map[kinds.Type]sample{
 	kinds.MessageClass:      {"ZWALK", "", "description: Walk\n001: alpha\n", "zwalk.msag.xml"},
 	kinds.ServiceBinding:    {"ZWALK", "", "description: alpha\nbinding: ODATA V4 UI\nservice ZWALK 0001: ZSERVICE\n", ""},
 	kinds.Package:           {name: "$WALK_SUB"},
+	"XSLT/VT": {
+		"ZWALK", "", "<?sap.transform simple?>\n<tt:transform xmlns:tt=\"http://www.sap.com/transformation-templates\">\n" +
+			"  <tt:template><alpha/></tt:template>\n</tt:transform>\n",
+		"zwalk.xslt.source.xml",
+	},
 }
 
 const (
@@ -208,5 +213,23 @@ func (w walk) importFolder() {
 	w.wantToExist(true)
 	if w.kind.Type.HasSource() {
 		w.wantActive("gamma")
+	}
+}
+
+func TestATransformationInAbapGitFiles(t *testing.T) {
+	t.Parallel()
+	const source = "<?xml version=\"1.0\"?>\n<xsl:transform version=\"1.0\" xmlns:xsl=\"http://www.w3.org/1999/XSL/Transform\"/>\n"
+	h := start(t, forImport(true))
+	h.call("CreatePackage", args{"name": walkPackage, "description": "Walk"}).wantText()
+	h.call("WriteSource", about("XSLT ZT", args{"source": source, "package": walkPackage, "description": "Orders"})).wantText("activated")
+	h.call("EditSource", about("XSLT ZT", replacing("/>", ">"))).wantError()
+
+	h.call("GitExport", args{"package": walkPackage, "directory": "repo"}).wantText()
+	if got := h.file("repo/src/zt.xslt.source.xml"); got != source {
+		t.Errorf("the source file holds %q", got)
+	}
+	want := "<ATTRIBUTES> <XSLTDESC>ZT</XSLTDESC> <LANGU>E</LANGU> <DESCRIPT>Orders</DESCRIPT> </ATTRIBUTES>"
+	if got := h.file("repo/src/zt.xslt.xml"); !strings.Contains(strings.Join(strings.Fields(got), " "), want) {
+		t.Errorf("the XML file holds %s", got)
 	}
 }

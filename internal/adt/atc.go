@@ -86,7 +86,8 @@ func (c *Client) CheckVariants(ctx context.Context, pattern string) ([]string, e
 // RunATC opens a worklist, fills it and reads it.
 func (c *Client) RunATC(ctx context.Context, run ATCRun) (ATCReport, error) {
 	id, err := wire.Exchange(ctx, c.conn, icf.Request{
-		Method: http.MethodPost, Path: object.Root + "atc/worklists", Query: url.Values{"checkVariant": {run.Variant}}, Accept: "text/plain",
+		Method: http.MethodPost, Path: object.Root + "atc/worklists", Query: url.Values{"checkVariant": {run.Variant}},
+		Accept: "text/plain",
 	}, parseWorklistID)
 	if err != nil {
 		return ATCReport{}, err
@@ -94,13 +95,15 @@ func (c *Client) RunATC(ctx context.Context, run ATCRun) (ATCReport, error) {
 	infos, err := wire.Exchange(ctx, c.conn, icf.Request{
 		Method: http.MethodPost, Path: object.Root + "atc/runs", Query: url.Values{"worklistId": {id}},
 		Accept: "application/xml", ContentType: "application/xml", Timeout: atcTimeout, Changes: true, Unqueued: true,
-		Body: wire.Node("atc:run", wire.Node("objectSets", runs.ObjectSet(run.Scopes...))).With("maximumVerdicts", strconv.Itoa(run.MaxFindings)).
+		Body: wire.Node("atc:run", wire.Node("objectSets", runs.ObjectSet(run.Scopes...))).
+			With("maximumVerdicts", strconv.Itoa(run.MaxFindings)).
 			With("xmlns:atc", "http://www.sap.com/adt/atc").With("xmlns:adtcore", wire.CoreNamespace).Document(),
 	}, parseRunInfos)
 	if err != nil {
 		return ATCReport{}, err
 	}
-	request := wire.Get(object.Root+"atc/worklists/"+id, "application/atc.worklist.v1+xml", url.Values{"includeExemptedFindings": {"false"}})
+	query := url.Values{"includeExemptedFindings": {"false"}}
+	request := wire.Get(object.Root+"atc/worklists/"+id, "application/atc.worklist.v1+xml", query)
 	return wire.Exchange(ctx, c.conn, request, func(body []byte) (ATCReport, error) { return parseWorklist(body, infos, run.MaxFindings) })
 }
 

@@ -114,7 +114,9 @@ func (t nodeTree) listing() Listing {
 	var listing Listing
 	seen := map[object.Object]bool{}
 	// Every package has a description. Where one lacks it, SAP has moved them all down the rows.
-	shifted := slices.ContainsFunc(t.Nodes, func(n treeNode) bool { return n.Type == object.Package && n.Name != "" && n.Description == "" })
+	shifted := slices.ContainsFunc(t.Nodes, func(n treeNode) bool {
+		return n.Type == object.Package && n.Name != "" && n.Description == ""
+	})
 	for _, n := range t.Nodes {
 		switch {
 		case n.Type == "":

@@ -119,7 +119,8 @@ func (o NewObject) document(author Author) ([]byte, error) {
 		body.Children = o.packageElements()
 	case o.Type.InGroup():
 		group := o.Owner()
-		body.Children = []wire.Element{named("adtcore:containerRef", group.Name).With("adtcore:type", string(group.Type)).With("adtcore:uri", group.URI())}
+		container := named("adtcore:containerRef", group.Name).With("adtcore:type", string(group.Type)).With("adtcore:uri", group.URI())
+		body.Children = []wire.Element{container}
 	case o.Type == object.Behavior:
 		body.Children = append(behaviorTemplate(o.Source), named("adtcore:packageRef", o.Package))
 	default:
@@ -145,7 +146,8 @@ func (o NewObject) packageElements() []wire.Element {
 		wire.Node("o:attributes").With("o:packageType", "development").With("o:recordChanges", strconv.FormatBool(!o.IsLocalPackage())),
 		named("o:superPackage", o.Package),
 		wire.Node("o:applicationComponent"),
-		wire.Node("o:transport", wire.Node("o:softwareComponent").With("o:name", component), wire.Node("o:transportLayer").With("o:name", o.TransportLayer)),
+		wire.Node("o:transport",
+			wire.Node("o:softwareComponent").With("o:name", component), wire.Node("o:transportLayer").With("o:name", o.TransportLayer)),
 		wire.Node("o:translation"), wire.Node("o:useAccesses"), wire.Node("o:packageInterfaces"), wire.Node("o:subPackages"),
 	}
 }

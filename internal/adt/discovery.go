@@ -33,7 +33,8 @@ func (c *Client) Discovery(ctx context.Context) (*Discovery, error) {
 	if known := c.discovery.Load(); known != nil {
 		return known, nil
 	}
-	discovery, err := wire.Exchange(ctx, c.conn, wire.Get(object.Root+"discovery", wire.Preferring("application/atomsvc+xml"), nil), parseDiscovery)
+	request := wire.Get(object.Root+"discovery", wire.Preferring("application/atomsvc+xml"), nil)
+	discovery, err := wire.Exchange(ctx, c.conn, request, parseDiscovery)
 	if err == nil {
 		c.discovery.Store(discovery)
 	}

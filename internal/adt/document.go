@@ -75,5 +75,7 @@ func (l *Lock) saveDocument(ctx context.Context, text, request string) error {
 	}
 	mediaType := l.document.mediaType
 	l.document = document{}
-	return l.send(ctx, request, icf.Request{Method: http.MethodPut, Path: l.Object.URI(), Accept: mediaType, ContentType: mediaType, Body: body})
+	return l.send(ctx, request, icf.Request{
+		Method: http.MethodPut, Path: l.Object.URI(), Accept: mediaType, ContentType: mediaType, Body: body,
+	})
 }

@@ -70,7 +70,8 @@ func (l *Lock) Save(ctx context.Context, include object.Include, text, request s
 		return l.saveDocument(ctx, text, request)
 	}
 	return l.send(ctx, request, icf.Request{
-		Method: http.MethodPut, Path: object.Part{Object: l.Object, Include: include}.SourceURI(), Accept: "text/plain", ContentType: wire.PlainText, Body: []byte(text),
+		Method: http.MethodPut, Path: object.Part{Object: l.Object, Include: include}.SourceURI(), Accept: "text/plain",
+		ContentType: wire.PlainText, Body: []byte(text),
 	})
 }
 

@@ -86,7 +86,9 @@ func parseMetadata(body []byte) (Metadata, error) {
 	document.Include, document.Version = object.Main, document.Version.Of(document.Type)
 	includes, etags := splitIncludes(document.Includes)
 	return Metadata{
-		Object:      object.Object{Type: document.Type, Name: strings.ToUpper(document.Name), Group: strings.ToUpper(document.Container.Name)},
+		Object: object.Object{
+			Type: document.Type, Name: strings.ToUpper(document.Name), Group: strings.ToUpper(document.Container.Name),
+		},
 		Description: document.Description,
 		// A function module has no package of its own.
 		Package:           strings.ToUpper(cmp.Or(document.PackageRef.Name, document.Container.Package)),
@@ -132,7 +134,8 @@ func splitIncludes(entries []includeEntry) (states []PartState, etags map[object
 
 // Confirms reports whether these are all the sources of a class, as they are now.
 func (m Metadata) Confirms(sources []Source) bool {
-	return len(sources) == len(m.Includes) && !slices.ContainsFunc(sources, func(s Source) bool { return s.ETag == "" || s.ETag != m.ETags[s.Include] })
+	return len(sources) == len(m.Includes) &&
+		!slices.ContainsFunc(sources, func(s Source) bool { return s.ETag == "" || s.ETag != m.ETags[s.Include] })
 }
 
 // MainPrograms lists the programs that use a program include.

@@ -30,7 +30,8 @@ type NoADTError struct {
 }
 
 func (e *NoADTError) Error() string {
-	return fmt.Sprintf("ADT does not answer on %s: %v. Check that `url` leads to an ABAP system with /sap/bc/adt active in SICF", e.system, e.answer)
+	return fmt.Sprintf("ADT does not answer on %s: %v. Check that `url` leads to an ABAP system with /sap/bc/adt active in SICF",
+		e.system, e.answer)
 }
 
 // ExplainNoADT is for the error of a resource that every release has.

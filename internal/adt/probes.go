@@ -15,7 +15,8 @@ func (c *Client) Ping(ctx context.Context) error {
 	type service struct {
 		XMLName xml.Name `xml:"service"`
 	}
-	_, err := wire.Exchange(ctx, c.conn, wire.Get(object.Root+"core/discovery", wire.Preferring("application/atomsvc+xml"), nil), wire.ParseXML[service])
+	request := wire.Get(object.Root+"core/discovery", wire.Preferring("application/atomsvc+xml"), nil)
+	_, err := wire.Exchange(ctx, c.conn, request, wire.ParseXML[service])
 	if IsNotFound(err) {
 		_, err = c.Discovery(ctx)
 	}
@@ -41,7 +42,8 @@ func (c *Client) LinksRevisions(ctx context.Context, class object.Object) (bool,
 	type relation struct {
 		Rel string `xml:"rel,attr"`
 	}
-	document, err := wire.Exchange(ctx, c.conn, wire.Get(class.URI(), wire.Preferring(wire.Vendor(class.Type.Kind().MediaType)), nil), wire.ParseXML[struct {
+	request := wire.Get(class.URI(), wire.Preferring(wire.Vendor(class.Type.Kind().MediaType)), nil)
+	document, err := wire.Exchange(ctx, c.conn, request, wire.ParseXML[struct {
 		Links []relation `xml:"include>link"`
 	}])
 	return slices.Contains(document.Links, relation{"http://www.sap.com/adt/relations/versions"}), err

@@ -45,7 +45,8 @@ func (w *Writer) Publish(ctx context.Context, p Publication) (result JobResult, 
 	}
 	send := func(reference wire.Element, query url.Values) (JobResult, error) {
 		return wire.Exchange(ctx, w.conn, icf.Request{
-			Method: http.MethodPost, Path: object.Root + "businessservices/odata" + strings.ToLower(p.Binding.Version) + "/" + job, Query: query, Changes: true,
+			Method: http.MethodPost,
+			Path:   object.Root + "businessservices/odata" + strings.ToLower(p.Binding.Version) + "/" + job, Query: query, Changes: true,
 			Accept: "application/vnd.sap.as+xml", ContentType: "application/xml",
 			Body: wire.Node("adtcore:objectReferences", reference).With("xmlns:adtcore", wire.CoreNamespace).Document(),
 		}, parseJobResult)
@@ -55,7 +56,8 @@ func (w *Writer) Publish(ctx context.Context, p Publication) (result JobResult, 
 		return send(reference.With("adtcore:type", "SCGR"), nil)
 	}
 	for _, service := range p.Services {
-		if result, err = send(reference, url.Values{"servicename": {service.Name}, "serviceversion": {service.Version}}); err != nil || result.Failed() {
+		result, err = send(reference, url.Values{"servicename": {service.Name}, "serviceversion": {service.Version}})
+		if err != nil || result.Failed() {
 			break
 		}
 	}

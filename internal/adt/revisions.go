@@ -39,7 +39,8 @@ type History struct {
 
 // Histories finds the histories of an object's sources. A source without one is left out.
 func (c *Client) Histories(ctx context.Context, object object.Object) ([]History, error) {
-	return wire.Exchange(ctx, c.conn, wire.Get(object.URI(), acceptOf(object.Type), nil), func(body []byte) ([]History, error) { return parseHistories(object, body) })
+	request := wire.Get(object.URI(), acceptOf(object.Type), nil)
+	return wire.Exchange(ctx, c.conn, request, func(body []byte) ([]History, error) { return parseHistories(object, body) })
 }
 
 func parseHistories(obj object.Object, body []byte) ([]History, error) {
@@ -107,7 +108,9 @@ func parseRevisions(body []byte) ([]Revision, error) {
 		if !e.ID.IsRevision() {
 			return nil, fmt.Errorf("it holds a version with the id %q", e.ID)
 		}
-		revisions[i] = Revision{ID: e.ID, Time: e.Updated, Author: e.Author, Title: e.Title, OfCopies: e.OfCopies, content: e.Content.Source}
+		revisions[i] = Revision{
+			ID: e.ID, Time: e.Updated, Author: e.Author, Title: e.Title, OfCopies: e.OfCopies, content: e.Content.Source,
+		}
 		for _, l := range e.Links {
 			if l.Rel == requestRelation {
 				revisions[i].Request = cmp.Or(revisions[i].Request, l.Name)
@@ -127,7 +130,8 @@ func parseRevisions(body []byte) ([]Revision, error) {
 // RevisionSource reads the text of a revision of a part.
 func (c *Client) RevisionSource(ctx context.Context, part object.Part, revision Revision) (Source, error) {
 	if !strings.HasPrefix(revision.content, object.Root) || strings.Contains(revision.content, "/../") {
-		return Source{}, fmt.Errorf("SAP names no ADT resource for the text of version %s of %s, but %q", revision.ID, part, revision.content)
+		return Source{}, fmt.Errorf("SAP names no ADT resource for the text of version %s of %s, but %q",
+			revision.ID, part, revision.content)
 	}
 	reply, err := exchangeSource(ctx, c.conn, wire.Get(revision.content, "text/plain", nil))
 	if err != nil {

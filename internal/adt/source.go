@@ -61,7 +61,10 @@ func refreshSource(ctx context.Context, via icf.Sender, known Source, version ob
 	case err != nil:
 		return Source{}, err
 	case reply.Status != http.StatusNotModified:
-		return Source{Part: part, Text: ReadableText(part.Object, wire.WithLF(string(reply.Body))), ETag: reply.Header.Get("ETag"), Settled: isSettled(reply.Header)}, nil
+		return Source{
+			Part: part, Text: ReadableText(part.Object, wire.WithLF(string(reply.Body))), ETag: reply.Header.Get("ETag"),
+			Settled: isSettled(reply.Header),
+		}, nil
 	case known.ETag == "":
 		return Source{}, &wire.ReplyError{Path: request.Path, Cause: errors.New("it says \"not modified\" to a first read")}
 	default:

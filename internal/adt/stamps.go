@@ -18,13 +18,13 @@ type Stamp struct {
 	LacksTests bool
 }
 
-// poolNameLength is where the suffix begins in the program names of a class or interface.
-const poolNameLength = 30
+// classNameWidth is where the suffix begins in the program names of a class or interface.
+const classNameWidth = 30
 
 // stem is the program name of an object, without the suffix of a part.
 func stem(o object.Object) string {
 	if o.Type.Is(object.ObjectOriented) {
-		return o.Name + strings.Repeat("=", max(poolNameLength-len(o.Name), 0))
+		return o.Name + strings.Repeat("=", max(classNameWidth-len(o.Name), 0))
 	}
 	return o.Name
 }
@@ -34,7 +34,8 @@ func StampQuery(objects []object.Object) (abapsql.Query, error) {
 	conditions := make([]string, len(objects))
 	for i, o := range objects {
 		name := strings.ReplaceAll(stem(o)[:min(len(o.Name)+1, len(stem(o)))], "'", "''")
-		if conditions[i] = "progname = '" + name + "'"; o.Type.Is(object.ObjectOriented) {
+		conditions[i] = "progname = '" + name + "'"
+		if o.Type.Is(object.ObjectOriented) {
 			conditions[i] = "progname LIKE '" + name + "%'"
 		}
 	}
@@ -50,7 +51,7 @@ func Stamps(objects []object.Object, rows Rows) map[object.Object]Stamp {
 			return nil
 		}
 		program := strings.TrimSpace(row[0])
-		stem, suffix := program[:min(len(program), poolNameLength)], program[min(len(program), poolNameLength):]
+		stem, suffix := program[:min(len(program), classNameWidth)], program[min(len(program), classNameWidth):]
 		if suffix != "CS" { // regenerated without any edit
 			saves[stem] = append(saves[stem], strings.Join(row, " "))
 			unsure[stem] = unsure[stem] || row[1] != "A" || slices.Contains(row, "")

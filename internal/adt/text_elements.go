@@ -61,7 +61,8 @@ func ParsePoolPart(part object.Include, body string) (TextPool, error) {
 		case line == dictionaryMark && part == object.Selections:
 			next.FromDictionary = true
 		default:
-			if known = next.read(part, line); next.Kind == SelectionText || !next.IsAbsent() {
+			known = next.read(part, line)
+			if next.Kind == SelectionText || !next.IsAbsent() {
 				pool = append(pool, next)
 			}
 			next = PoolText{}
@@ -80,7 +81,8 @@ func (t *PoolText) read(part object.Include, line string) (known bool) {
 	case part == object.Symbols:
 		t.Kind = Symbol
 	case part == object.Selections:
-		if t.Kind = SelectionText; text == noSelectionText {
+		t.Kind = SelectionText
+		if text == noSelectionText {
 			t.Text = ""
 		}
 	case key == listHeader:
@@ -98,7 +100,8 @@ func (p TextPool) Format(part object.Include) string {
 	if part == object.Headings {
 		lines := []string{listHeader + "=" + p.Find(PoolText{Kind: ListHeading}).Text, ""}
 		for column := 1; column <= columnHeadings; column++ {
-			lines = append(lines, fmt.Sprintf("%s%d=%s", columnHeader, column, p.Find(PoolText{Kind: ColumnHeading, Key: fmt.Sprintf("%03d", column)}).Text))
+			heading := p.Find(PoolText{Kind: ColumnHeading, Key: fmt.Sprintf("%03d", column)})
+			lines = append(lines, fmt.Sprintf("%s%d=%s", columnHeader, column, heading.Text))
 		}
 		return strings.Join(lines, "\n")
 	}

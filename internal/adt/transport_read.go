@@ -43,7 +43,8 @@ func (e *UnknownRequestError) Error() string {
 type UnlistedRequestError struct{ Number string }
 
 func (e *UnlistedRequestError) Error() string {
-	return "this release serves only the user's open requests, and " + e.Number + " is none of them: it is released, someone else's or unknown"
+	return "this release serves only the user's open requests, and " + e.Number +
+		" is none of them: it is released, someone else's or unknown"
 }
 
 func requestPath(number string) string {
@@ -59,7 +60,8 @@ func (c *Client) Request(ctx context.Context, number string) (Request, error) {
 		return Request{}, &UnknownRequestError{Number: number}
 	}
 	requests, err := wire.Exchange(ctx, c.conn, wire.Get(requestPath(number), wire.Preferring(organizerType), nil), parseRequests)
-	if refusal, ok := errors.AsType[*icf.SAPError](err); ok && refusal.Status == http.StatusBadRequest && refusal.Type == "ADT_TM_COMMON_EXCEPTION" {
+	refusal, ok := errors.AsType[*icf.SAPError](err)
+	if ok && refusal.Status == http.StatusBadRequest && refusal.Type == "ADT_TM_COMMON_EXCEPTION" {
 		return Request{}, &UnknownRequestError{Number: number, Said: refusal.Message}
 	}
 	if err != nil {
@@ -131,7 +133,8 @@ func (c *Client) SavedRequests(ctx context.Context, search string, filter Reques
 
 func (c *Client) requestTree(ctx context.Context, filter RequestFilter, query url.Values) ([]Request, error) {
 	query.Set("targets", "true")
-	requests, err := wire.Exchange(ctx, c.conn, wire.Get(requestsPath, wire.Preferring(wire.Vendor("transportorganizertree.v1+xml")), query), parseRequests)
+	request := wire.Get(requestsPath, wire.Preferring(wire.Vendor("transportorganizertree.v1+xml")), query)
+	requests, err := wire.Exchange(ctx, c.conn, request, parseRequests)
 	return filter.apply(requests), err
 }
 

@@ -31,16 +31,19 @@ func (w *Writer) CreateRequest(ctx context.Context, r NewRequest) (string, error
 		return wire.Exchange(ctx, w.conn, icf.Request{
 			Method: http.MethodPost, Path: object.Root + "cts/transports", Changes: true,
 			Accept: "text/plain", ContentType: wire.ASXType("com.sap.adt.CreateCorrectionRequest"),
-			Body: wire.ASXDocument(wire.Leaf("OPERATION", "I"), wire.Leaf("DEVCLASS", r.Package), wire.Leaf("REQUEST_TEXT", r.Description), wire.Leaf("REF", "")),
+			Body: wire.ASXDocument(wire.Leaf("OPERATION", "I"), wire.Leaf("DEVCLASS", r.Package),
+				wire.Leaf("REQUEST_TEXT", r.Description), wire.Leaf("REF", "")),
 		}, parseRecordedNumber)
 	}
-	request := wire.Node("tm:request").With("tm:desc", r.Description).With("tm:type", r.Type).With("tm:target", r.Target).With("tm:cts_project", "")
+	request := wire.Node("tm:request").With("tm:desc", r.Description).With("tm:type", r.Type).
+		With("tm:target", r.Target).With("tm:cts_project", "")
 	if r.Type != TransportOfCopies { // which has no tasks
 		request.Children = []wire.Element{wire.Node("tm:task").With("tm:owner", r.Owner)}
 	}
 	number, err := wire.Exchange(ctx, w.conn, icf.Request{
 		Method: http.MethodPost, Path: requestsPath, Changes: true, Accept: organizerType, ContentType: organizerType,
-		Body: wire.Node("tm:root", request).With("xmlns:tm", "http://www.sap.com/cts/adt/tm").With("tm:useraction", "newrequest").Document(),
+		Body: wire.Node("tm:root", request).With("xmlns:tm", "http://www.sap.com/cts/adt/tm").
+			With("tm:useraction", "newrequest").Document(),
 	}, parseCreatedRequest)
 	if wire.HasStatus(err, http.StatusBadRequest) {
 		err = fmt.Errorf("%w. Check `target`; release 7.50 takes neither `type` nor `target`, so use SE09 there", err)

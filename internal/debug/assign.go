@@ -40,7 +40,8 @@ func (d *Debugger) SetVariable(ctx context.Context, frame int, name, value strin
 		if a.After, err = readOne(ctx, session, name); err != nil {
 			return fmt.Errorf("%s may have been changed, but could not be read back: %w", name, err)
 		}
-		if a.Exact = holds(a.After, value); !a.Exact && failure != nil && a.After.Value == a.Before.Value {
+		a.Exact = holds(a.After, value)
+		if !a.Exact && failure != nil && a.After.Value == a.Before.Value {
 			return fmt.Errorf("%s was not changed: %w", name, failure)
 		}
 		return nil

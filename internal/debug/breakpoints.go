@@ -48,7 +48,7 @@ func (d *Debugger) SetBreakpoint(ctx context.Context, wanted debugger.Breakpoint
 		}
 		set[at].Breakpoint, added.ID = wanted, set[at].ID
 
-		sap, err := d.engage()
+		sap, err := d.claimSystem()
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
@@ -34,9 +35,9 @@ func (e *ClaimedError) Error() string {
 
 func (c *claim) release() { _ = c.lock.Close() } // fails only on a closed file, which holds no lock
 
-// engage claims the system if need be, and gives debugging a new debug_timeout
+// claimSystem claims the system if need be, and gives debugging a new debug_timeout
 // unless code is held. The claim lasts at least to the end of the command.
-func (d *Debugger) engage() (sap *debugger.Client, err error) {
+func (d *Debugger) claimSystem() (sap *debugger.Client, err error) {
 	d.update(func() {
 		if d.claim == nil {
 			if d.claim, err = d.newClaim(); err != nil {
@@ -44,7 +45,7 @@ func (d *Debugger) engage() (sap *debugger.Client, err error) {
 			}
 			d.expiry = time.AfterFunc(d.system.DebugTimeout, panics.Logged(d.expire))
 		}
-		if !d.phase.HoldsCode() {
+		if !d.phase.holdsCode() {
 			d.renewLocked()
 		}
 		sap = d.claim.sap
@@ -85,4 +86,10 @@ func installationID(path string) (string, error) {
 	rand.Read(random)
 	id := fmt.Sprintf("%X", random)
 	return id, os.WriteFile(path, []byte(id), 0o600)
+}
+
+// Probe asks SAP whether the user could listen now, and changes nothing. It asks
+// as an unknown IDE, so any listener is an [*debugger.ListenerConflictError].
+func (d *Debugger) Probe(ctx context.Context) error {
+	return debugger.NewClient(d.conn, d.system.Username, strings.Repeat("D", 32)).CheckConflict(ctx)
 }

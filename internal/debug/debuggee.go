@@ -54,7 +54,8 @@ func (w *watch) attach(candidate debugger.Debuggee) (*debuggee, error) {
 	w.advance(Attaching) // from here on no run begins
 	w.update(func() {
 		// SAP does not say who started the code. A run that is still being prepared has not.
-		if g.known = w.breakpoints; w.run != nil && w.run.underWay {
+		g.known = w.breakpoints
+		if w.run != nil && w.run.underWay {
 			g.run, w.run.ReachedBreakpoint = w.run, true
 		}
 	})
@@ -83,8 +84,9 @@ func (g *debuggee) serve() {
 	if g.run != nil {
 		g.run.stopped()
 	}
-	if !g.settle(g.halt, nil) {
-		g.notify("SAP dropped the debug session right after the attach. Releases below 7.51 do so unless their HTTP handler is enhanced for stateful ADT sessions")
+	if held := g.recordStop(g.halt, nil); !held {
+		g.notify("SAP dropped the debug session right after the attach. " +
+			"Releases below 7.51 do so unless their HTTP handler is enhanced for stateful ADT sessions")
 		return
 	}
 	ticker := time.NewTicker(min(keepAlive, g.system.DebugTimeout/4))
@@ -92,7 +94,7 @@ func (g *debuggee) serve() {
 	for held := true; held; {
 		select {
 		case step := <-g.steps:
-			held = g.take(step)
+			held = g.makeStep(step)
 		case <-ticker.C:
 			_, err := g.session.Stack(g.wanted)
 			g.noticeLoss(err)
@@ -114,8 +116,8 @@ func (g *debuggee) noticeLoss(err error) bool {
 	return true
 }
 
-// settle finds out where the code stands, and reports whether it is still there.
-func (g *debuggee) settle(halt debugger.Halt, problem error) bool {
+// recordStop finds out where the code stands, and reports whether it is still there.
+func (g *debuggee) recordStop(halt debugger.Halt, problem error) bool {
 	if g.wanted.Err() != nil {
 		return true
 	}
@@ -151,12 +153,13 @@ func (g *debuggee) locate(ctx context.Context, stop *Stop) (err error) {
 	return nil
 }
 
-// take makes a step, and reports whether the code is still there. A failed step
+// makeStep makes a step, and reports whether the code is still there. A failed step
 // is never sent again: the stack shows what came of it.
-func (g *debuggee) take(step debugger.Step) bool {
+func (g *debuggee) makeStep(step debugger.Step) bool {
 	if set := g.Status().Breakpoints; step.Kind != debugger.Terminate && !slices.Equal(set, g.known) {
 		if _, err := g.session.SetBreakpoints(g.ctx, forSAP(set)); err != nil {
-			return !g.noticeLoss(err) && g.settle(debugger.Halt{}, fmt.Errorf("no step was made, because the changed breakpoints did not reach the code: %w", err))
+			err = fmt.Errorf("no step was made, because the changed breakpoints did not reach the code: %w", err)
+			return !g.noticeLoss(err) && g.recordStop(debugger.Halt{}, err)
 		}
 		g.known = set
 	}
@@ -164,24 +167,22 @@ func (g *debuggee) take(step debugger.Step) bool {
 		g.run.terminating.Store(step.Kind == debugger.Terminate)
 	}
 	step.WithStack = true
-	halt, ended, err := g.move(step)
+	halt, ended, err := g.sendStep(step)
 	if ended || g.noticeLoss(err) {
 		return false
 	}
 	if err != nil {
 		err = fmt.Errorf("the step failed and was not repeated: %w", err)
 	}
-	if !g.settle(halt, err) {
-		return false
-	}
-	if g.run != nil {
+	held := g.recordStop(halt, err)
+	if held && g.run != nil {
 		g.run.terminating.Store(false)
 	}
-	return true
+	return held
 }
 
-// move is a step that does not outlast the run.
-func (g *debuggee) move(step debugger.Step) (halt debugger.Halt, ended bool, err error) {
+// sendStep makes a step that does not outlast the run.
+func (g *debuggee) sendStep(step debugger.Step) (halt debugger.Halt, ended bool, err error) {
 	ctx, cancel := context.WithCancel(g.ctx)
 	defer cancel()
 	if g.run != nil && g.run.over.Err() == nil {

@@ -145,15 +145,13 @@ func (d *Debugger) notifyLocked(format string, args ...any) {
 	}
 }
 
-// endsWithin waits for done, but no longer than limit and ctx allow.
-func endsWithin(ctx context.Context, done <-chan struct{}, limit time.Duration) bool {
+// waitFor returns when done is closed, limit has passed or ctx has ended.
+func waitFor(ctx context.Context, done <-chan struct{}, limit time.Duration) {
 	select {
 	case <-done:
-		return true
 	case <-time.After(limit):
 	case <-ctx.Done():
 	}
-	return false
 }
 
-func pause(ctx context.Context, length time.Duration) { endsWithin(ctx, nil, length) }
+func pause(ctx context.Context, length time.Duration) { waitFor(ctx, nil, length) }

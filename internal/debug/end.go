@@ -54,7 +54,7 @@ func (d *Debugger) expire() {
 		}
 		d.renewLocked() // for another try, should this one fail
 		released := ""
-		if d.phase.HoldsCode() {
+		if d.phase.holdsCode() {
 			released = "the stopped code was let go, and "
 		}
 		d.notifyLocked("debug_timeout (%s) has passed: %slistener and breakpoints were removed", d.system.DebugTimeout, released)
@@ -80,11 +80,11 @@ func (d *Debugger) Close(ctx context.Context) error {
 	err := d.End(ctx)
 	run := d.Status().Run
 	if run != nil {
-		endsWithin(ctx, run.done, finishLimit)
+		waitFor(ctx, run.done, finishLimit)
 	}
 	d.kill(icf.ErrClosed)
 	if run != nil {
-		endsWithin(ctx, run.done, endLimit)
+		waitFor(ctx, run.done, endLimit)
 	}
 	d.background.Wait()
 	d.update(func() { d.posted, d.registered = false, false }) // frees the claim

@@ -46,7 +46,8 @@ func (w *watch) listen() (*debuggee, error) {
 			return caught, nil
 		}
 
-		if failures++; err == nil || time.Since(began) > steadyPoll {
+		failures++
+		if err == nil || time.Since(began) > steadyPoll {
 			failures = 0
 		}
 		switch {
@@ -59,7 +60,8 @@ func (w *watch) listen() (*debuggee, error) {
 			return nil, errors.Join(err, w.removeListener(w.ctx, w.sap))
 		}
 		// After an early end someone may have deleted the listener, and the breakpoints with it.
-		if prepared = err == nil && time.Since(began) >= wait; !prepared {
+		prepared = err == nil && time.Since(began) >= wait
+		if !prepared {
 			w.advance(Registering)
 			pause(w.wanted, retryPause)
 		}
@@ -70,7 +72,8 @@ func (w *watch) listen() (*debuggee, error) {
 func (w *watch) beginPoll() (wait time.Duration, wanted bool) {
 	w.update(func() {
 		wait = min(time.Until(w.until), longestPoll)
-		if wanted = wait > 0 && w.phase != Ending; wanted {
+		wanted = wait > 0 && w.phase != Ending
+		if wanted {
 			w.pollEnds = time.Now().Add(wait)
 			w.enterLocked(Registering)
 		} else {
@@ -120,14 +123,16 @@ func (w *watch) poll(wait time.Duration) ([]debugger.Debuggee, error) {
 		})
 	})
 
-	if w.awaitRegistration(polling); polling.Err() == nil && w.advance(Listening) {
-		w.update(func() { w.hasListened = true })
+	w.awaitRegistration(polling)
+	if polling.Err() == nil {
+		listens := w.advance(Listening)
+		w.update(func() { w.hasListened = w.hasListened || listens })
 	}
 	select {
 	case <-returned:
 	case <-w.wanted.Done():
-		if w.removeListener(w.ctx, w.sap) == nil { // else it stays noted as registered
-			endsWithin(w.ctx, returned, pollEndLimit)
+		if err := w.removeListener(w.ctx, w.sap); err == nil { // else it stays noted as registered
+			waitFor(w.ctx, returned, pollEndLimit)
 		}
 		end()
 		<-returned
@@ -147,7 +152,8 @@ func (w *watch) awaitRegistration(polling context.Context) {
 	ctx, cancel := context.WithTimeout(polling, verifyLimit)
 	defer cancel()
 	for delay := 10 * time.Millisecond; ; delay = min(2*delay, retryPause) {
-		if pause(ctx, delay); ctx.Err() != nil {
+		pause(ctx, delay)
+		if ctx.Err() != nil {
 			return
 		}
 		if exists, _ := w.sap.HasListener(ctx); exists { // a failure is no confirmation

@@ -35,7 +35,7 @@ func (g *debuggee) releaseUntilDone() {
 			g.continuing = false
 			g.stuck = fmt.Errorf("the code is still stopped in SAP, and is let go as soon as SAP takes the request: %w", err)
 		})
-		endsWithin(ctx, g.retryRelease, wait)
+		waitFor(ctx, g.retryRelease, wait)
 	}
 }
 
@@ -60,7 +60,7 @@ func (g *debuggee) continueToEnd() error {
 	g.update(func() { g.continuing = true })
 	failures := 0
 	for range maxContinues {
-		halt, ended, err := g.move(debugger.Step{Kind: debugger.StepContinue})
+		halt, ended, err := g.sendStep(debugger.Step{Kind: debugger.StepContinue})
 		if ended || debugger.IsDebuggeeGone(err) || g.ctx.Err() != nil && adt.MayStillHappen(err) {
 			return nil
 		}

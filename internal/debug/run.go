@@ -42,7 +42,8 @@ type TimeoutError struct {
 }
 
 func (e *TimeoutError) Error() string {
-	return fmt.Sprintf("the run of %s timed out after %s and was not repeated. It may still be running in SAP, where SM50 shows it, and may have changed data. "+
+	return fmt.Sprintf("the run of %s timed out after %s and was not repeated. "+
+		"It may still be running in SAP, where SM50 shows it, and may have changed data. "+
 		"timeout_seconds allows a run more time", e.What, e.Limit)
 }
 
@@ -112,7 +113,7 @@ func (d *Debugger) admitRunLocked(run Run) error {
 	if most := max(d.system.DebugTimeout, d.system.Timeout); run.Timeout > most {
 		return fmt.Errorf("a run can have at most %.0f seconds, which is the setting debug_timeout of %s", most.Seconds(), d.system.Name)
 	}
-	if d.phase.HoldsCode() {
+	if d.phase.holdsCode() {
 		return d.refuseLocked("nothing can run while the debugger holds code")
 	}
 	return nil
@@ -127,7 +128,8 @@ func (d *Debugger) launch(caller context.Context, x *Execution) error {
 			return err
 		}
 	}
-	if d.Await(ctx, catchesOrIsOff); ctx.Err() != nil {
+	d.Await(ctx, catchesOrIsOff)
+	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return d.try(func() error {

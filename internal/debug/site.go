@@ -84,15 +84,16 @@ func (s Spot) find(source string) (line int, err error) {
 		if err != nil {
 			return 0, err
 		}
-		if from, to = method.FromLine, method.ToLine; s.Line != 0 && (s.Line < from || s.Line > to) {
+		from, to = method.FromLine, method.ToLine
+		if s.Line != 0 && (s.Line < from || s.Line > to) {
 			return 0, fmt.Errorf("line %d is outside the method, which has lines %d-%d of the source", s.Line, from, to)
 		}
-		statements = slices.DeleteFunc(statements, func(statement abap.Statement) bool { return statement.End <= method.From || statement.End > method.To })
+		statements = slices.DeleteFunc(statements, func(st abap.Statement) bool { return st.End <= method.From || st.End > method.To })
 	}
 	from = max(from, s.Line)
 
 	statements = slices.DeleteFunc(statements, func(statement abap.Statement) bool { return statement.EndLine < from })
-	at := slices.IndexFunc(statements, func(statement abap.Statement) bool { return s.Statement == "" || statement.StartsWith(s.Statement) })
+	at := slices.IndexFunc(statements, func(st abap.Statement) bool { return s.Statement == "" || st.StartsWith(s.Statement) })
 	if at < 0 { // a keyword goes before a variable of its name
 		at = slices.IndexFunc(statements, func(statement abap.Statement) bool { return statement.StartsWithText(s.Statement) })
 	}

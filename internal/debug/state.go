@@ -39,11 +39,11 @@ func (p Phase) String() string { return phases[p].name }
 // Listens reports whether a listener is up, or about to be.
 func (p Phase) Listens() bool { return p == Registering || p == Listening }
 
-// HoldsCode reports whether a debuggee is caught.
-func (p Phase) HoldsCode() bool { return p == Attaching || p == Stopped || p == Stepping }
+// holdsCode reports whether a debuggee is caught.
+func (p Phase) holdsCode() bool { return p == Attaching || p == Stopped || p == Stepping }
 
 // suspendsTimeout reports whether a run has until debug_timeout.
-func (p Phase) suspendsTimeout() bool { return p.Listens() || p.HoldsCode() }
+func (p Phase) suspendsTimeout() bool { return p.Listens() || p.holdsCode() }
 
 func (d *Debugger) enterLocked(next Phase) {
 	if next != d.phase && !slices.Contains(phases[d.phase].next, next) {
@@ -55,7 +55,8 @@ func (d *Debugger) enterLocked(next Phase) {
 // advance enters a phase unless debugging is to end, and reports whether it did.
 func (d *Debugger) advance(next Phase) (entered bool) {
 	d.update(func() {
-		if entered = d.phase != Ending; entered {
+		entered = d.phase != Ending
+		if entered {
 			d.enterLocked(next)
 		}
 	})

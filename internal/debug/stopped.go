@@ -29,7 +29,8 @@ func (d *Debugger) inspect(ctx context.Context, work func(*debuggee, *Stop) erro
 		if err != nil {
 			return err
 		}
-		if err = work(g, stop); g.noticeLoss(err) {
+		err = work(g, stop)
+		if lost := g.noticeLoss(err); lost {
 			return &StateError{Problem: notStopped, Status: d.Status()}
 		}
 		return err
@@ -62,7 +63,7 @@ func (d *Debugger) Where(ctx context.Context) (where *Stop, err error) {
 	return where, err
 }
 
-// Step sets stopped code in motion. Only [adt.StepToLine] takes a line, of the source that the code stands in.
+// Step sets stopped code in motion. Only [debugger.StepToLine] takes a line, of the source that the code stands in.
 func (d *Debugger) Step(ctx context.Context, kind debugger.StepKind, line int) error {
 	return d.inspect(ctx, func(g *debuggee, stop *Stop) error {
 		step := debugger.Step{Kind: kind}
@@ -105,7 +106,7 @@ func (d *Debugger) Detach() error {
 		if err := d.admitLocked(); err != nil {
 			return err
 		}
-		if !d.phase.HoldsCode() && d.phase != Ending {
+		if !d.phase.holdsCode() && d.phase != Ending {
 			return d.refuseLocked(notStopped)
 		}
 		d.dismissLocked()

@@ -144,7 +144,7 @@ func (s *surveyor) withdraw(ctx context.Context) error {
 		}
 	})
 	if s.own != nil {
-		endsWithin(ctx, s.own.done, releaseLimit) // code that runs on keeps it longer
+		waitFor(ctx, s.own.done, releaseLimit) // code that runs on keeps it longer
 	}
 	return s.command(ctx, func() error {
 		set := slices.Clone(s.Status().Breakpoints)

@@ -46,7 +46,7 @@ func (d *Debugger) Variables(ctx context.Context, q Query) (found Variables, err
 	return found, err
 }
 
-// reader answers a Query from an [adt.DebugSession].
+// reader answers a Query from an [debugger.Session].
 type reader struct {
 	session interface {
 		Variables(ctx context.Context, ids []string) ([]debugger.Variable, error)
@@ -113,7 +113,8 @@ func (r reader) lookUp(ctx context.Context, ids []string) (map[string]debugger.V
 	}
 	var respelt []debugger.Variable
 	for _, answer := range answers {
-		if unanswered[answer.ID]--; unanswered[answer.ID] >= 0 {
+		unanswered[answer.ID]--
+		if unanswered[answer.ID] >= 0 {
 			known[answer.ID] = answer
 		} else {
 			respelt = append(respelt, answer)
@@ -219,7 +220,8 @@ func (r reader) addChildren(ctx context.Context, values []Value) error {
 func (r reader) adopt(parent *Value, child debugger.Variable) {
 	switch {
 	case parent.Kind == debugger.Scope:
-		if parent.Rows++; parent.Rows <= r.Offset || len(parent.Parts) == r.Limit {
+		parent.Rows++
+		if parent.Rows <= r.Offset || len(parent.Parts) == r.Limit {
 			return
 		}
 	case parent.Kind == debugger.ObjectReference && child.Constant:

@@ -62,7 +62,8 @@ func (d *Debugger) prolong(window time.Duration) (w *watch, err error) {
 	d.update(func() {
 		switch until := time.Now().Add(window); {
 		case d.phase.Listens():
-			if w = d.watch; until.After(w.until) {
+			w = d.watch
+			if until.After(w.until) {
 				w.until = until
 			}
 			d.renewLocked()
@@ -74,7 +75,7 @@ func (d *Debugger) prolong(window time.Duration) (w *watch, err error) {
 }
 
 func (d *Debugger) startWatch(ctx context.Context, window time.Duration) (*watch, error) {
-	sap, err := d.engage()
+	sap, err := d.claimSystem()
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +143,7 @@ func (d *Debugger) dismissLocked() *watch {
 func (d *Debugger) StopListening(ctx context.Context) (wasListening bool, err error) {
 	var w *watch
 	err = d.try(func() error {
-		if d.phase.HoldsCode() {
+		if d.phase.holdsCode() {
 			return d.refuseLocked("the listener is gone since it caught code")
 		}
 		if d.phase.Listens() {

@@ -47,7 +47,8 @@ func (d *Diagnostics) Dump(ctx context.Context, id string) (Dump, error) {
 	var key dumps.Key
 	if !shortDumpID.MatchString(short) {
 		var isKey bool
-		if key, isKey = dumps.ParseKey(strings.TrimSpace(id)); !isKey {
+		key, isKey = dumps.ParseKey(strings.TrimSpace(id))
+		if !isKey {
 			return Dump{}, fmt.Errorf("%.80q is not the id of a dump; ListDumps shows ids such as 20300131143000-3fa29c", id)
 		}
 		short = key.Short()
@@ -56,7 +57,8 @@ func (d *Diagnostics) Dump(ctx context.Context, id string) (Dump, error) {
 	if err != nil {
 		return Dump{}, err
 	}
-	missing := fmt.Errorf("%s lists no dump %s. ADT may reach back only %d days, ST22 further; ListDumps shows the ids", d.system.Name, short, DumpFeedDays)
+	missing := fmt.Errorf("%s lists no dump %s. ADT may reach back only %d days, ST22 further; ListDumps shows the ids",
+		d.system.Name, short, DumpFeedDays)
 	if !listed && key == "" {
 		return Dump{}, missing
 	}
@@ -105,7 +107,8 @@ func (d *Diagnostics) readDump(ctx context.Context, entry dumps.Entry) (Dump, er
 		dump.Story = dump.Chapters.Story()
 		dump.ShortText = cmp.Or(dump.Chapters.Named(dumps.ShortTextChapter).Prose(), entry.ShortText)
 	}
-	if dump.Refusal = policy.ReadData(d.system.Rules()); dump.Refusal != nil {
+	dump.Refusal = policy.ReadData(d.system.Rules())
+	if dump.Refusal != nil {
 		dump.withholdData()
 	}
 	dump.place(summary.Stack)
@@ -146,7 +149,8 @@ func (d *Dump) place(linked []dumps.Frame) {
 		links[frame.Number] = frame.At
 	}
 	for i, frame := range d.Stack {
-		if d.Stack[i].At = links[frame.Number]; !d.Stack[i].At.Known() {
+		d.Stack[i].At = links[frame.Number]
+		if !d.Stack[i].At.Known() {
 			d.Stack[i].At = placeFrame(frame)
 		}
 	}
@@ -200,7 +204,9 @@ func (d *Diagnostics) draftedAmong(ctx context.Context, places []object.Location
 	drafts, _ := d.sap.Drafts(ctx)
 	var drafted []object.Object
 	for _, at := range places {
-		isDrafted := slices.ContainsFunc(drafts, func(draft adt.Draft) bool { return draft.Type.Label() == at.Type.Label() && draft.Name == at.Name })
+		isDrafted := slices.ContainsFunc(drafts, func(draft adt.Draft) bool {
+			return draft.Type.Label() == at.Type.Label() && draft.Name == at.Name
+		})
 		if at.Known() && isDrafted && !slices.Contains(drafted, at.Object) {
 			drafted = append(drafted, at.Object)
 		}

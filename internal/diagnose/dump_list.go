@@ -80,7 +80,8 @@ func (d *Diagnostics) Dumps(ctx context.Context, filter DumpFilter, limit int) (
 			if !filter.admits(dump) {
 				continue
 			}
-			if list.More = len(list.Dumps) == limit; list.More {
+			list.More = len(list.Dumps) == limit
+			if list.More {
 				return list, nil
 			}
 			dump.ShortText = d.shownText(dump.ShortText)
@@ -140,7 +141,8 @@ func ParseSince(since string, now time.Time) (time.Time, error) {
 			return at, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("since is %.40q; use an age such as 30m, 2h or 3d, a date such as 2030-01-31, or a time in UTC such as 14:30 or 2030-01-31 14:30", since)
+	return time.Time{}, fmt.Errorf("since is %.40q; "+
+		"use an age such as 30m, 2h or 3d, a date such as 2030-01-31, or a time in UTC such as 14:30 or 2030-01-31 14:30", since)
 }
 
 func parseAge(text string) (time.Duration, bool) {
@@ -156,7 +158,6 @@ func parseAge(text string) (time.Duration, bool) {
 // dumpsAround covers a timestamp of any time zone.
 func dumpsAround(stamp string) dumps.Query {
 	at, _ := time.Parse(dumps.TimestampLayout, stamp) // an impossible time finds nothing
-	return dumps.Query{
-		From: at.Add(-widestZoneOffset).Format(dumps.TimestampLayout), To: at.Add(widestZoneOffset).Format(dumps.TimestampLayout), Top: MostDumps,
-	}
+	from, to := at.Add(-widestZoneOffset), at.Add(widestZoneOffset)
+	return dumps.Query{From: from.Format(dumps.TimestampLayout), To: to.Format(dumps.TimestampLayout), Top: MostDumps}
 }

@@ -48,11 +48,14 @@ func (d *Diagnostics) matchDump(ctx context.Context, failure dumps.ErrorPage, st
 	fitting := candidates
 	if len(candidates) == 0 {
 		candidates = dumpsWhere(unclaimed, func(e dumps.Entry) bool {
-			return strings.EqualFold(e.User, d.system.Username) && cmp.Or(e.Key.Client(), d.system.Client) == d.system.Client && !e.Time.Before(earliest)
+			isOwn := strings.EqualFold(e.User, d.system.Username) && cmp.Or(e.Key.Client(), d.system.Client) == d.system.Client
+			return isOwn && !e.Time.Before(earliest)
 		})
 	}
 	if len(fitting) != 1 {
-		fitting = dumpsWhere(candidates, func(e dumps.Entry) bool { return e.ShortText != "" && strings.Contains(failure.Text, e.ShortText) })
+		fitting = dumpsWhere(candidates, func(e dumps.Entry) bool {
+			return e.ShortText != "" && strings.Contains(failure.Text, e.ShortText)
+		})
 	}
 	if len(fitting) != 1 {
 		return RunDump{Candidates: candidates}, nil

@@ -58,7 +58,8 @@ func (d *Diagnostics) trace(ctx context.Context, id traces.ID) (traces.Trace, er
 		return trace, err
 	}
 	if _, isRequest, _ := d.ownTraceRequest(ctx, id); isRequest { // only a hint: the trace is missing either way
-		return trace, fmt.Errorf("%s is a trace request, not a trace; ListTraces shows the traces, and DeleteTraceRequest withdraws a request", id)
+		return trace, fmt.Errorf("%s is a trace request, not a trace; "+
+			"ListTraces shows the traces, and DeleteTraceRequest withdraws a request", id)
 	}
 	return trace, fmt.Errorf("%s has no trace %s; it may have expired or been deleted. ListTraces shows the ids", d.system.Name, id)
 }
@@ -93,7 +94,8 @@ func explainUnreadable(trace traces.Trace, err error) error {
 	case !trace.Finished():
 		return fmt.Errorf("trace %s cannot be read, and SAP gives its state as %q: %w", trace.ID, trace.StateText, err)
 	case !trace.Aggregated:
-		return fmt.Errorf("%w. Trace %s is not aggregated, which some releases need for this view; StartTrace makes one that is", err, trace.ID)
+		return fmt.Errorf("%w. Trace %s is not aggregated, which some releases need for this view; StartTrace makes one that is",
+			err, trace.ID)
 	default:
 		return fmt.Errorf("trace %s cannot be read: %w", trace.ID, err)
 	}

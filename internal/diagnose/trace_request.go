@@ -104,7 +104,8 @@ func (d *Diagnostics) DeleteTraceRequest(ctx context.Context, id traces.ID) (tra
 	}
 	request, found, err := d.ownTraceRequest(ctx, id)
 	if err != nil || !found {
-		return request, cmp.Or(err, fmt.Errorf("user %s has no trace request %s on %s; ListTraces shows those that wait", d.traceUser(), id, d.system.Name))
+		return request, cmp.Or(err, fmt.Errorf("user %s has no trace request %s on %s; ListTraces shows those that wait",
+			d.traceUser(), id, d.system.Name))
 	}
 	ctx = context.WithoutCancel(ctx)
 	deleteErr := tracer.DeleteRequest(ctx, id)

@@ -16,10 +16,10 @@ const longestTraceWait = 15 * time.Second
 
 // RunTrace measures exactly one run. It must be closed.
 type RunTrace struct {
-	w       *Diagnostics
-	tracer  *traces.Tracer
-	request traces.Request
-	closed  atomic.Bool
+	diagnostics *Diagnostics
+	tracer      *traces.Tracer
+	request     traces.Request
+	closed      atomic.Bool
 }
 
 // TraceRun asks SAP to measure the run of target that follows.
@@ -33,13 +33,14 @@ func (d *Diagnostics) TraceRun(ctx context.Context, target traces.Target) (*RunT
 		return nil, err
 	}
 	if rival, found := d.waitingFor(list, target); found {
-		return nil, fmt.Errorf("trace request %s waits for this run already, and SAP would serve only one; run without trace, then see ListTraces", rival.ID)
+		return nil, fmt.Errorf("trace request %s waits for this run already, and SAP would serve only one; "+
+			"run without trace, then see ListTraces", rival.ID)
 	}
 	request, err := d.requestTrace(ctx, tracer, traces.Request{Target: target, Maximal: 1, Expires: list.Now.Add(traceRequestLife)})
 	if err != nil {
 		return nil, err
 	}
-	return &RunTrace{w: d, tracer: tracer, request: request}, nil
+	return &RunTrace{diagnostics: d, tracer: tracer, request: request}, nil
 }
 
 // Title is what ListTraces shows the run's trace as.
@@ -47,19 +48,20 @@ func (t *RunTrace) Title() string { return t.request.Description }
 
 // Profile waits for the trace of the run, which alone bears the title of its request.
 func (t *RunTrace) Profile(ctx context.Context) (Profile, error) {
-	patience := min(longestTraceWait, t.w.system.Timeout)
+	patience := min(longestTraceWait, t.diagnostics.system.Timeout)
 	deadline := time.Now().Add(patience)
 	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
-		recorded, err := t.w.sap.Traces.List(ctx, t.request.User)
+		recorded, err := t.diagnostics.sap.Traces.List(ctx, t.request.User)
 		if err != nil {
 			return Profile{}, fmt.Errorf("%w. ListTraces shows the trace as %q", err, t.request.Description)
 		}
 		at := slices.IndexFunc(recorded, func(trace traces.Trace) bool { return trace.Title == t.request.Description })
 		if at >= 0 && (recorded[at].Finished() || recorded[at].Failed()) {
-			return t.w.profile(ctx, recorded[at], ProfileViews{Time: true, Database: true})
+			return t.diagnostics.profile(ctx, recorded[at], ProfileViews{Time: true, Database: true})
 		}
 		if time.Now().After(deadline) {
-			return Profile{}, fmt.Errorf("SAP has not written the trace of this run within %v. If it still does, ListTraces shows it as %q", patience, t.request.Description)
+			return Profile{}, fmt.Errorf("SAP has not written the trace of this run within %v. "+
+				"If it still does, ListTraces shows it as %q", patience, t.request.Description)
 		}
 		select {
 		case <-time.After(min(pause, time.Until(deadline))):

@@ -45,12 +45,16 @@ func (d *Diagnostics) traceTarget(ctx context.Context, kind, name string) (trace
 		return traces.URLTarget(name), nil
 	}
 	label, _ := object.ParseLabel(kind)
-	kinds := slices.DeleteFunc(slices.Clone(traceKinds), func(k traceKind) bool { return kind != "" && kind != k.word && label != k.typ.Label() })
+	kinds := slices.DeleteFunc(slices.Clone(traceKinds), func(k traceKind) bool {
+		return kind != "" && kind != k.word && label != k.typ.Label()
+	})
 	if len(kinds) == 0 {
 		return traces.Target{}, fmt.Errorf("unknown kind %.40q; use report, class, transaction, rfc or url", kind)
 	}
-	if name = strings.ToUpper(name); !tracedName.MatchString(name) {
-		return traces.Target{}, fmt.Errorf("%.80q is not the name of one object; a trace that is not limited to one would measure ADT itself", name)
+	name = strings.ToUpper(name)
+	if !tracedName.MatchString(name) {
+		return traces.Target{}, fmt.Errorf("%.80q is not the name of one object; "+
+			"a trace that is not limited to one would measure ADT itself", name)
 	}
 	if kind == "transaction" { // taken on trust: ADT has no resource that would confirm one
 		return traces.TransactionTarget(name), nil
@@ -69,7 +73,8 @@ func (d *Diagnostics) traceTarget(ctx context.Context, kind, name string) (trace
 	}
 	switch len(found) {
 	case 0:
-		return target, fmt.Errorf("%s has nothing named %s that can be traced as %s; SearchObject finds objects by a name with *", d.system.Name, name, strings.Join(sought, ", "))
+		return target, fmt.Errorf("%s has nothing named %s that can be traced as %s; SearchObject finds objects by a name with *",
+			d.system.Name, name, strings.Join(sought, ", "))
 	case 1:
 		return target, nil
 	default:

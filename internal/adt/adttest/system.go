@@ -25,10 +25,12 @@ type Reply struct {
 	Body            string
 }
 
+// XML is a successful reply with that body.
 func XML(body string) Reply {
 	return Reply{MediaType: "application/xml", Body: body}
 }
 
+// Recording is a reply that a real system sent.
 func Recording(t *testing.T, name string) Reply {
 	t.Helper()
 	return XML(string(recordings.Read(t, name)))
@@ -47,6 +49,7 @@ type System struct {
 	seen    []Request
 }
 
+// NewSystem starts a server that ends with the test.
 func NewSystem(t *testing.T, replies ...Reply) *System {
 	t.Helper()
 	system := &System{replies: replies}
@@ -77,7 +80,9 @@ func (s *System) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	path, query, _ := strings.Cut(r.RequestURI, "?")
-	parameters := slices.DeleteFunc(strings.Split(query, "&"), func(p string) bool { return strings.HasPrefix(p, "sap-") || p == "saml2=disabled" })
+	parameters := slices.DeleteFunc(strings.Split(query, "&"), func(p string) bool {
+		return strings.HasPrefix(p, "sap-") || p == "saml2=disabled"
+	})
 	line := strings.TrimSuffix(r.Method+" "+path+"?"+strings.Join(parameters, "&"), "?")
 
 	s.mu.Lock()
@@ -90,6 +95,7 @@ func (s *System) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, reply.Body)
 }
 
+// Requests lists what the server has answered so far.
 func (s *System) Requests() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -105,6 +111,7 @@ func WantRead[T any](t *testing.T, got T, err error, want T) {
 	WantValue(t, got, want)
 }
 
+// WantValue fails unless the values are deeply equal.
 func WantValue[T any](t *testing.T, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
@@ -112,8 +119,10 @@ func WantValue[T any](t *testing.T, got, want T) {
 	}
 }
 
+// Class is the class of that name.
 func Class(name string) object.Object { return object.Object{Type: object.Class, Name: name} }
 
+// OnlyError drops the value of a call.
 func OnlyError[T any](_ T, err error) error { return err }
 
 // Time reads a time in UTC, such as "2026-03-27 08:15:00".

@@ -56,7 +56,8 @@ func sendBatch(ctx context.Context, via icf.Sender, requests ...icf.Request) ([]
 	}
 	fmt.Fprintf(&body, "--%s--\r\n", boundary)
 	reply, err := via.Do(ctx, icf.Request{
-		Method: http.MethodPost, Path: batchPath, Accept: multipartMixed, ContentType: multipartMixed + "; boundary=" + boundary, Body: body.Bytes(),
+		Method: http.MethodPost, Path: batchPath, Accept: multipartMixed,
+		ContentType: multipartMixed + "; boundary=" + boundary, Body: body.Bytes(),
 	})
 	if err != nil {
 		return nil, err

@@ -82,7 +82,9 @@ func (c *Client) syncBreakpoints(ctx context.Context, via icf.Sender, scope stri
 	body := wire.Node("dbg:breakpoints", rows...).With("xmlns:dbg", debuggerNamespace).With("xmlns:adtcore", wire.CoreNamespace).
 		With("scope", scope).With("debuggingMode", "user").With("requestUser", c.user).With("terminalId", c.id).With("ideId", c.id).
 		With("systemDebugging", "false").With("deactivated", "false")
-	request := icf.Request{Method: http.MethodPost, Path: breakpointsPath, Accept: "application/xml", ContentType: "application/xml", Body: body.Document()}
+	request := icf.Request{
+		Method: http.MethodPost, Path: breakpointsPath, Accept: "application/xml", ContentType: "application/xml", Body: body.Document(),
+	}
 	return wire.Exchange(ctx, via, request, func(reply []byte) ([]Placement, error) { return parsePlacements(reply, clientIDs) })
 }
 
@@ -133,6 +135,8 @@ func (c *Client) DeleteBreakpoint(ctx context.Context, id string) error {
 }
 
 func (c *Client) deleteBreakpoint(ctx context.Context, via icf.Sender, scope, id string) error {
-	_, err := via.Do(ctx, icf.Request{Method: http.MethodDelete, Path: breakpointsPath + "/" + url.PathEscape(id), Query: c.asIDE("scope", scope)})
+	_, err := via.Do(ctx, icf.Request{
+		Method: http.MethodDelete, Path: breakpointsPath + "/" + url.PathEscape(id), Query: c.asIDE("scope", scope),
+	})
 	return err
 }

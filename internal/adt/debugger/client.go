@@ -52,7 +52,7 @@ func (c *Client) asIDE(pairs ...string) url.Values {
 	return c.asUser(append(pairs, "terminalId", c.id, "ideId", c.id)...)
 }
 
-// ActiveSource is [Client.ActiveSource] outside max_parallel.
+// ActiveSource is [adt.Client.ActiveSource] outside max_parallel.
 func (c *Client) ActiveSource(ctx context.Context, part object.Part) (active adt.Source, hasDraft bool, err error) {
 	return adt.ReadActiveSource(ctx, c.conn, part)
 }
@@ -68,12 +68,12 @@ func exceptionProperty(err error, key string) string {
 
 func subType(err error) string { return exceptionProperty(err, subTypeProperty) }
 
-// HasDebuggeeEnded reports whether a request failed because the code has run to its end.
-func HasDebuggeeEnded(err error) bool {
+// hasDebuggeeEnded reports whether a request failed because the code has run to its end.
+func hasDebuggeeEnded(err error) bool {
 	return subType(err) == "debuggeeEnded" || exceptionProperty(err, "previous1ExceptionClassName") == "CX_TPDAPI_DEBUGGEE_ENDED"
 }
 
 // IsDebuggeeGone reports whether a debug session no longer holds any code.
 func IsDebuggeeGone(err error) bool {
-	return HasDebuggeeEnded(err) || subType(err) == "noSessionAttached" || adt.IsContextGone(err)
+	return hasDebuggeeEnded(err) || subType(err) == "noSessionAttached" || adt.IsContextGone(err)
 }

@@ -57,7 +57,9 @@ func (c *Client) askListeners(ctx context.Context, request icf.Request) ([]byte,
 		}
 	}
 	if strings.HasPrefix(subType(err), "conflict") || wire.HasStatus(err, http.StatusConflict) {
-		return nil, &ListenerConflictError{User: c.user, Owner: exceptionProperty(err, "ideUser"), Text: exceptionProperty(err, "conflictText")}
+		return nil, &ListenerConflictError{
+			User: c.user, Owner: exceptionProperty(err, "ideUser"), Text: exceptionProperty(err, "conflictText"),
+		}
 	}
 	return nil, err
 }

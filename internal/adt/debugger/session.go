@@ -151,7 +151,7 @@ func (s *Session) Step(ctx context.Context, step Step) (halt Halt, ended bool, e
 	default:
 		halt, err = wire.Exchange(ctx, wire.PatientSession{Session: s.session}, request, parseHalt)
 	}
-	if ended || HasDebuggeeEnded(err) {
+	if ended || hasDebuggeeEnded(err) {
 		return Halt{}, true, nil
 	}
 	return halt, false, err

@@ -52,7 +52,8 @@ type Variable struct {
 
 // PointsNowhere reports whether the variable is an initial reference.
 func (v Variable) PointsNowhere() bool {
-	return (v.Kind == ObjectReference || v.Kind == DataReference) && strings.HasSuffix(strings.ToUpper(strings.TrimSpace(v.Value)), ":INITIAL}")
+	return (v.Kind == ObjectReference || v.Kind == DataReference) &&
+		strings.HasSuffix(strings.ToUpper(strings.TrimSpace(v.Value)), ":INITIAL}")
 }
 
 type variableRow struct {
@@ -153,7 +154,9 @@ func (s *Session) Children(ctx context.Context, parents []string) ([]Child, erro
 	return all, nil
 }
 
-func askVariables[T any](ctx context.Context, s *Session, what string, fields []wire.Element, parse func([]byte) ([]T, error)) ([]T, error) {
+func askVariables[T any](
+	ctx context.Context, s *Session, what string, fields []wire.Element, parse func([]byte) ([]T, error),
+) ([]T, error) {
 	request := debuggerMethod("get" + what)
 	request.Accept = "application/vnd.sap.as+xml;charset=UTF-8;dataname=com.sap.adt.debugger." + what
 	request.ContentType, request.Body = request.Accept, wire.ASXDocument(fields...)

@@ -19,7 +19,9 @@ func elementTypeSlots(t *dictionary.Type) []slot {
 }
 
 func labelSlots(name string, l *dictionary.Label, limit int) []slot {
-	return []slot{textSlot(name+"FieldLabel", &l.Text), numberSlot(name+"FieldLength", &l.Length, 2), numberSlot(name+"FieldMaxLength", &limit, 2)}
+	return []slot{
+		textSlot(name+"FieldLabel", &l.Text), numberSlot(name+"FieldLength", &l.Length, 2), numberSlot(name+"FieldMaxLength", &limit, 2),
+	}
 }
 
 func dataElementSlots(e *dictionary.DataElement) []slot {

@@ -66,7 +66,8 @@ func writeDomain(document element, old, d dictionary.Domain) error {
 		return nil
 	}
 	if omittedOfDomain(document) != "" {
-		return errors.New("it has an append, and ADT is not known to keep its own fixed values apart from appended ones. Change them in SE11")
+		return errors.New("it has an append, and ADT is not known to keep its own fixed values apart from appended ones. " +
+			"Change them in SE11")
 	}
 	list := make([]element, len(d.Values))
 	for i := range d.Values {

@@ -14,7 +14,9 @@ import (
 const selfExplanatory = "selfexplainatory"
 
 func messageOf(m element) dictionary.Message {
-	return dictionary.Message{Number: m.attribute("msgno"), Text: m.attribute("msgtext"), NeedsLongText: m.attribute(selfExplanatory) != "true"}
+	return dictionary.Message{
+		Number: m.attribute("msgno"), Text: m.attribute("msgtext"), NeedsLongText: m.attribute(selfExplanatory) != "true",
+	}
 }
 
 func hasLongText(m element) bool { return m.attribute("documented") == "true" }

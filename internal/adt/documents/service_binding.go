@@ -41,7 +41,8 @@ func writeServiceBinding(document element, old, b dictionary.ServiceBinding) err
 	case slices.Equal(b.Services, old.Services):
 		return nil
 	case document.attribute("published") == "true":
-		return errors.New("it is published, and changing its services could leave an endpoint behind. Unpublish it first with PublishServiceBinding")
+		return errors.New("it is published, and changing its services could leave an endpoint behind. " +
+			"Unpublish it first with PublishServiceBinding")
 	}
 	document.replace("services", serviceElements(document, b.Services)...)
 	return nil

@@ -73,7 +73,9 @@ func (d Detail) Chapters(text string) (Chapters, error) {
 		}
 	}
 	if !indexed {
-		return nil, &wire.ReplyError{Path: d.Key.path() + "/formatted", Cause: errors.New("it has none of the chapters that the dump's index lists")}
+		return nil, &wire.ReplyError{
+			Path: d.Key.path() + "/formatted", Cause: errors.New("it has none of the chapters that the dump's index lists"),
+		}
 	}
 	return chapters, nil
 }
@@ -91,7 +93,8 @@ func (c Chapter) Prose() string { return paragraphs(c.Lines) }
 func paragraphs(lines []string) string {
 	var joined []string
 	for paragraph := range strings.SplitSeq(strings.Join(lines, "\n"), "\n\n") {
-		if paragraph = wire.OneLine(paragraph); paragraph != "" {
+		paragraph = wire.OneLine(paragraph)
+		if paragraph != "" {
 			joined = append(joined, paragraph)
 		}
 	}

@@ -87,7 +87,9 @@ func summarySource(section *html.Node) []SourceLine {
 			number, _ := strconv.Atoi(textOf(n))
 			numbers = append(numbers, number)
 		case hasClass(n, "sourceline") && len(source) < len(numbers):
-			source = append(source, SourceLine{Number: numbers[len(source)], Text: strings.TrimRight(textOf(n), " "), Failed: hasClass(n, "highlight")})
+			source = append(source, SourceLine{
+				Number: numbers[len(source)], Text: strings.TrimRight(textOf(n), " "), Failed: hasClass(n, "highlight"),
+			})
 		}
 	}
 	return source

@@ -117,7 +117,8 @@ func parseTestReport(body []byte) (TestReport, error) {
 		for _, class := range program.Classes {
 			report.add(TestOutcome{Program: program.Name, Class: class.Name}, class.Alerts)
 			for _, method := range class.Methods {
-				report.add(TestOutcome{Program: program.Name, Class: class.Name, Method: method.Name, Seconds: method.Seconds}, method.Alerts)
+				outcome := TestOutcome{Program: program.Name, Class: class.Name, Method: method.Name, Seconds: method.Seconds}
+				report.add(outcome, method.Alerts)
 			}
 		}
 	}

@@ -66,6 +66,7 @@ func (run TestRun) configuration() []byte {
 
 func (s TestScope) objectSets() wire.Element { return wire.Node("adtcore:objectSets", ObjectSet(s)) }
 
+// ObjectSet names the objects of a run, for ABAP Unit and ATC alike.
 func ObjectSet(scopes ...TestScope) wire.Element {
 	references := wire.Node("adtcore:objectReferences")
 	for _, s := range scopes {

@@ -190,12 +190,15 @@ func (t *Tracer) storeParameters(ctx context.Context, description string) (id st
 	} {
 		parameters.Children = append(parameters.Children, wire.Node("trc:"+setting[0]).With("value", setting[1]))
 	}
-	request := icf.Request{Method: http.MethodPost, Path: tracesPath + "/parameters", ContentType: "application/xml", Body: parameters.Document()}
+	request := icf.Request{
+		Method: http.MethodPost, Path: tracesPath + "/parameters", ContentType: "application/xml", Body: parameters.Document(),
+	}
 	reply, err := t.conn.Do(ctx, request)
 	if err != nil {
 		return "", err
 	}
-	if id = reply.Header.Get("Location"); id == "" {
+	id = reply.Header.Get("Location")
+	if id == "" {
 		return "", &wire.ReplyError{Path: request.Path, Cause: errors.New("it does not say where the parameters are kept")}
 	}
 	return id, nil

@@ -27,7 +27,8 @@ type SQLFilter struct {
 
 // SQLStates reads the state of ST05 on every application server. 7.50 lacks the resource.
 func (r *Reader) SQLStates(ctx context.Context) ([]SQLState, error) {
-	return wire.Exchange(ctx, r.conn, wire.Get(object.Root+"st05/trace/state", wire.Preferring(wire.Vendor("perf.trace.state.v1+xml")), nil), parseSQLStates)
+	request := wire.Get(object.Root+"st05/trace/state", wire.Preferring(wire.Vendor("perf.trace.state.v1+xml")), nil)
+	return wire.Exchange(ctx, r.conn, request, parseSQLStates)
 }
 
 func parseSQLStates(body []byte) ([]SQLState, error) {

@@ -103,7 +103,9 @@ func parseDatabaseAccesses(body []byte) ([]DatabaseAccess, error) {
 	}](body)
 	accesses := make([]DatabaseAccess, len(list.Accesses))
 	for i, a := range list.Accesses {
-		accesses[i] = DatabaseAccess{Table: a.Table, Kind: a.Kind, Caller: a.From.caller(), Count: a.Count, Buffered: a.Buffered, Time: a.Time.Total}
+		accesses[i] = DatabaseAccess{
+			Table: a.Table, Kind: a.Kind, Caller: a.From.caller(), Count: a.Count, Buffered: a.Buffered, Time: a.Time.Total,
+		}
 	}
 	return accesses, err
 }

@@ -33,6 +33,7 @@ func (e *ReplyError) Error() string {
 
 func (e *ReplyError) Unwrap() error { return e.Cause }
 
+// HasStatus reports whether SAP refused a request with that HTTP status.
 func HasStatus(err error, status int) bool {
 	refusal, ok := errors.AsType[*icf.SAPError](err)
 	return ok && refusal.Status == status
@@ -52,6 +53,7 @@ func Exchange[T any](ctx context.Context, via icf.Sender, request icf.Request, p
 	return parsed, nil
 }
 
+// Get is a request that reads.
 func Get(path, accept string, query url.Values) icf.Request {
 	return icf.Request{Method: http.MethodGet, Path: path, Accept: accept, Query: query}
 }
@@ -63,6 +65,7 @@ func Vendor(name string) string { return "application/vnd.sap.adt." + name }
 // different versions of a type.
 func Preferring(mediaType string) string { return mediaType + ", */*;q=0.1" }
 
+// ParseXML decodes a reply within the limits of package icf.
 func ParseXML[T any](body []byte) (T, error) {
 	var document T
 	err := icf.UnmarshalXML(body, &document)
@@ -73,6 +76,7 @@ func ParseXML[T any](body []byte) (T, error) {
 // keeps a request open while its code is stopped. It sends nothing twice.
 type PatientSession struct{ *icf.Session }
 
+// Do implements [icf.Sender].
 func (s PatientSession) Do(ctx context.Context, request icf.Request) (*icf.Response, error) {
 	request.Timeout, request.Changes, request.Runs = math.MaxInt64, true, true
 	return s.Session.Do(ctx, request)

@@ -7,46 +7,53 @@ import (
 	"sap-mcp/internal/object"
 )
 
+// CoreNamespace is the namespace of the prefix adtcore.
 const CoreNamespace = "http://www.sap.com/adt/core"
 
 // Element is a node of a request body. Its names carry their prefixes, as in
 // the bodies that SAP's own clients send; replies are matched by local name.
 type Element struct {
-	XMLName    xml.Name
-	Attributes []xml.Attr
-	Text       string
+	name       string
+	attributes []xml.Attr
+	text       string
 	Children   []Element
 }
 
+// Node is an element with children.
 func Node(name string, children ...Element) Element {
-	return Element{XMLName: xml.Name{Local: name}, Children: children}
+	return Element{name: name, Children: children}
 }
 
+// Leaf is an element with a text.
 func Leaf(name, text string) Element {
-	return Element{XMLName: xml.Name{Local: name}, Text: text}
+	return Element{name: name, text: text}
 }
 
+// With returns the element with one more attribute.
 func (e Element) With(attribute, value string) Element {
-	e.Attributes = append(e.Attributes, xml.Attr{Name: xml.Name{Local: attribute}, Value: value})
+	e.attributes = append(e.attributes, xml.Attr{Name: xml.Name{Local: attribute}, Value: value})
 	return e
 }
 
 // markup escapes as package xml does, but keeps the characters that XML forbids,
 // which that would replace. SAP sends them too, and can take or refuse them.
-var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&#34;", "'", "&#39;", "\t", "&#x9;", "\n", "&#xA;", "\r", "&#xD;")
+var markup = strings.NewReplacer(
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&#34;", "'", "&#39;", "\t", "&#x9;", "\n", "&#xA;", "\r", "&#xD;",
+)
 
+// Document is the request body that has e as its root.
 func (e Element) Document() []byte { return e.appendTo([]byte(xml.Header)) }
 
 func (e Element) appendTo(body []byte) []byte {
-	body = append(body, "<"+e.XMLName.Local...)
-	for _, a := range e.Attributes {
+	body = append(body, "<"+e.name...)
+	for _, a := range e.attributes {
 		body = append(body, " "+a.Name.Local+`="`+markup.Replace(a.Value)+`"`...)
 	}
-	body = append(body, ">"+markup.Replace(e.Text)...)
+	body = append(body, ">"+markup.Replace(e.text)...)
 	for _, child := range e.Children {
 		body = child.appendTo(body)
 	}
-	return append(body, "</"+e.XMLName.Local+">"...)
+	return append(body, "</"+e.name+">"...)
 }
 
 // ASXDocument wraps fields in the envelope of ABAP's canonical XML.
@@ -55,10 +62,12 @@ func ASXDocument(fields ...Element) []byte {
 		With("xmlns:asx", "http://www.sap.com/abapxml").With("version", "1.0").Document()
 }
 
+// ASXType is the media type of an [ASXDocument].
 func ASXType(dataname string) string {
 	return "application/vnd.sap.as+xml; charset=UTF-8; dataname=" + dataname
 }
 
+// ParseASX decodes the data in the envelope of ABAP's canonical XML.
 func ParseASX[T any](body []byte) (T, error) {
 	envelope, err := ParseXML[struct {
 		XMLName xml.Name `xml:"http://www.sap.com/abapxml abap"`
@@ -76,6 +85,7 @@ type Reference struct {
 	Description string      `xml:"description,attr"`
 }
 
+// Link is an Atom link.
 type Link struct {
 	Rel  string `xml:"rel,attr"`
 	Href string `xml:"href,attr"`

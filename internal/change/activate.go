@@ -12,6 +12,7 @@ import (
 	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/source"
+	"sap-mcp/internal/store"
 )
 
 // ActivationError is an activation that SAP did not carry out in full. Its
@@ -61,7 +62,7 @@ func (c *Changer) Activate(ctx context.Context, refs []object.Ref, intent gate.I
 			return true
 		}
 		result.Objects = append(result.Objects, candidate.Object)
-		if author, err := c.otherAuthor(ctx, candidate.Permit); err != nil {
+		if author, err := c.OtherAuthor(ctx, candidate.Permit); err != nil {
 			result.Notes = append(result.Notes, err.Error())
 		} else if author != "" {
 			result.Notes = append(result.Notes, fmt.Sprintf("the draft of %s holds changes by %s.", candidate.Object, author))
@@ -73,7 +74,7 @@ func (c *Changer) Activate(ctx context.Context, refs []object.Ref, intent gate.I
 		return Activated{}, err
 	}
 	defer leave()
-	result.Activation, err = c.ActivateAdmitted(ctx, candidates)
+	result.Activation, err = c.activateAdmitted(ctx, candidates)
 	return result, err
 }
 
@@ -95,7 +96,7 @@ func (c *Changer) contextAmong(ctx context.Context, obj object.Object, chosen st
 	return program, err
 }
 
-func (c *Changer) ActivateAdmitted(ctx context.Context, candidates []gate.Candidate) (gate.Activation, error) {
+func (c *Changer) activateAdmitted(ctx context.Context, candidates []gate.Candidate) (gate.Activation, error) {
 	candidates = slices.DeleteFunc(slices.Clone(candidates), func(candidate gate.Candidate) bool { return !candidate.Type.HasDrafts() })
 	if len(candidates) == 0 {
 		return gate.Activation{}, nil
@@ -119,20 +120,6 @@ func (c *Changer) ActivateAdmitted(ctx context.Context, candidates []gate.Candid
 		return activation, failure
 	}
 	return activation, nil
-}
-
-// activateInto ends a change with its activation.
-func (c *Changer) activateInto(ctx context.Context, outcome *Outcome, candidates ...gate.Candidate) error {
-	activation, err := c.ActivateAdmitted(ctx, candidates)
-	outcome.addMessages(activation.Messages)
-	for _, object := range activation.Unlocked {
-		outcome.Note("the lock on %s was freed, since SAP activates nothing that is locked.", object)
-	}
-	outcome.Activated, outcome.Draft = err == nil, err != nil
-	if err == nil {
-		rereadActivated(ctx, candidates[0].Permit, outcome)
-	}
-	return err
 }
 
 // InactiveObjects lists the logon user's drafts, one row for each object.
@@ -183,4 +170,23 @@ func (c *Changer) ActivatePackage(ctx context.Context, name string, recursive bo
 	}
 	result.Notes = append(result.Notes, notes...)
 	return result, err
+}
+
+// Publish switches the local endpoints of a service binding on or off.
+func (c *Changer) Publish(ctx context.Context, name string, wanted bool, intent gate.Intent) (Outcome, error) {
+	binding := object.Object{Type: object.ServiceBinding, Name: name}
+	return c.inTurn(ctx, object.RefTo(binding), intent, func(permit *gate.Permit, outcome *Outcome) error {
+		changed, err := permit.Publish(ctx, wanted)
+		if err != nil {
+			return err
+		}
+		outcome.Publication = string(store.Published)
+		if !wanted {
+			outcome.Publication = string(store.Unpublished)
+		}
+		if !changed {
+			outcome.Publication += " already"
+		}
+		return nil
+	})
 }

@@ -36,9 +36,9 @@ func (c *Changer) keepAuthor(ctx context.Context, permit *gate.Permit) error {
 	return nil
 }
 
-// otherAuthor names someone else whose changes an activation of the object
+// OtherAuthor names someone else whose changes an activation of the object
 // would take along. That of a function group takes the drafts of its members.
-func (c *Changer) otherAuthor(ctx context.Context, permit *gate.Permit) (string, error) {
+func (c *Changer) OtherAuthor(ctx context.Context, permit *gate.Permit) (string, error) {
 	switch author := permit.ForeignAuthor(); {
 	case author != "":
 		return author, nil

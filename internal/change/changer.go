@@ -1,5 +1,5 @@
 // Package change edits, creates, deletes and activates objects, and takes changes back.
-// Each write passes the gate.
+// Each write is a Set, and passes the gate.
 package change
 
 import (

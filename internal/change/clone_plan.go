@@ -36,7 +36,8 @@ func planCopy(sources []gate.Snapshot, original, target object.Object, moduleNam
 				return nil, err
 			}
 			obj = object.Object{Type: source.Type, Name: name, Group: target.Name}
-			if renamed[source.Object] = obj; object.IsGenerated(source.Object) {
+			renamed[source.Object] = obj
+			if object.IsGenerated(source.Object) {
 				continue
 			}
 		}

@@ -13,10 +13,8 @@ import (
 	"sap-mcp/internal/source"
 )
 
-// Creation asks for an empty object.
+// Creation says what a new object is to be.
 type Creation struct {
-	gate.Intent
-	Ref         object.Ref
 	Package     string // for a package its parent
 	Description string // the name if empty
 	Structure   bool   // a TABL that is no table
@@ -39,29 +37,76 @@ func (e *ExistsError) Error() string {
 }
 
 // Create makes an empty, inactive object, or a package.
-func (c *Changer) Create(ctx context.Context, in Creation) (Outcome, error) {
-	obj, err := c.unusedObject(ctx, in)
-	if taken, exists := errors.AsType[*ExistsError](err); exists {
-		return c.finishCreation(ctx, in, taken)
-	} else if err != nil {
-		return Outcome{}, err
-	}
-	outcome, err := c.create(ctx, obj, in.Intent, func(ctx context.Context, permit *gate.Permit, outcome *Outcome) error {
-		if !permit.Type.HasSource() {
+func (c *Changer) Create(ctx context.Context, ref object.Ref, intent gate.Intent, in Creation) (Outcome, error) {
+	outcome, err := c.ApplyOne(ctx, intent, Member{Ref: ref, Create: &in, Inspect: func(_ context.Context, s *Step) error {
+		if s.IsNew() {
 			return nil
 		}
-		defer recordTopSkeleton(ctx, permit)
-		skeleton, err := permit.Skeleton(ctx)
-		if err != nil {
-			outcome.Note("its first text could not be read, so GetSource has to give the hash: %v", err)
-		}
-		outcome.Text, outcome.Unchanged = skeleton.Text, err == nil
-		return nil
-	})
-	if obj.Type == object.Package && adt.IsNotFound(err) {
-		err = c.explainMissingParent(ctx, obj.Package, err)
+		return &ExistsError{Object: s.Permit.Object, Package: s.Permit.Package}
+	}})
+	if taken, exists := errors.AsType[*ExistsError](err); exists {
+		return c.finishCreation(ctx, intent, in, taken)
 	}
 	return outcome, err
+}
+
+// create makes the step's object and saves its sources, even if the caller has gone by then.
+func (s *Step) create(ctx context.Context) error {
+	permit := s.Permit
+	if err := permit.Create(ctx); permit.Type == object.Package && adt.IsNotFound(err) {
+		return s.c.explainMissingParent(ctx, permit.SuperPackage, err)
+	} else if err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
+	s.nameOutcome()
+	s.Created, s.Draft = true, permit.Type.HasDrafts()
+	if !permit.Type.HasSource() {
+		return nil
+	}
+	err := s.read(ctx, permit.Object)
+	if err == nil {
+		err = s.saveAll(ctx, s.editors)
+	}
+	// A first text that SAP refuses would be refused on every further call.
+	if err != nil && (s.allOrNothing || !s.Saved && adt.IsTextRefused(err)) {
+		s.backOut(ctx)
+	}
+	if !s.Deleted {
+		s.recordSkeletons(ctx)
+	}
+	return err
+}
+
+// recordSkeletons journals the texts that SAP gave a new object and that were not replaced.
+// That spares a later write the hash, and lets an undo know them.
+func (s *Step) recordSkeletons(ctx context.Context) {
+	permit := s.Permit
+	if _, saved := s.stored[permit.Main()]; !saved {
+		skeleton, err := permit.Skeleton(ctx)
+		if len(s.editors) == 0 {
+			s.Text, s.Unchanged = skeleton.Text, err == nil
+		}
+		if len(s.editors) == 0 && err != nil {
+			s.Note("its first text could not be read, so GetSource has to give the hash: %v", err)
+		}
+	}
+	top := permit.Member(object.GroupInclude, object.IncludePrefix(permit.Name)+"TOP")
+	if _, saved := s.stored[top.Main()]; !saved && permit.Type == object.FunctionGroup {
+		_, _ = top.Skeleton(ctx)
+	}
+}
+
+// requireCreatable refuses a package on a release that cannot create one.
+func (c *Changer) requireCreatable(ctx context.Context, t object.Type) error {
+	if t != object.Package {
+		return nil
+	}
+	served, err := c.sap.Serves(ctx, t)
+	if err == nil && !served {
+		err = &adt.UnsupportedError{System: c.system.Name, Feature: "creating packages"}
+	}
+	return err
 }
 
 // explainMissingParent tells the two causes of a 404 for a new package apart.
@@ -72,33 +117,15 @@ func (c *Changer) explainMissingParent(ctx context.Context, parent string, err e
 	return c.sap.ExplainUnsupported(err, "creating packages")
 }
 
-// recordTopSkeleton spares the first write to a new group's TOP include the hash.
-func recordTopSkeleton(ctx context.Context, permit *gate.Permit) {
-	if permit.Type == object.FunctionGroup {
-		_, _ = permit.Member(object.GroupInclude, object.IncludePrefix(permit.Name)+"TOP").Skeleton(ctx)
-	}
-}
-
-// unusedObject describes the object to create, or returns an *ExistsError.
-func (c *Changer) unusedObject(ctx context.Context, in Creation) (adt.NewObject, error) {
-	permit, err := c.admit(ctx, in.Ref, in.Intent)
-	if err == nil {
-		return adt.NewObject{}, &ExistsError{Object: permit.Object, Package: permit.Package}
-	}
-	missing, ok := errors.AsType[*source.NotFoundError](err)
-	if !ok {
-		return adt.NewObject{}, err
-	}
-	return c.newObject(ctx, in, missing)
-}
-
-// newObject decides what exactly a missing object is to be.
-func (c *Changer) newObject(ctx context.Context, in Creation, missing *source.NotFoundError) (obj adt.NewObject, err error) {
-	if slices.ContainsFunc(missing.Namesakes, func(o object.Object) bool { return o.Type.Label() == in.Ref.Label }) {
+// newObject decides what exactly a missing object is to be. The pending objects will be created before it.
+func (c *Changer) newObject(
+	ctx context.Context, ref object.Ref, in Creation, missing *source.NotFoundError, pending []adt.NewObject,
+) (obj adt.NewObject, err error) {
+	if slices.ContainsFunc(missing.Namesakes, func(o object.Object) bool { return o.Type.Label() == ref.Label }) {
 		return obj, missing
 	}
-	obj = adt.NewObject{Description: cmp.Or(in.Description, in.Ref.Name), SoftwareComponent: in.SoftwareComponent, TransportLayer: in.TransportLayer}
-	if obj.Object, err = c.placeOfNew(ctx, in); err != nil {
+	obj = adt.NewObject{Description: cmp.Or(in.Description, ref.Name), SoftwareComponent: in.SoftwareComponent, TransportLayer: in.TransportLayer}
+	if obj.Object, err = c.placeOfNew(ctx, ref, in, pending); err != nil {
 		return obj, err
 	}
 	switch {
@@ -115,8 +142,7 @@ func (c *Changer) newObject(ctx context.Context, in Creation, missing *source.No
 	return obj, err
 }
 
-func (c *Changer) placeOfNew(ctx context.Context, in Creation) (object.Object, error) {
-	ref := in.Ref
+func (c *Changer) placeOfNew(ctx context.Context, ref object.Ref, in Creation, pending []adt.NewObject) (object.Object, error) {
 	switch {
 	case ref.Label == "FUNC":
 		return object.Object{Type: object.FunctionModule, Name: ref.Name, Group: ref.Parent}, nil
@@ -135,6 +161,9 @@ func (c *Changer) placeOfNew(ctx context.Context, in Creation) (object.Object, e
 		return object.Object{}, err
 	}
 	for _, place := range places[:len(places)-1] {
+		if slices.ContainsFunc(pending, func(o adt.NewObject) bool { return o.Object == place.Owner() }) {
+			return place, nil
+		}
 		if _, err := c.sap.Metadata(ctx, place.Owner()); !adt.IsNotFound(err) {
 			return place, err
 		}
@@ -143,22 +172,4 @@ func (c *Changer) placeOfNew(ctx context.Context, in Creation) (object.Object, e
 		}
 	}
 	return places[len(places)-1], nil
-}
-
-// create makes an object and lets fill go on with it, even if the caller has gone by then.
-func (c *Changer) create(ctx context.Context, object adt.NewObject, intent gate.Intent, fill func(context.Context, *gate.Permit, *Outcome) error) (Outcome, error) {
-	leave, err := c.queues.enter(ctx, object.Object)
-	if err != nil {
-		return Outcome{}, err
-	}
-	defer leave()
-	permit, err := c.gate.Create(ctx, object, intent)
-	if err != nil {
-		return Outcome{}, err
-	}
-	ctx = context.WithoutCancel(ctx)
-	return Under(ctx, permit, func(outcome *Outcome) error {
-		outcome.Created, outcome.Draft = true, permit.Type.HasDrafts()
-		return fill(ctx, permit, outcome)
-	})
 }

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,13 +15,7 @@ import (
 
 // Delete journals all sources of an object and deletes it.
 func (c *Changer) Delete(ctx context.Context, ref object.Ref, intent gate.Intent) (Outcome, error) {
-	return c.InTurn(ctx, ref, intent, func(permit *gate.Permit, outcome *Outcome) error {
-		err := c.remove(ctx, permit, outcome, nil)
-		if outcome.Deleted = err == nil; outcome.Deleted && permit.ForeignAuthor() != "" {
-			outcome.Note("a draft by %s went with it; the change journal has its text.", permit.ForeignAuthor())
-		}
-		return c.ExplainLostLock(ctx, err)
-	})
+	return c.ApplyOne(ctx, intent, Member{Ref: ref, Delete: true})
 }
 
 // Discard deletes a throw-away object, even if the caller has gone.
@@ -33,31 +28,44 @@ func (c *Changer) Discard(ctx context.Context, ref object.Ref, intent gate.Inten
 	return err
 }
 
-// remove is the one way to delete. approve, if given, has the last word on what was read under the lock.
-func (c *Changer) remove(ctx context.Context, permit *gate.Permit, outcome *Outcome, approve func([]gate.Snapshot) error) error {
-	lock, err := permit.Lock(ctx)
+// remove is the one way to delete.
+func (s *Step) remove(ctx context.Context) error {
+	defer s.Permit.Close(ctx)
+	lock, err := s.Permit.Lock(ctx)
 	if err != nil {
 		return err
 	}
-	var snapshots []gate.Snapshot
+	snapshots, err := s.c.vetRemoval(ctx, s, func(object.Object) bool { return false })
+	if err != nil {
+		return err
+	}
+	if err := lock.Delete(ctx, snapshots); err != nil {
+		return s.c.ExplainLostLock(ctx, err)
+	}
+	s.Deleted = true
+	if author := s.Permit.ForeignAuthor(); author != "" && s.approveDeletion == nil {
+		s.Note("a draft by %s went with it; the change journal has its text.", author)
+	}
+	return nil
+}
+
+// vetRemoval reads what a deletion takes away, and refuses one that costs more than the journal keeps.
+func (c *Changer) vetRemoval(ctx context.Context, s *Step, excused func(object.Object) bool) (snapshots []gate.Snapshot, err error) {
 	var loss error
 	err = parallel.Together(
-		func() (err error) { snapshots, err = c.snapshotsOf(ctx, permit.Metadata); return err },
-		func() error { loss = c.vetDeletion(ctx, permit); return nil },
+		func() (err error) { snapshots, err = c.snapshotsOf(ctx, s.Permit.Metadata); return err },
+		func() error { loss = c.vetDeletion(ctx, s.Permit, excused); return nil },
 	)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := vetRemoval(snapshots, outcome); err != nil {
-		return err
+	if err := vetDocumentRemoval(snapshots, &s.Outcome); err != nil {
+		return nil, err
 	}
-	if approve != nil {
-		loss = bothRefusals(approve(snapshots), loss)
+	if s.approveDeletion != nil {
+		loss = bothRefusals(s.approveDeletion(s, snapshots), loss)
 	}
-	if loss != nil {
-		return loss
-	}
-	return lock.Delete(ctx, snapshots)
+	return snapshots, cmp.Or(loss, s.Permit.VetDeletion())
 }
 
 // snapshotsOf reads every source of an object, and its text elements: the active text, then the draft.

@@ -87,8 +87,8 @@ func staleOutputLength(before adt.Source, text string) (length int, stale bool) 
 	return now.OutputLength, grew && now.OutputLength > 0 && now.OutputLength == old.OutputLength
 }
 
-// vetRemoval refuses to delete a form that is in use, and says what the journal cannot keep of it.
-func vetRemoval(snapshots []gate.Snapshot, outcome *Outcome) error {
+// vetDocumentRemoval refuses to delete a form that is in use, and says what the journal cannot keep of it.
+func vetDocumentRemoval(snapshots []gate.Snapshot, outcome *Outcome) error {
 	if len(snapshots) == 0 {
 		return nil
 	}

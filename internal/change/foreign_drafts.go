@@ -12,7 +12,6 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/parallel"
-	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
 )
 
@@ -40,19 +39,30 @@ func (d ForeignDraft) String() string {
 	return fmt.Sprintf("the draft of %s holds changes %s", d.Part, d.Origin())
 }
 
-// mayActivate reports whether an activation of the object would take no foreign work along,
-// and shows any in the outcome. The excepted sources are ones that the caller has wholly replaced.
-func (c *Changer) mayActivate(ctx context.Context, object object.Object, outcome *Outcome, except ...object.Part) (bool, error) {
-	if outcome.Created {
-		return true, nil
+// foreignDrafts finds the foreign work that an activation of the step's object would take along.
+func (s *Step) foreignDrafts(ctx context.Context) ([]ForeignDraft, error) {
+	var replaced []object.Part
+	switch {
+	case s.Created || s.Activate == ActivateAll && !s.plan.alone:
+		return nil, nil
+	case s.verbatim:
+		for _, e := range s.editors {
+			replaced = append(replaced, e.part)
+		}
+	case s.plan.alone && len(s.editors) == 1 && s.editors[0].Checked:
+		return s.editors[0].foreignDrafts(ctx)
 	}
-	foreign, err := c.foreignDraftsOf(ctx, object, except...)
-	outcome.noteHeldBack(foreign)
-	return err == nil && len(foreign) == 0, err
+	return s.c.foreignDraftsOf(ctx, s.Permit.Object, replaced...)
 }
 
-// noteHeldBack shows the drafts that keep a change from being activated.
-func (o *Outcome) noteHeldBack(drafts []ForeignDraft) {
+// noteForeign shows the drafts that keep a change from being activated, or else names those that go along.
+func (o *Outcome) noteForeign(drafts []ForeignDraft, heldBack bool) {
+	if !heldBack {
+		for _, draft := range drafts {
+			o.Note("%s, which activate=true takes along.", draft)
+		}
+		return
+	}
 	const maxDiffs = 3
 	for i, draft := range drafts {
 		if i == maxDiffs {
@@ -61,14 +71,7 @@ func (o *Outcome) noteHeldBack(drafts []ForeignDraft) {
 		}
 		o.Note("%s:\n%s", draft, ShortDiff(draft.Active, draft.Text))
 	}
-	if len(drafts) > 0 {
-		o.Note("an activation takes those changes along. Once their author agrees, call Activate.")
-	}
-}
-
-// ForeignDrafts finds the foreign work that an activation of an object would take along.
-func (c *Changer) ForeignDrafts(ctx context.Context, ref object.Ref) ([]ForeignDraft, error) {
-	return source.FirstFound(ctx, c.sources, ref, func(object object.Object) ([]ForeignDraft, error) { return c.foreignDraftsOf(ctx, object) })
+	o.Note("an activation takes those changes along. Once their author agrees, call Activate.")
 }
 
 func (c *Changer) foreignDraftsOf(ctx context.Context, object object.Object, except ...object.Part) ([]ForeignDraft, error) {

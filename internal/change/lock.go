@@ -15,9 +15,9 @@ func (c *Changer) Lock(ctx context.Context, ref object.Ref, intent gate.Intent) 
 	if err := source.RequireSource(ref); err != nil {
 		return held, outcome, err
 	}
-	outcome, err = c.InTurn(ctx, ref, intent, func(permit *gate.Permit, outcome *Outcome) error {
+	outcome, err = c.inTurn(ctx, ref, intent, func(permit *gate.Permit, _ *Outcome) error {
 		// The read shows that the session, and with it the lock, lasts.
-		lock, _, err := LockAndRead(ctx, permit, object.Main, outcome)
+		lock, _, err := permit.LockAndRead(ctx, object.Main)
 		if err == nil && ctx.Err() != nil {
 			err = context.Cause(ctx) // nobody would learn of the lock
 		}

@@ -43,30 +43,29 @@ func (c *Changer) vetActivation(ctx context.Context, candidates []gate.Candidate
 	for i, draft := range drafts {
 		texts[objects[i]] = draft.Text
 	}
-	return c.VetTexts(ctx, texts)
+	return c.vetTexts(ctx, texts)
 }
 
-// vetLosses stops a save that would take away more than its text.
-func (e *Editor) vetLosses(ctx context.Context, current adt.Source, text string) error {
-	if err := keepGeneratedIncludes(current, text); err != nil && e.Permit.Intent().Undoes == 0 {
-		return err
+// vetRows refuses a plan beforehand whose drafts vetActivation would refuse.
+func (p *Plan) vetRows(ctx context.Context) error {
+	texts, anyExists := map[object.Object]string{}, false
+	for _, s := range p.Steps {
+		for _, e := range s.editors {
+			// A new type counts too, since a field that exists may get it.
+			if s.Activate != KeepDraft && s.Err == nil && shapesRows(e.part.Type) {
+				texts[e.part.Object] = e.text
+				anyExists = anyExists || !s.IsNew()
+			}
+		}
 	}
-	if !e.Activate || e.outcome.Created {
+	if p.intent.AcceptsLoss || !anyExists {
 		return nil
 	}
-	return e.w.vetSave(ctx, e.Permit, text)
+	return p.c.vetTexts(ctx, texts)
 }
 
-// vetSave refuses a text beforehand that vetActivation would refuse as a draft.
-func (c *Changer) vetSave(ctx context.Context, permit *gate.Permit, text string) error {
-	if permit.Intent().AcceptsLoss {
-		return nil
-	}
-	return c.VetTexts(ctx, map[object.Object]string{permit.Object: text})
-}
-
-// VetTexts refuses new texts whose joint activation can destroy rows. Objects that shape no table cost no request.
-func (c *Changer) VetTexts(ctx context.Context, texts map[object.Object]string) error {
+// vetTexts refuses new texts whose joint activation can destroy rows. Objects that shape no table cost no request.
+func (c *Changer) vetTexts(ctx context.Context, texts map[object.Object]string) error {
 	losses, err := c.rowLosses(ctx, texts)
 	if err != nil || len(losses) == 0 {
 		return err
@@ -79,13 +78,13 @@ func (c *Changer) warnOfForce(ctx context.Context, outcome *Outcome, refusal err
 	if !errors.As(refusal, new(*NoHashError)) && !errors.As(refusal, new(*StaleError)) {
 		return
 	}
-	if loss := c.VetTexts(ctx, map[object.Object]string{outcome.Part.Object: text}); loss != nil {
+	if loss := c.vetTexts(ctx, map[object.Object]string{outcome.Part.Object: text}); loss != nil {
 		outcome.Note("besides, %v.", loss)
 	}
 }
 
-// vetDeletion refuses to delete what holds rows or is in use.
-func (c *Changer) vetDeletion(ctx context.Context, permit *gate.Permit) error {
+// vetDeletion refuses to delete what holds rows, or is in use by others than the excused.
+func (c *Changer) vetDeletion(ctx context.Context, permit *gate.Permit, excused func(object.Object) bool) error {
 	if permit.Intent().AcceptsLoss || permit.Type == object.Package { // SAP deletes only an empty package
 		return nil
 	}
@@ -102,6 +101,7 @@ func (c *Changer) vetDeletion(ctx context.Context, permit *gate.Permit) error {
 	if err != nil {
 		return err
 	}
+	users = slices.DeleteFunc(users, excused)
 	withForce := "deletes it"
 	if len(reasons) > 0 {
 		withForce += ", and no undo brings data back"

@@ -43,8 +43,11 @@ type Outcome struct {
 // HasText reports whether Text is what SAP now holds.
 func (o *Outcome) HasText() bool { return o.Saved || o.Unchanged }
 
+// Note adds a remark for the caller.
 func (o *Outcome) Note(format string, args ...any) {
-	o.Notes = append(o.Notes, fmt.Sprintf(format, args...))
+	if note := fmt.Sprintf(format, args...); !slices.Contains(o.Notes, note) {
+		o.Notes = append(o.Notes, note)
+	}
 }
 
 // addMessages leaves out what an earlier step has said already.
@@ -53,6 +56,13 @@ func (o *Outcome) addMessages(messages []adt.Message) {
 		if !slices.Contains(o.Messages, m) {
 			o.Messages = append(o.Messages, m)
 		}
+	}
+}
+
+func (o *Outcome) addActivation(activation gate.Activation) {
+	o.addMessages(activation.Messages)
+	for _, unlocked := range activation.Unlocked {
+		o.Note("the lock on %s was freed, since SAP activates nothing that is locked.", unlocked)
 	}
 }
 

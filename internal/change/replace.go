@@ -41,12 +41,14 @@ func (c *Changer) Replace(ctx context.Context, r Replacement) (Outcome, error) {
 		return Outcome{}, errors.New("old_string and new_string are the same")
 	}
 	var repeated bool
-	change := Edit{Intent: r.Intent, Ref: r.Ref, Include: r.Include, Activate: r.Activate, takeAlong: r.TakeAlong}
-	change.Rewrite = func(current adt.Source) (text string, err error) {
-		if repeated = false; r.Hash != "" && isHashOf(r.Hash, current.Text, r.Method) {
+	edit := Edit{Include: r.Include, Checked: true}
+	edit.Rewrite = func(current adt.Source) (text string, err error) {
+		repeated = false
+		if r.Hash != "" && isHashOf(r.Hash, current.Text, r.Method) {
 			return r.applyTo(current)
 		}
-		switch repeated, err = c.holdsEdit(ctx, r, current); {
+		repeated, err = c.holdsEdit(ctx, r, current)
+		switch {
 		case repeated || err != nil:
 			return current.Text, err
 		case r.Hash != "":
@@ -55,7 +57,7 @@ func (c *Changer) Replace(ctx context.Context, r Replacement) (Outcome, error) {
 			return r.applyTo(current)
 		}
 	}
-	outcome, err := c.apply(ctx, change)
+	outcome, err := c.ApplyOne(ctx, r.Intent, Member{Ref: r.Ref, Edits: []Edit{edit}, Activate: activation(r.Activate, r.TakeAlong)})
 	if repeated {
 		outcome.Note("the source has this very edit from an earlier call, so it was not applied again. To apply it twice, pass this result's hash.")
 	}

@@ -43,10 +43,10 @@ func (c *Changer) isOwnShell(ctx context.Context, current adt.Source) bool {
 }
 
 // finishCreation takes the object that a cut call of the same tool has created for the one that was asked for.
-func (c *Changer) finishCreation(ctx context.Context, in Creation, taken *ExistsError) (Outcome, error) {
+func (c *Changer) finishCreation(ctx context.Context, intent gate.Intent, in Creation, taken *ExistsError) (Outcome, error) {
 	last, err := c.gate.LastChange(ctx, taken.Object)
 	isCut := last.Outcome != store.Done || taken.Object.Type.HasSource() && len(last.Parts) == 0
-	if err != nil || !isCut || last.Action != store.Created || last.Tool != in.Tool || !isSamePlace(in.Package, last.Package) {
+	if err != nil || !isCut || last.Action != store.Created || last.Tool != intent.Tool || !isSamePlace(in.Package, last.Package) {
 		return Outcome{}, taken
 	}
 	outcome := Outcome{Part: taken.Object.Main(), Package: taken.Package, Created: true, Draft: taken.Object.Type.HasDrafts()}
@@ -66,25 +66,18 @@ func isSamePlace(named, actual string) bool {
 	return named == "" || strings.EqualFold(strings.TrimSpace(named), actual)
 }
 
-// backOutIfRefused removes a new object whose first text SAP refuses, as it would on every further call.
-func (c *Changer) backOutIfRefused(ctx context.Context, permit *gate.Permit, outcome *Outcome, err error) (removed bool) {
-	return !outcome.Saved && adt.IsTextRefused(err) && c.backOut(ctx, permit, outcome)
-}
-
-// backOut removes the unfinished object that permit has created.
-func (c *Changer) backOut(ctx context.Context, created *gate.Permit, outcome *Outcome) (removed bool) {
-	created.Close(ctx)
-	intent := created.Intent()
+// backOut removes the unfinished object that the step has created.
+func (s *Step) backOut(ctx context.Context) {
+	s.Permit.Close(ctx)
+	intent := s.plan.intent
 	intent.AcceptsLoss = true // it was never active
-	permit, err := c.gate.Admit(ctx, created.Object, intent)
+	permit, err := s.c.gate.Admit(ctx, s.Permit.Object, intent)
 	if err == nil {
-		defer permit.Close(ctx)
-		err = c.remove(ctx, permit, outcome, nil)
+		err = (&Step{c: s.c, Permit: permit}).remove(ctx)
 	}
 	if err != nil {
-		outcome.Note("the unfinished object could not be removed: %v", err)
-		return false
+		s.Note("the unfinished object could not be removed: %v", err)
+		return
 	}
-	outcome.Deleted, outcome.Draft = true, false
-	return true
+	s.Deleted, s.Draft = true, false
 }

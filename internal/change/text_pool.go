@@ -13,6 +13,7 @@ import (
 	"sap-mcp/internal/parallel"
 )
 
+// PoolVersions reads the text elements of an object, as they are active and with their draft.
 func (c *Changer) PoolVersions(ctx context.Context, owner object.Object) (pool gate.PoolVersions, err error) {
 	err = parallel.Together(
 		func() (err error) { pool.Active, err = c.sources.TextPool(ctx, owner, object.Active); return err },
@@ -24,38 +25,29 @@ func (c *Changer) PoolVersions(ctx context.Context, owner object.Object) (pool g
 // PoolRewrite makes a whole new text pool of the present one. It runs more than once.
 type PoolRewrite func(present adt.TextPool) (adt.TextPool, error)
 
-// WriteTextPool changes and activates the text elements of a program, class or
+// writePool changes and activates the text elements of a program, class or
 // function group. The object must be active, since SAP activates it with them.
-func (c *Changer) WriteTextPool(ctx context.Context, ref object.Ref, intent gate.Intent, rewrite PoolRewrite) (Outcome, error) {
-	return c.InTurn(ctx, ref, intent, func(permit *gate.Permit, outcome *Outcome) error {
-		outcome.Part.Include = object.Texts
-		return c.WritePool(ctx, permit, rewrite, outcome)
-	})
-}
-
-func (c *Changer) WritePool(ctx context.Context, permit *gate.Permit, rewrite PoolRewrite, outcome *Outcome) error {
+func (c *Changer) writePool(ctx context.Context, permit *gate.Permit, rewrite PoolRewrite, outcome *Outcome) error {
 	lock, err := permit.LockPool(ctx)
 	if err != nil {
 		return c.sources.ExplainNoPool(ctx, permit.Object, err)
 	}
 	var present gate.PoolVersions
+	var wanted adt.TextPool
 	var draftErr error
 	err = parallel.Together(
-		func() (err error) { present, err = c.PoolVersions(ctx, permit.Object); return err },
+		func() (err error) { present, wanted, err = c.planPool(ctx, permit, rewrite); return err },
 		func() error { draftErr = c.requireNoDraft(ctx, permit); return nil },
 	)
 	if err != nil {
 		return err
 	}
-	wanted, err := planPool(permit.Type, present, rewrite)
-	if err != nil {
-		return err
-	}
-	parts := slices.DeleteFunc(permit.Type.PoolParts(), func(part object.Include) bool {
+	parts := slices.DeleteFunc(slices.Clone(permit.Type.PoolParts()), func(part object.Include) bool {
 		texts := wanted.Part(part)
 		return len(present.Active.Part(part).Changes(texts))+len(present.Newest.Part(part).Changes(texts)) == 0
 	})
-	if outcome.Unchanged = len(parts) == 0 && !outcome.Saved; len(parts) == 0 {
+	outcome.Unchanged = len(parts) == 0 && !outcome.Saved
+	if len(parts) == 0 {
 		return nil
 	}
 	if draftErr != nil {
@@ -71,8 +63,21 @@ func (c *Changer) WritePool(ctx context.Context, permit *gate.Permit, rewrite Po
 	return c.activatePool(ctx, permit, wanted, outcome)
 }
 
-// planPool refuses a change that would activate or discard inactive texts which it does not name.
-func planPool(owner object.Type, present gate.PoolVersions, rewrite PoolRewrite) (adt.TextPool, error) {
+// planPool reads the text elements and makes the new ones.
+func (c *Changer) planPool(ctx context.Context, permit *gate.Permit, rewrite PoolRewrite) (gate.PoolVersions, adt.TextPool, error) {
+	if err := permit.RequireOriginalLanguage(); err != nil {
+		return gate.PoolVersions{}, nil, err
+	}
+	present, err := c.PoolVersions(ctx, permit.Object)
+	if err != nil {
+		return present, nil, err
+	}
+	wanted, err := wantedPool(permit.Type, present, rewrite)
+	return present, wanted, err
+}
+
+// wantedPool refuses a change that would activate or discard inactive texts which it does not name.
+func wantedPool(owner object.Type, present gate.PoolVersions, rewrite PoolRewrite) (adt.TextPool, error) {
 	wanted, err := rewrite(present.Newest)
 	if err != nil {
 		return nil, err
@@ -102,10 +107,7 @@ func (c *Changer) requireNoDraft(ctx context.Context, permit *gate.Permit) error
 
 func (c *Changer) activatePool(ctx context.Context, permit *gate.Permit, wanted adt.TextPool, outcome *Outcome) error {
 	activation, err := permit.ActivatePool(ctx)
-	outcome.addMessages(activation.Messages)
-	for _, object := range activation.Unlocked {
-		outcome.Note("the lock on %s was freed, since SAP activates nothing that is locked.", object)
-	}
+	outcome.addActivation(activation)
 	active, readErr := c.sources.TextPool(ctx, permit.Object, object.Active)
 	if readErr != nil {
 		return cmp.Or[error](err, &gate.UnknownOutcomeError{What: "the activation", Cause: readErr})

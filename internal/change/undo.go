@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
@@ -58,14 +57,14 @@ func (c *Changer) Undo(ctx context.Context, in Undo) (Outcome, error) {
 		return Outcome{}, fmt.Errorf("SAP did not take change %d, so there is nothing to undo", change.ID)
 	}
 	in.AcceptsLoss = in.Force
-	u := &undoer{Undo: in, w: c, change: change, object: gate.ObjectOf(change.Object), objectVersions: versionsOf(change.Parts)}
+	u := &undoer{Undo: in, c: c, change: change, object: gate.ObjectOf(change.Object), recorded: versionsOf(change.Parts)}
 	switch change.Action {
 	case store.Created:
 		return u.undoCreation(ctx)
 	case store.Deleted:
 		return u.undoDeletion(ctx)
 	case store.Saved:
-		return c.InTurn(ctx, object.RefTo(u.object), in.Intent, func(permit *gate.Permit, outcome *Outcome) error { return u.undoSave(ctx, permit, outcome) })
+		return u.restore(ctx, nil, u.inspectSaved)
 	case store.Published, store.Unpublished:
 		return c.Publish(ctx, u.object.Name, change.Action == store.Unpublished, in.Intent)
 	default:
@@ -73,28 +72,26 @@ func (c *Changer) Undo(ctx context.Context, in Undo) (Outcome, error) {
 	}
 }
 
-// undoer takes one change back.
+// undoer builds the Set that takes one change back.
 type undoer struct {
 	Undo
-	w              *Changer
-	change         store.Change
-	object         object.Object
-	objectVersions objectVersions
+	c      *Changer
+	change store.Change
+	object object.Object
+	// recorded is what the journal has on the change, wanted what is to come back, and present what SAP held before the undo.
+	recorded, wanted, present objectVersions
 }
 
 func (u *undoer) undoCreation(ctx context.Context) (Outcome, error) {
-	outcome, err := u.w.InTurn(ctx, object.RefTo(u.object), u.Intent, func(permit *gate.Permit, outcome *Outcome) error {
-		err := u.w.remove(ctx, permit, outcome, func(snapshots []gate.Snapshot) error { return u.requireAsCreated(permit, snapshots) })
-		outcome.Deleted = err == nil
-		return u.w.ExplainLostLock(ctx, err)
-	})
+	outcome, err := u.c.ApplyOne(ctx, u.Intent, Member{Ref: object.RefTo(u.object), Delete: true, approveDeletion: u.requireAsCreated})
 	if source.IsMissing(err) {
 		return Outcome{Part: u.object.Main(), Unchanged: true}, nil
 	}
 	return outcome, err
 }
 
-func (u *undoer) requireAsCreated(permit *gate.Permit, snapshots []gate.Snapshot) error {
+func (u *undoer) requireAsCreated(s *Step, snapshots []gate.Snapshot) error {
+	permit := s.Permit
 	if u.Force || permit.Type == object.Package { // SAP deletes only an empty one
 		return nil
 	}
@@ -103,7 +100,7 @@ func (u *undoer) requireAsCreated(permit *gate.Permit, snapshots []gate.Snapshot
 			return &UndoRefusedError{fmt.Sprintf("%s has got %s since change %d", u.object, omitted, u.change.ID), "deletes it, and the journal keeps only its text"}
 		}
 	}
-	if part, found := u.objectVersions.firstUnknown(versionsIn(snapshots)); found {
+	if part, found := u.recorded.firstUnknown(versionsIn(snapshots)); found {
 		return changedSince(part, u.change.ID)
 	}
 	if permit.Package != u.change.Package {
@@ -112,75 +109,54 @@ func (u *undoer) requireAsCreated(permit *gate.Permit, snapshots []gate.Snapshot
 	return nil
 }
 
-func (u *undoer) undoSave(ctx context.Context, permit *gate.Permit, outcome *Outcome) error {
-	present, err := u.w.presentVersions(ctx, permit.Metadata)
-	if err != nil {
-		return err
+// inspectSaved decides which versions come back after a save.
+func (u *undoer) inspectSaved(ctx context.Context, s *Step) error {
+	if len(u.recorded) == 1 {
+		s.Part = u.recorded[0].Part
 	}
-	if len(u.objectVersions) == 1 {
-		outcome.Part = u.objectVersions[0].Part
-	}
-	wanted := slices.Clone(u.objectVersions)
-	for i, then := range wanted {
-		now := present.of(then.Part)
+	for i, then := range u.recorded {
+		now := u.present.of(then.Part)
 		switch {
 		case then.newest() == nil && then.Include == object.Main:
 			return fmt.Errorf("change %d also created %s, which has to be deleted by itself", u.change.ID, then.Part)
 		case !u.Force && !then.knows(now.newest()):
-			return bothRefusals(changedSince(then.Part, u.change.ID), u.lossOf(ctx, permit))
+			return bothRefusals(changedSince(then.Part, u.change.ID), u.loss(ctx))
 		case then.draft == nil || then.Include.IsPoolPart():
 		case now.active == nil || !then.wrote(now.active): // the change never went live, so what is active is not its doing
-			wanted[i].active = nil
+			u.wanted[i].active = nil
 		case then.active == nil:
-			outcome.Note("the journal has no earlier active version of %s, so the changed text stays active.", then.Part)
+			s.Note("the journal has no earlier active version of %s, so the changed text stays active.", then.Part)
 		}
 	}
-	return u.restore(ctx, permit, wanted, present, outcome)
+	return nil
 }
 
-// lossOf is the refusal that the earlier active text would meet for the sake of rows.
-func (u *undoer) lossOf(ctx context.Context, permit *gate.Permit) error {
-	if earlier := u.objectVersions.of(permit.Main()).active; earlier != nil {
-		return u.w.vetSave(ctx, permit, *earlier)
+// loss is the refusal that the earlier active text would meet for the sake of rows.
+func (u *undoer) loss(ctx context.Context) error {
+	if earlier := u.recorded.of(u.object.Main()).active; earlier != nil {
+		return u.c.vetTexts(ctx, map[object.Object]string{u.object: *earlier})
 	}
 	return nil
 }
 
 func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
-	outcome, err := u.w.InTurn(ctx, object.RefTo(u.object), u.Intent, func(permit *gate.Permit, outcome *Outcome) error {
-		present, err := u.w.presentVersions(ctx, permit.Metadata)
-		if err == nil && !u.Force {
-			if err = u.requireOwnAttempt(ctx, present); err != nil {
-				err = bothRefusals(err, u.lossOf(ctx, permit))
-			}
-		}
-		if err != nil {
-			return err
-		}
-		return u.restore(ctx, permit, u.objectVersions, present, outcome)
-	})
-	if !source.IsMissing(err) {
-		return outcome, err
-	}
-	object, err := u.deletedObject()
-	if err != nil {
-		return Outcome{}, err
-	}
-	return u.w.create(ctx, object, u.Intent, func(ctx context.Context, permit *gate.Permit, outcome *Outcome) error {
-		if !permit.Type.HasSource() {
+	creation, unknown := u.creation()
+	outcome, err := u.restore(ctx, creation, func(ctx context.Context, s *Step) error {
+		if s.IsNew() || u.Force {
 			return nil
 		}
-		outcome.Note("%s are not in the journal, so none are back.", beyondSources(permit.Type))
-		if _, err := permit.Skeleton(ctx); err != nil {
-			return err
+		if err := u.requireOwnAttempt(ctx, u.present); err != nil {
+			return bothRefusals(err, u.loss(ctx))
 		}
-		recordTopSkeleton(ctx, permit)
-		present, err := u.w.presentVersions(ctx, permit.Metadata)
-		if err != nil {
-			return err
-		}
-		return u.restore(ctx, permit, u.objectVersions, present, outcome)
+		return nil
 	})
+	if outcome.Created && !outcome.Deleted && u.object.Type.HasSource() {
+		outcome.Note("%s are not in the journal, so none are back.", beyondSources(u.object.Type))
+	}
+	if source.IsMissing(err) {
+		err = cmp.Or(unknown, err)
+	}
+	return outcome, err
 }
 
 // beyondSources names what an object of this type can have that neither the journal nor a copy gets.
@@ -191,7 +167,7 @@ func beyondSources(t object.Type) string {
 // requireOwnAttempt accepts an object in the place of a deleted one only if it
 // holds nothing but the deleted texts, or what an unfinished undo has left.
 func (u *undoer) requireOwnAttempt(ctx context.Context, present objectVersions) error {
-	changes, err := u.w.Changes(ctx, u.object.Name, 0)
+	changes, err := u.c.Changes(ctx, u.object.Name, 0)
 	if err != nil {
 		return err
 	}
@@ -200,14 +176,14 @@ func (u *undoer) requireOwnAttempt(ctx context.Context, present objectVersions) 
 		if later.Undoes != u.change.ID || later.Outcome == store.Failed {
 			continue
 		}
-		attempt, err := u.w.journal.Get(ctx, later.ID)
+		attempt, err := u.c.journal.Get(ctx, later.ID)
 		if err != nil {
 			return err
 		}
 		records, attempted = slices.Concat(records, attempt.Parts), true
 	}
 	filled := slices.DeleteFunc(slices.Clone(present), func(now sourceVersions) bool {
-		return attempted && now.isShellFor(u.objectVersions.of(now.Part).newest())
+		return attempted && now.isShellFor(u.recorded.of(now.Part).newest())
 	})
 	if _, found := versionsOf(records).firstUnknown(filled); found {
 		return &UndoRefusedError{u.object.String() + " exists again, with other contents", "gives it the deleted sources, and the journal keeps its present ones"}
@@ -215,16 +191,18 @@ func (u *undoer) requireOwnAttempt(ctx context.Context, present objectVersions) 
 	return nil
 }
 
-func (u *undoer) deletedObject() (adt.NewObject, error) {
-	obj := adt.NewObject{Object: u.object, Package: u.change.Package, Description: cmp.Or(u.change.Description, u.object.Name)}
-	if obj.Type != object.Package {
-		err := takeText(&obj, *cmp.Or(u.objectVersions.of(u.object.Main()).newest(), new("")))
-		return obj, err
+// creation is what it takes to create the deleted object again.
+func (u *undoer) creation() (*Creation, error) {
+	creation := &Creation{Package: u.change.Package, Description: u.change.Description, Structure: u.object.Type == object.Structure}
+	if u.object.Type != object.Package {
+		creation.Text = *cmp.Or(u.recorded.of(u.object.Main()).newest(), new(""))
+		return creation, nil
 	}
-	settings := u.objectVersions.of(object.Part{Object: u.object, Include: packageSettings}).newest()
+	settings := u.recorded.of(object.Part{Object: u.object, Include: packageSettings}).newest()
 	if settings == nil {
-		return obj, fmt.Errorf("the journal lacks the software component and transport layer of package %s; CreatePackage creates it", obj.Name)
+		return nil, fmt.Errorf("the journal lacks the software component and transport layer of package %s; CreatePackage creates it",
+			u.object.Name)
 	}
-	obj.SoftwareComponent, obj.TransportLayer = parsePackageSettings(*settings)
-	return obj, nil
+	creation.SoftwareComponent, creation.TransportLayer = parsePackageSettings(*settings)
+	return creation, nil
 }

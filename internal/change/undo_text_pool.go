@@ -32,42 +32,43 @@ func (c *Changer) poolSnapshots(ctx context.Context, obj object.Object) ([]gate.
 }
 
 // restorePool gives the wanted parts of the text pool their active texts, then their drafts.
-func (r *restorer) restorePool(ctx context.Context, wanted objectVersions) error {
-	wanted = slices.DeleteFunc(slices.Clone(wanted), func(t sourceVersions) bool { return !t.Include.IsPoolPart() })
+func (u *undoer) restorePool(ctx context.Context, s *Step) error {
+	wanted := slices.DeleteFunc(slices.Clone(u.wanted), func(t sourceVersions) bool { return !t.Include.IsPoolPart() })
 	if len(wanted) == 0 {
 		return nil
 	}
-	if r.outcome.Created && r.outcome.Draft {
-		r.outcome.Note("its text elements are not back, since only an active object takes them. The admin page shows them in change %d.", r.change.ID)
+	if s.Created && s.Draft {
+		s.Note("its text elements are not back, since only an active object takes them. The admin page shows them in change %d.", u.change.ID)
 		return nil
 	}
-	activated := r.outcome.Activated
-	err := r.w.WritePool(ctx, r.permit, func(present adt.TextPool) (adt.TextPool, error) {
+	activated := s.Activated
+	err := u.c.writePool(ctx, s.Permit, func(present adt.TextPool) (adt.TextPool, error) {
 		for _, then := range wanted {
-			if now := r.present.of(then.Part); !r.Force && !now.same(now.active, new(present.Format(then.Include))) && !now.knows(new(present.Format(then.Include))) {
-				return nil, changedSince(then.Part, r.change.ID)
+			seen, now := u.present.of(then.Part), present.Format(then.Include)
+			if !u.Force && !seen.same(seen.active, &now) && !seen.knows(&now) {
+				return nil, changedSince(then.Part, u.change.ID)
 			}
 		}
 		return withParts(present, wanted, func(t sourceVersions) *string { return t.active })
-	}, r.outcome)
-	r.permit.Close(ctx)
+	}, &s.Outcome)
+	s.Permit.Close(ctx)
 	if err != nil {
-		r.outcome.Incomplete = activated
+		s.Incomplete = activated
 		return err
 	}
-	return r.restorePoolDrafts(ctx, slices.DeleteFunc(wanted, func(t sourceVersions) bool { return t.draft == nil }))
+	return u.restorePoolDrafts(ctx, s, slices.DeleteFunc(wanted, func(t sourceVersions) bool { return t.draft == nil }))
 }
 
-func (r *restorer) restorePoolDrafts(ctx context.Context, wanted objectVersions) error {
+func (u *undoer) restorePoolDrafts(ctx context.Context, s *Step, wanted objectVersions) error {
 	if len(wanted) == 0 {
 		return nil
 	}
-	defer r.permit.Close(ctx)
-	lock, err := r.permit.LockPool(ctx)
+	defer s.Permit.Close(ctx)
+	lock, err := s.Permit.LockPool(ctx)
 	if err != nil {
 		return err
 	}
-	present, readErr := r.w.PoolVersions(ctx, r.permit.Object)
+	present, readErr := u.c.PoolVersions(ctx, s.Permit.Object)
 	pool, err := withParts(present.Newest, wanted, sourceVersions.newest)
 	if err := cmp.Or(readErr, err); err != nil {
 		return err
@@ -76,8 +77,8 @@ func (r *restorer) restorePoolDrafts(ctx context.Context, wanted objectVersions)
 		if err := lock.Save(ctx, then.Include, present, pool); err != nil {
 			return err
 		}
-		r.outcome.Saved = true
-		r.outcome.Note("%s had inactive texts before change %d, and has them again.", then.Part, r.change.ID)
+		s.Saved = true
+		s.Note("%s had inactive texts before change %d, and has them again.", then.Part, u.change.ID)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package change
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
 )
@@ -32,8 +30,6 @@ type Write struct {
 	Activate             bool
 	// TakeAlong activates even with a ForeignDraft.
 	TakeAlong bool
-	// Unchecked saves a draft without the syntax check, for a caller that activates it later.
-	Unchecked bool
 }
 
 // StaleError is a write that would overwrite changes its caller has not seen.
@@ -69,27 +65,38 @@ func placeOf(part object.Part, method string) string {
 }
 
 // Write replaces a source, and creates its object if there is none.
-func (c *Changer) Write(ctx context.Context, in Write) (outcome Outcome, err error) {
-	if in.Source, err = CleanSource(in.Source); err != nil {
+func (c *Changer) Write(ctx context.Context, in Write) (Outcome, error) {
+	member, err := c.Writing(ctx, in)
+	if err != nil {
 		return Outcome{}, err
 	}
-	var notes []string
-	if in.Source, notes, err = withoutParameterBlock(in); err != nil {
-		return Outcome{}, err
+	member.Edits[0].Checked = true
+	outcome, err := c.ApplyOne(ctx, in.Intent, member)
+	if outcome.Created || outcome.Part.Name == "" {
+		return outcome, err
 	}
-	defer func() { outcome.Notes = append(outcome.Notes, notes...) }()
-	change := Edit{Intent: in.Intent, Ref: in.Ref, Include: in.Include, Activate: in.Activate, takeAlong: in.TakeAlong, unchecked: in.Unchecked}
-	change.Rewrite = func(current adt.Source) (string, error) { return c.rewriteWhole(ctx, in, current) }
-	outcome, err = c.apply(ctx, change)
-
-	if missing, ok := errors.AsType[*source.NotFoundError](err); ok && in.Method == "" && !in.OnlyExisting {
-		return c.writeNew(ctx, in, change, missing)
-	}
-	if given := strings.ToUpper(in.Package); given != "" && outcome.Package != "" && given != outcome.Package {
+	if given := strings.ToUpper(in.Package); given != "" && given != outcome.Package {
 		outcome.Note("package was ignored; %s exists in %s.", in.Ref, outcome.Package)
 	}
-	c.warnOfForce(ctx, &outcome, err, in.Source)
+	c.warnOfForce(ctx, &outcome, err, *member.Edits[0].First)
 	return outcome, err
+}
+
+// Writing is a Write as the member of a Set, whose intent counts.
+func (c *Changer) Writing(ctx context.Context, in Write) (member Member, err error) {
+	if in.Source, err = CleanSource(in.Source); err != nil {
+		return member, err
+	}
+	if in.Source, member.notes, err = withoutParameterBlock(in); err != nil {
+		return member, err
+	}
+	member.Ref, member.Activate = in.Ref, activation(in.Activate, in.TakeAlong)
+	rewrite := func(current adt.Source) (string, error) { return c.rewriteWhole(ctx, in, current) }
+	member.Edits = []Edit{{Include: in.Include, First: &in.Source, Rewrite: rewrite}}
+	if in.Method == "" && !in.OnlyExisting {
+		member.Create = &Creation{Package: in.Package, Description: in.Description, Structure: source.DefinesStructure(in.Source), Text: in.Source}
+	}
+	return member, nil
 }
 
 func (c *Changer) rewriteWhole(ctx context.Context, in Write, current adt.Source) (string, error) {
@@ -109,7 +116,7 @@ func (c *Changer) rewriteWhole(ctx context.Context, in Write, current adt.Source
 		return current.Text, nil
 	case in.Hash != "" && !isHashOf(in.Hash, current.Text, in.Method):
 		return "", &StaleError{Part: current.Part, Method: in.Method}
-	case in.Hash == "" && !c.holdsNoWork(ctx, current):
+	case in.Hash == "" && !c.HoldsNoWork(ctx, current):
 		return "", &NoHashError{Part: current.Part, Method: in.Method}
 	}
 	if gone := lostParameters(current, text); len(gone) > 0 && len(abap.FunctionParameters(text)) == 0 {
@@ -139,8 +146,8 @@ func (c *Changer) isRewriteOf(ctx context.Context, current adt.Source, text stri
 	return n >= 2 && sameText(parts[n-2].After, text) && sameText(parts[n-1].After, current.Text)
 }
 
-// holdsNoWork reports whether a source is still what SAP starts one with.
-func (c *Changer) holdsNoWork(ctx context.Context, current adt.Source) bool {
+// HoldsNoWork reports whether a source is still what SAP starts one with.
+func (c *Changer) HoldsNoWork(ctx context.Context, current adt.Source) bool {
 	if current.Include != object.Main && abapgit.IsPlaceholder(current.Text) || c.isOwnShell(ctx, current) {
 		return true
 	}
@@ -149,37 +156,4 @@ func (c *Changer) holdsNoWork(ctx context.Context, current adt.Source) bool {
 		return false
 	}
 	return sameText(created[0].Before, current.Text) || created[0].Before == nil && current.Include == object.Main && sameText(created[0].After, current.Text)
-}
-
-func (c *Changer) writeNew(ctx context.Context, in Write, change Edit, missing *source.NotFoundError) (Outcome, error) {
-	creation := Creation{Intent: in.Intent, Ref: in.Ref, Package: in.Package, Description: in.Description, Structure: source.DefinesStructure(in.Source), Text: in.Source}
-	obj, err := c.newObject(ctx, creation, missing)
-	if err == nil && obj.Type == object.FunctionGroup {
-		err = requireIncludes(obj.Object, in.Source, generatedIncludes(obj.Name))
-	}
-	if err != nil {
-		return Outcome{}, err
-	}
-	change.Rewrite = func(adt.Source) (string, error) { return in.Source, nil }
-	return c.create(ctx, obj, in.Intent, func(ctx context.Context, permit *gate.Permit, outcome *Outcome) error {
-		e := &Editor{Edit: change, w: c, Permit: permit}
-		err := parallel.Together(
-			func() error { return e.readPreview(ctx, permit.Object) },
-			func() error {
-				e.mainProgram, e.noContext = c.sources.MainProgram(ctx, permit.Object, in.Ref.Parent)
-				return nil
-			},
-		)
-		if err == nil {
-			err = e.Run(ctx, outcome)
-		}
-		if c.backOutIfRefused(ctx, permit, outcome, err) {
-			return err
-		}
-		if !outcome.Saved || in.Include != object.Main {
-			_, _ = permit.Skeleton(ctx) // only spares a later write the hash
-		}
-		recordTopSkeleton(ctx, permit)
-		return err
-	})
 }

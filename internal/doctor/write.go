@@ -100,8 +100,8 @@ func auditOutcome(ctx context.Context, findings []Finding) string {
 
 func (e *exam) takeThroughLife(ctx context.Context, class object.Object) {
 	t := throwAway{exam: e, class: class, ref: object.RefTo(class), runnable: e.catalogue == nil || e.catalogue.Lists(classRun)}
-	_, err := e.live.Changer.Create(ctx, change.Creation{
-		Intent: intent, Ref: t.ref, Package: gate.TemporaryPackage, Description: "Test by sap-mcp doctor; may be deleted",
+	_, err := e.live.Changer.Create(ctx, t.ref, intent, change.Creation{
+		Package: gate.TemporaryPackage, Description: "Test by sap-mcp doctor; may be deleted",
 	})
 	if err != nil {
 		e.add(changeFailure("create", err))

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
@@ -13,9 +14,10 @@ import (
 // TemporaryPackage exists on every system and is never transported.
 const TemporaryPackage = "$TMP"
 
-// Create admits and creates an empty object, and returns the permit for it.
-func (g *Gate) Create(ctx context.Context, object adt.NewObject, intent Intent) (*Permit, error) {
-	return (&permitState{gate: g, intent: intent}).create(ctx, object)
+// AdmitNew issues the permit for an object that does not exist, and changes nothing.
+// Its package or group may be one of the pending objects, which are to be created before it.
+func (g *Gate) AdmitNew(ctx context.Context, obj adt.NewObject, intent Intent, pending []adt.NewObject) (*Permit, error) {
+	return (&permitState{gate: g, intent: intent}).admitNew(ctx, obj, pending)
 }
 
 // CreateMember creates a module or include of the group that p is for. Its permit
@@ -24,7 +26,11 @@ func (p *Permit) CreateMember(ctx context.Context, member adt.NewObject) (*Permi
 	if member.Owner() != p.Object {
 		return nil, fmt.Errorf("%s is not in %s", member.Object, p.Object)
 	}
-	return p.create(ctx, member)
+	permit, err := p.admitNew(ctx, member, nil)
+	if err != nil {
+		return nil, err
+	}
+	return permit, permit.Create(ctx)
 }
 
 // Member is the permit for an existing module or include of the group that p is
@@ -33,25 +39,30 @@ func (p *Permit) Member(t object.Type, name string) *Permit {
 	return &Permit{Metadata: adt.Metadata{Object: object.Object{Type: t, Name: name, Group: p.Name}, Package: p.Package}, permitState: p.permitState}
 }
 
-func (v *permitState) create(ctx context.Context, object adt.NewObject) (*Permit, error) {
-	g := v.gate
-	permit, err := v.admitNew(ctx, object)
-	if err != nil {
-		return nil, err
+// Create makes the empty object that a permit from AdmitNew is for.
+func (p *Permit) Create(ctx context.Context) error {
+	g, obj := p.gate, *p.toCreate
+	if p.provisional { // now SAP can be asked
+		p.permitState = &permitState{gate: g, intent: p.intent}
+		final, err := p.admitNew(ctx, obj, nil)
+		if err != nil {
+			return err
+		}
+		*p = *final
 	}
 	author := adt.Author{User: g.User(), Language: g.system.Language}
-	permit.MasterLanguage = author.Language
-	err = permit.journaled(ctx, store.Created, nil, func(ctx context.Context) error {
-		err := g.writer.Create(ctx, object, author, permit.Request)
-		return settle("the creation of "+object.String(), err, func() (bool, error) { return g.exists(ctx, object.Object) })
+	p.MasterLanguage = author.Language
+	err := p.journaled(ctx, store.Created, nil, func(ctx context.Context) error {
+		err := g.writer.Create(ctx, obj, author, p.Request)
+		return settle("the creation of "+obj.String(), err, func() (bool, error) { return g.exists(ctx, obj.Object) })
 	})
-	if err != nil {
-		return nil, err
+	if err == nil {
+		p.toCreate = nil
 	}
-	return permit, nil
+	return err
 }
 
-func (v *permitState) admitNew(ctx context.Context, obj adt.NewObject) (*Permit, error) {
+func (v *permitState) admitNew(ctx context.Context, obj adt.NewObject, pending []adt.NewObject) (*Permit, error) {
 	g := v.gate
 	if err := policy.ChangeName(g.system.Rules(), obj.Object); err != nil {
 		return nil, err
@@ -60,9 +71,15 @@ func (v *permitState) admitNew(ctx context.Context, obj adt.NewObject) (*Permit,
 		return nil, err
 	}
 	permit := &Permit{Metadata: adt.Metadata{Object: obj.Object, Description: obj.Description, Package: obj.Package}, permitState: v}
+	at := slices.IndexFunc(pending, func(o adt.NewObject) bool {
+		return o.Object == obj.Owner() || !obj.Type.InGroup() && o.Object == object.Object{Type: object.Package, Name: obj.Package}
+	})
+	permit.toCreate, permit.provisional = &obj, at >= 0
 	switch {
 	case obj.Type == object.Package:
 		permit.Package, permit.SuperPackage = obj.Name, obj.Package
+	case obj.Type.InGroup() && permit.provisional:
+		permit.Package = pending[at].Package
 	case obj.Type.InGroup():
 		group, err := g.sap.Metadata(ctx, obj.Owner())
 		if adt.IsNotFound(err) {
@@ -75,7 +92,13 @@ func (v *permitState) admitNew(ctx context.Context, obj adt.NewObject) (*Permit,
 	if err := policy.Create(g.system.Rules(), obj, permit.Package); err != nil {
 		return nil, err
 	}
-	r, err := g.recordingOfNew(ctx, obj, permit.Package)
+	judged := obj
+	if permit.provisional && obj.Type.InGroup() { // it is recorded with its group
+		return permit, nil
+	} else if permit.provisional && obj.Type != object.Package { // it is recorded if its package is
+		judged = pending[at]
+	}
+	r, err := g.recordingOfNew(ctx, judged, permit.Package)
 	if err != nil {
 		return nil, err
 	}
@@ -83,9 +106,6 @@ func (v *permitState) admitNew(ctx context.Context, obj adt.NewObject) (*Permit,
 }
 
 func (g *Gate) recordingOfNew(ctx context.Context, obj adt.NewObject, pkg string) (recording, error) {
-	ask := func() (adt.TransportCheck, error) {
-		return g.sap.CheckTransport(ctx, obj.Owner(), pkg, !obj.Type.InGroup())
-	}
 	switch {
 	case pkg == TemporaryPackage || obj.IsLocalPackage():
 		return recording{local: true}, nil
@@ -95,7 +115,7 @@ func (g *Gate) recordingOfNew(ctx context.Context, obj adt.NewObject, pkg string
 			return adt.TransportCheck{Candidates: open}, err
 		}}, nil
 	}
-	check, err := ask()
+	check, err := g.sap.CheckTransport(ctx, obj.Owner(), pkg, !obj.Type.InGroup())
 	if err != nil {
 		return recording{}, err
 	}
@@ -107,7 +127,7 @@ func (g *Gate) recordingOfNew(ctx context.Context, obj adt.NewObject, pkg string
 	if check.Package == "" {
 		return recording{}, fmt.Errorf("package %s does not exist on %s; CreatePackage creates one", pkg, g.system.Name)
 	}
-	return recording{local: !check.Transportable, heldBy: check.HeldBy.Number, check: func() (adt.TransportCheck, error) { return check, nil }}, nil
+	return recordingOf(check), nil
 }
 
 // Skeleton reads and journals the text that SAP gave an object that p created.

@@ -20,10 +20,15 @@ func (r Snapshot) Record() store.Part {
 	return store.Part{Object: Key(r.Object), Include: string(r.Include), Description: r.Description, Before: &r.Text, WasDraft: r.IsDraft()}
 }
 
+// VetDeletion returns the refusal that the policy has for the deletion of an admitted object.
+func (p *Permit) VetDeletion() error {
+	return policy.Parent(p.gate.system.Rules(), p.Object, p.SuperPackage)
+}
+
 // Delete journals the snapshots, deletes the object and confirms that it is gone.
 func (l *Lock) Delete(ctx context.Context, snapshots []Snapshot) error {
 	p := l.permit
-	if err := policy.Parent(p.gate.system.Rules(), p.Object, p.SuperPackage); err != nil {
+	if err := p.VetDeletion(); err != nil {
 		return err
 	}
 	if err := l.chooseRequest(ctx); err != nil {

@@ -53,6 +53,11 @@ type Permit struct {
 	// Metadata is the object as it was at admission.
 	adt.Metadata
 	*permitState
+
+	// toCreate is set until the object of a permit from AdmitNew exists.
+	toCreate *adt.NewObject
+	// provisional marks a permit that counted on a package or group which did not exist yet.
+	provisional bool
 }
 
 // permitState is what a permit shares with the permits for the members of its group.

@@ -46,9 +46,6 @@ func (l *Lock) Hold() Held {
 	return l.held.Held
 }
 
-// WasHeld reports whether the lock was taken by an earlier call.
-func (l *Lock) WasHeld() bool { return l.held != nil }
-
 func (g *Gate) hold(lock *adt.Lock) *heldLock {
 	h := &g.held
 	h.mu.Lock()

@@ -57,6 +57,9 @@ func (g *Gate) explainConflict(object object.Object, err error) error {
 
 // Lock locks the object, or uses the lock that this server holds on it.
 func (p *Permit) Lock(ctx context.Context) (*Lock, error) {
+	if p.toCreate != nil { // an object of that name would not be the one that was admitted
+		return nil, fmt.Errorf("%s has not been created yet", p.Object)
+	}
 	lock := &Lock{permit: p, held: p.gate.held.borrow(p.Object)}
 	if lock.held != nil {
 		lock.sap = lock.held.lock
@@ -68,6 +71,24 @@ func (p *Permit) Lock(ctx context.Context) (*Lock, error) {
 	}
 	p.locks = append(p.locks, lock)
 	return lock, nil
+}
+
+// LockAndRead locks the object and reads one of its sources under the lock. A
+// held lock that SAP has dropped meanwhile is taken anew.
+func (p *Permit) LockAndRead(ctx context.Context, include object.Include) (*Lock, *adt.Source, error) {
+	lock, err := p.Lock(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	source, err := lock.read(ctx, include)
+	if lock.held == nil || !adt.IsContextGone(err) {
+		return lock, source, err
+	}
+	if err := lock.Release(ctx); err != nil {
+		return nil, nil, err
+	}
+	p.note("SAP had ended the session of the lock from LockObject, so %s was unlocked for a while.", p.Object)
+	return p.LockAndRead(ctx, include)
 }
 
 // takeLock asks SAP for the lock on the permit's object or on its text pool.
@@ -94,9 +115,9 @@ func (p *Permit) takeLock(ctx context.Context, obj object.Object) (*adt.Lock, er
 	return nil, g.explainConflict(p.Object, err)
 }
 
-// Read returns the text that a save would replace, or nil for a test include
+// read returns the text that a save would replace, or nil for a test include
 // that does not exist yet.
-func (l *Lock) Read(ctx context.Context, include object.Include) (*adt.Source, error) {
+func (l *Lock) read(ctx context.Context, include object.Include) (*adt.Source, error) {
 	// Not cancellable: the context takes no other request, not even the unlock, until this one ends.
 	source, err := l.sap.Source(context.WithoutCancel(ctx), include)
 	if adt.IsNotFound(err) && include == object.TestClasses {
@@ -116,7 +137,7 @@ func (l *Lock) watch(err error) error {
 func (l *Lock) settle(ctx context.Context, what string, err error, happened func() (bool, error)) error {
 	running := adt.MayStillHappen(l.watch(err))
 	if running {
-		_, readErr := l.Read(ctx, object.Main)
+		_, readErr := l.read(ctx, object.Main)
 		running = readErr != nil && !adt.IsNotFound(readErr)
 	}
 	return settleKnowing(what, err, running, happened)
@@ -129,7 +150,7 @@ func (l *Lock) chooseRequest(ctx context.Context) error {
 	}})
 }
 
-// Save journals before, which Read returned, and stores text as the draft. It
+// Save journals before, which LockAndRead returned, and stores text as the draft. It
 // returns the text as SAP keeps it.
 func (l *Lock) Save(ctx context.Context, include object.Include, before *adt.Source, text string) (stored string, err error) {
 	p, part := l.permit, object.Part{Object: l.permit.Object, Include: include}
@@ -168,13 +189,6 @@ func (l *Lock) Save(ctx context.Context, include object.Include, before *adt.Sou
 		return nil
 	})
 	return stored, err
-}
-
-// Keep journals a source of a new object that needs no save, so that an undo knows its text.
-func (l *Lock) Keep(ctx context.Context, source adt.Source) {
-	if l.permit.entry.id != 0 { // by itself it is no change
-		l.permit.recordResult(ctx, source, nil)
-	}
 }
 
 func (l *Lock) createTestInclude(ctx context.Context, part object.Part) error {

@@ -78,3 +78,21 @@ func (p *Permit) chooseRequest(ctx context.Context, r recording) error {
 	}
 	return nil
 }
+
+// VetRequest returns the refusal that a change would meet under the lock for want of an open request.
+func (p *Permit) VetRequest(ctx context.Context) error {
+	if p.Package == TemporaryPackage || p.intent.Transport == "" && policy.WithoutRequest(p.gate.system.Rules(), p.Object) == nil {
+		return nil
+	}
+	check, err := p.gate.sap.CheckTransport(ctx, p.Owner(), p.Package, false)
+	if err != nil {
+		return err
+	}
+	// The choice is made on a copy, since the lock has the last word.
+	trial := &Permit{Metadata: p.Metadata, permitState: &permitState{gate: p.gate, intent: p.intent}}
+	return trial.chooseRequest(ctx, recordingOf(check))
+}
+
+func recordingOf(check adt.TransportCheck) recording {
+	return recording{local: !check.Transportable, heldBy: check.HeldBy.Number, check: func() (adt.TransportCheck, error) { return check, nil }}
+}

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
@@ -58,7 +57,9 @@ type importer struct {
 	top       adt.Metadata // zero if the top package is new
 	sources   source.SourceReader
 
-	failuresInARow atomic.Int32
+	changes  *change.Plan
+	members  []member // for each step of changes
+	progress sync.Mutex
 }
 
 // Import checks every file and the whole plan, then saves what differs and activates it together.
@@ -66,6 +67,10 @@ type importer struct {
 func (l Link) Import(ctx context.Context, in Import) (Imported, error) {
 	i := &importer{Link: l, Import: in, meter: meter{report: l.Progress}}
 	err := i.run(ctx)
+	if i.changes != nil {
+		i.changes.Close(ctx)
+	}
+	i.Steps = slices.DeleteFunc(i.Steps, func(s Step) bool { return s.Action == leaveOut })
 	return i.Imported, err
 }
 
@@ -84,16 +89,7 @@ func (i *importer) run(ctx context.Context) error {
 	case i.DryRun:
 		return nil
 	}
-	if i.write(ctx); len(i.Failures) > 0 || ctx.Err() != nil {
-		return ErrIncomplete
-	}
-	if err := i.activate(ctx); err != nil {
-		return err
-	}
-	if i.writePools(ctx); len(i.Failures) > 0 {
-		return ErrTexts
-	}
-	return nil
+	return i.apply(ctx)
 }
 
 func (i *importer) prepare(ctx context.Context) error {
@@ -139,115 +135,98 @@ func (i *importer) dictionaryText(ctx context.Context, label, name string) (stri
 	return src.Text, err
 }
 
-// mostFailuresInARow tells a system that no longer answers from single objects that SAP refuses.
-const mostFailuresInARow = 5
-
-// saved is what became of one step.
-type saved struct {
-	step     *Step
-	outcomes []change.Outcome
-}
-
-// write saves one type after the other. Packages go one by one, since each needs its parent.
-func (i *importer) write(ctx context.Context) {
-	var batch []*Step
-	for at := range i.Steps {
-		step := &i.Steps[at]
-		if batch = append(batch, step); step.Ref.Label != "DEVC" && at+1 < len(i.Steps) && i.Steps[at+1].Ref.Label == step.Ref.Label {
-			continue
+// apply carries the plan out, and says how far it came.
+func (i *importer) apply(ctx context.Context) error {
+	if err := i.markUnsaved(ctx); err != nil {
+		return err
+	}
+	err := i.changes.Apply(ctx)
+	heldBack := false
+	for at, applied := range i.changes.Steps {
+		s := i.members[at].step
+		i.record(ctx, s, applied)
+		if len(applied.HeldBack) > 0 && s.Action == Activate { // the import has saved nothing of it
+			s.Action = Keep
+		} else if len(applied.HeldBack) > 0 {
+			heldBack = true
 		}
-		for result, err := range parallel.ReadAhead(ctx, batch, i.System.MaxParallel, i.save) {
-			i.record("saving", result, err)
-		}
-		if batch = nil; step.Ref.Label == "DEVC" && len(i.Failures) > 0 {
-			return
-		}
+	}
+	switch verdict := i.changes.Activation; {
+	case i.changes.Phase <= change.Saving:
+		return ErrIncomplete
+	case i.changes.Phase == change.Activating:
+		i.Inactive, i.Messages, i.Untried = verdict.Inactive, verdict.Messages, verdict.Untried
+		return errors.Join(ErrInactive, err)
+	case heldBack:
+		return fmt.Errorf("%w for the objects whose drafts hold other work", ErrInactive)
+	case err != nil || len(i.Failures) > 0:
+		return ErrTexts
+	default:
+		return nil
 	}
 }
 
-func (i *importer) record(doing string, result saved, err error) {
-	for _, outcome := range result.outcomes {
-		if outcome.Request != "" && !slices.Contains(i.Requests, outcome.Request) {
-			i.Requests = append(i.Requests, outcome.Request)
-		}
-		for _, note := range outcome.Notes {
-			i.Remarks.add(result.step, "%s", note)
-		}
+// record takes over what became of one member.
+func (i *importer) record(ctx context.Context, s *Step, applied *change.Step) {
+	if applied.Request != "" && applied.ChangeID != 0 && !slices.Contains(i.Requests, applied.Request) {
+		i.Requests = append(i.Requests, applied.Request)
+	}
+	for _, note := range applied.Notes {
+		i.Remarks.add(s, "%s", note)
+	}
+	for _, draft := range applied.HeldBack {
+		i.Remarks.add(draft.Part, "not activated, since the draft holds changes %s. CompareSource shows them, and Activate goes ahead",
+			draft.Origin())
+	}
+	err := applied.Err
+	if err == nil && applied.Texts != nil && applied.HasText() {
+		err = i.markAttributes(context.WithoutCancel(ctx), s)
 	}
 	if err != nil {
-		i.Failures = append(i.Failures, fmt.Errorf("%s: %w", result.step, err))
-	} else if result.step.Ref.Label != "DEVC" {
-		i.step(doing, result.step)
+		i.Failures = append(i.Failures, fmt.Errorf("%s: %w", s, err))
 	}
 }
 
-// save carries out a step. Once begun, it goes on even if the caller has gone.
-func (i *importer) save(ctx context.Context, s *Step) (result saved, err error) {
-	if result.step = s; ctx.Err() != nil || i.failuresInARow.Load() >= mostFailuresInARow {
-		return result, nil //nolint:nilerr // a step that was not begun has not failed
-	}
-	ctx = context.WithoutCancel(ctx)
-	if s.Ref.Label == "DEVC" && s.Action == Create {
-		var outcome change.Outcome
-		outcome, err = i.Changer.Create(ctx, i.packageCreation(*s))
-		result.outcomes = append(result.outcomes, outcome)
-	} else {
-		result.outcomes, err = i.saveObject(ctx, s)
-	}
-	if err == nil && !s.pool.action.Changes() { // else its XML file is not in SAP yet
-		err = i.markAttributes(ctx, s)
-	}
-	if s.Done = err == nil; err != nil {
-		i.failuresInARow.Add(1)
-	} else if s.Action.Changes() {
-		i.failuresInARow.Store(0)
-	}
-	return result, err
-}
-
-func (i *importer) saveObject(ctx context.Context, s *Step) (outcomes []change.Outcome, err error) {
-	parts := s.parts
-	if s.Ref.Label == "FUGR" && parts[0].action != Keep && slices.ContainsFunc(parts[1:], func(p plannedPart) bool { return p.Type == "INCL" && p.action == Create }) {
-		// SAP adds a line to the main program for each new include.
-		again := parts[0]
-		again.action, again.current = Create, nil
-		parts = append(slices.Clone(parts), again)
-	}
-	for at, part := range parts {
-		inSAP, kind := "", store.SyncMatched
-		switch part.action {
-		case Keep: // the file may be a copy, whose base is not on record for its path yet
-			inSAP = part.base.InSAP
-		case Create, Update:
-			outcome, err := i.Changer.Write(ctx, i.writeOf(s, part, at > 0 && s.Action == Create || at == len(s.parts)))
-			if outcomes = append(outcomes, outcome); err != nil {
-				return outcomes, err
-			}
-			inSAP, kind = outcome.Text, part.base.KindOfImport(source.Hash(outcome.Before))
-			if outcome.Created {
-				s.newAttributes = append(s.newAttributes, attributesOfNew(part.Name, part.Description)...)
-			}
-		default:
-			inSAP = part.current.Text
+// markUnsaved records the bases of the files that need no save.
+func (i *importer) markUnsaved(ctx context.Context) error {
+	for at := range i.Steps {
+		s := &i.Steps[at]
+		if s.Action == leaveOut {
+			continue
 		}
-		if err := i.Syncer.MarkSynced(ctx, part.file, part.File.Content, source.Hash(inSAP), kind); err != nil {
-			return outcomes, err
+		for _, part := range slices.DeleteFunc(slices.Clone(s.parts), plannedPart.isSaved) {
+			inSAP := part.base.InSAP // a kept file may be a copy, whose base is not on record for its path yet
+			if part.action != Keep {
+				inSAP = part.current.Text
+			}
+			if err := i.Syncer.MarkSynced(ctx, part.file, part.File.Content, source.Hash(inSAP), store.SyncMatched); err != nil {
+				return err
+			}
+		}
+		if s.Action.Changes() {
+			continue
+		}
+		if err := i.finishSources(ctx, s); err != nil {
+			return err
 		}
 	}
-	return outcomes, nil
+	return nil
 }
 
-// writeOf replaces only the text that the plan saw, unless that is one which this import has just caused.
-func (i *importer) writeOf(s *Step, part plannedPart, isOwn bool) change.Write {
-	write := change.Write{
-		Intent: i.Intent, Ref: part.ref(), Include: object.Include(part.Include), Source: part.Text, Description: part.Description, Force: isOwn, Unchecked: true,
+// finishSources follows the last save of a step. Those of several steps run side by side.
+func (i *importer) finishSources(ctx context.Context, s *Step) error {
+	if !s.pool.action.Changes() { // else its XML file is not in SAP yet
+		if err := i.markAttributes(ctx, s); err != nil {
+			return err
+		}
 	}
-	if part.current != nil {
-		write.Source, write.Hash = part.Over(part.current.Text), source.Hash(part.current.Text)
-	} else if s.Action == Create {
-		write.Package = s.item.Package
+	s.Done = true
+	i.progress.Lock()
+	defer i.progress.Unlock()
+	if s.Ref.Label != "DEVC" {
+		i.step("saving", s)
 	}
-	return write
+	return nil
 }
 
 // markAttributes records the bases of the XML files, so that a later export can update them.

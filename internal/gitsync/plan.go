@@ -9,7 +9,6 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
-	"sap-mcp/internal/change"
 	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/source"
@@ -56,6 +55,11 @@ func (s Step) String() string { return s.Ref.String() }
 // refuse keeps the first reason.
 func (s *Step) refuse(reason error) { s.refusal = cmp.Or(s.refusal, reason) }
 
+func (s *Step) leaveOutFor(reason error) {
+	s.Action, s.refusal, s.remarks = leaveOut, nil, nil
+	s.remarks.add(s, "left out, since %v", reason)
+}
+
 func (s *Step) omit(what string) { s.remarks.add(s, "imported without %s", what) }
 
 // plannedPart is a source with what SAP had in its place.
@@ -66,6 +70,8 @@ type plannedPart struct {
 	base    filesync.Base
 	action  Action
 }
+
+func (p plannedPart) isSaved() bool { return p.action == Create || p.action == Update }
 
 func (p plannedPart) ref() object.Ref {
 	return object.Ref{Label: p.Type, Name: p.Name, Parent: p.Parent}
@@ -96,15 +102,20 @@ func (i *importer) plan(ctx context.Context) error {
 	if err := i.leaveOutDeletedPackages(ctx, packages, objects); err != nil {
 		return err
 	}
-	for _, step := range slices.Concat(packages, objects) {
-		if i.Remarks = append(i.Remarks, step.remarks...); step.refusal != nil {
+	i.Steps = slices.Concat(packages, objects)
+	if err := i.planSet(ctx); err != nil {
+		i.Steps = nil
+		return err
+	}
+	for _, step := range i.Steps {
+		i.Remarks = append(i.Remarks, step.remarks...)
+		if step.refusal != nil {
 			i.Refusals = append(i.Refusals, step.refusal)
 		}
-		if step.Action != leaveOut {
-			i.Steps = append(i.Steps, step)
-		}
 	}
-	i.planLosses(ctx)
+	if i.changes.Loss != nil {
+		i.Refusals = append(i.Refusals, i.changes.Loss)
+	}
 	for _, name := range i.inventory.Unplaced {
 		i.Remarks.add(name, "left out, since it is no file of an object")
 	}
@@ -118,9 +129,8 @@ func (i *importer) planPackage(ctx context.Context, p abapgit.Package) (s Step, 
 		return s, nil
 	}
 	contents, err := i.Sources.Package(ctx, p.Name)
-	if missing, ok := errors.AsType[*source.NotFoundError](err); ok {
-		s.newAttributes = attributesOfNew(p.Name, p.Description)
-		s.Action, s.refusal = Create, i.Changer.ForeseeCreation(ctx, i.packageCreation(s), "", missing)
+	if source.IsMissing(err) {
+		s.Action, s.newAttributes = Create, attributesOfNew(p.Name, p.Description)
 		return s, nil
 	} else if err != nil {
 		return s, err
@@ -152,14 +162,6 @@ func sameType(a, b string) bool {
 	return a == b || a == "PROG" && b == "INCL" || a == "INCL" && b == "PROG"
 }
 
-// packageCreation gives a subpackage the transport settings of the top package.
-func (i *importer) packageCreation(s Step) change.Creation {
-	return change.Creation{
-		Intent: i.Intent, Ref: s.Ref, Package: s.item.Package, Description: s.item.Description,
-		SoftwareComponent: i.top.SoftwareComponent, TransportLayer: i.top.TransportLayer,
-	}
-}
-
 // planObject fails only if SAP cannot be read. What stands in the way of one object is its refusal.
 func (i *importer) planObject(ctx context.Context, item abapgit.Item) (Step, error) {
 	s := Step{Ref: object.Ref{Label: item.Type, Name: item.Name}, item: item}
@@ -177,9 +179,8 @@ func (i *importer) planObject(ctx context.Context, item abapgit.Item) (Step, err
 	} else if err == nil {
 		err = i.planChange(ctx, &s, metadata)
 	}
-	if unsupported, ok := errors.AsType[*adt.UnsupportedError](cmp.Or(err, s.refusal)); ok {
-		s.Action, s.refusal, s.remarks = leaveOut, nil, nil
-		s.remarks.add(s, "left out, since %v", unsupported)
+	if unsupported, ok := errors.AsType[*adt.UnsupportedError](err); ok {
+		s.leaveOutFor(unsupported)
 		return s, nil
 	}
 	if s.Action != leaveOut {
@@ -228,39 +229,10 @@ func (i *importer) planCreation(ctx context.Context, s *Step, missing *source.No
 			return nil
 		}
 	}
-	s.refusal = i.foreseeCreation(ctx, s, s.parts[0], missing)
-	if err := i.planPool(ctx, s, adt.Metadata{}); err != nil {
-		return err
-	}
-	return i.planNewMembers(ctx, s)
+	return i.planPool(ctx, s, adt.Metadata{})
 }
 
 func isOO(label string) bool { return object.KindOf(label).Is(object.ObjectOriented) }
-
-func (i *importer) foreseeCreation(ctx context.Context, s *Step, part plannedPart, missing *source.NotFoundError) error {
-	creation := change.Creation{
-		Intent: i.Intent, Ref: part.ref(), Package: s.item.Package, Description: part.Description, SoftwareComponent: i.top.SoftwareComponent,
-	}
-	if err := i.Changer.ForeseeCreation(ctx, creation, part.Text, missing); err != nil {
-		return fmt.Errorf("%s: %w", part.File.Path, err)
-	}
-	return nil
-}
-
-// planNewMembers makes sure that no other group has a module of the same name.
-func (i *importer) planNewMembers(ctx context.Context, s *Step) error {
-	for _, part := range s.parts {
-		if part.Type != "FUNC" || part.action != Create || s.refusal != nil {
-			continue
-		}
-		namesakes, err := i.SAP.Named(ctx, part.Name, "")
-		if err != nil {
-			return err
-		}
-		s.refusal = i.foreseeCreation(ctx, s, part, &source.NotFoundError{System: i.System.Name, Ref: part.ref(), Namesakes: namesakes})
-	}
-	return nil
-}
 
 func (i *importer) planChange(ctx context.Context, s *Step, metadata adt.Metadata) error {
 	switch inRepository := slices.ContainsFunc(i.inventory.Packages, func(p abapgit.Package) bool { return p.Name == metadata.Package }); {
@@ -289,17 +261,5 @@ func (i *importer) planChange(ctx context.Context, s *Step, metadata adt.Metadat
 	if original := metadata.MasterLanguage; s.Action == Update && abapgit.IsInXML(s.Ref.Label) && original != "" && original != i.logonLanguage() {
 		s.refuse(fmt.Errorf("the original language of %s is %s, and the texts of its file, in %s, would overwrite the original ones", s, original, i.logonLanguage()))
 	}
-	if !s.Action.Changes() || s.refusal != nil {
-		return nil //nolint:nilerr // a refusal is part of the plan
-	}
-	author, refusal := i.Changer.ForeseeChange(ctx, s.Ref, i.Intent)
-	switch s.refusal = refusal; {
-	case refusal != nil:
-	case author != "" && s.Action == Activate:
-		s.Action = Equal
-		s.remarks.add(s, "not activated, since the draft holds changes by %s", author)
-	case author != "":
-		s.refusal = fmt.Errorf("%s has a draft with changes by %s, which has to be activated or discarded first", s, author)
-	}
-	return i.planNewMembers(ctx, s)
+	return nil
 }

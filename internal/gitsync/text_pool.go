@@ -9,10 +9,8 @@ import (
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
-	"sap-mcp/internal/change"
 	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
 	"sap-mcp/internal/workspace"
@@ -153,33 +151,14 @@ func (i *importer) comparePool(ctx context.Context, s *Step, owner object.Object
 	return Update, err
 }
 
-// writePools follows the activation, since SAP takes texts only for an active object.
-func (i *importer) writePools(ctx context.Context) {
-	var steps []*Step
-	for at := range i.Steps {
-		if i.Steps[at].pool.action.Changes() {
-			steps = append(steps, &i.Steps[at])
+// rewrite sets the texts of the file, unless one of them has changed in SAP since the comparison.
+func (p plannedPool) rewrite(present adt.TextPool) (adt.TextPool, error) {
+	for _, text := range p.texts {
+		if now := present.Find(text).Stored(); now != text && now != p.inSAP.Find(text).Stored() {
+			return nil, fmt.Errorf("%s has changed in SAP during the import", text.Name())
 		}
 	}
-	i.total += len(steps)
-	for result, err := range parallel.ReadAhead(ctx, steps, i.System.MaxParallel, i.writePool) {
-		i.record("setting the texts of", result, err)
-	}
-}
-
-func (i *importer) writePool(ctx context.Context, s *Step) (saved, error) {
-	outcome, err := i.Changer.WriteTextPool(ctx, s.Ref, i.Intent, func(present adt.TextPool) (adt.TextPool, error) {
-		for _, text := range s.pool.texts {
-			if now := present.Find(text).Stored(); now != text && now != s.pool.inSAP.Find(text).Stored() {
-				return nil, fmt.Errorf("%s has changed in SAP during the import", text.Name())
-			}
-		}
-		return s.pool.over(present), nil
-	})
-	if err == nil {
-		err = i.markAttributes(ctx, s)
-	}
-	return saved{s, []change.Outcome{outcome}}, err
+	return p.over(present), nil
 }
 
 func (i *importer) markPool(ctx context.Context, p plannedPool) error {

@@ -87,7 +87,10 @@ func (s *runnerSetup) reserve(ctx context.Context, arguments string) (*Reservati
 	reservation := &Reservation{setup: s, permit: permit}
 	var program *gate.Permit
 	if _, err = permit.Lock(ctx); err == nil {
-		program, err = s.obtain(ctx, s.Arguments)
+		program, err = s.admit(ctx, s.Arguments)
+	}
+	if err == nil && program == nil {
+		program, err = s.installArguments(ctx)
 	}
 	if err == nil {
 		err = s.draftArguments(ctx, program, arguments)

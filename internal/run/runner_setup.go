@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
@@ -32,7 +31,7 @@ func (s *runnerSetup) currentClass(ctx context.Context) (*gate.Permit, error) {
 	var permit *gate.Permit
 	var active adt.Source
 	err := parallel.Together(
-		func() (err error) { permit, err = s.obtain(ctx, s.Class); return err },
+		func() (err error) { permit, err = s.admit(ctx, s.Class); return err },
 		func() (err error) {
 			if active, err = s.w.sap.Source(ctx, s.Class.Main(), object.Active); adt.IsNotFound(err) {
 				return nil
@@ -40,45 +39,36 @@ func (s *runnerSetup) currentClass(ctx context.Context) (*gate.Permit, error) {
 			return err
 		},
 	)
-	if err != nil || !active.IsDraft() && s.Version(active.Text) >= s.Version(s.Source) {
+	if err != nil || permit != nil && !active.IsDraft() && s.Version(active.Text) >= s.Version(s.Source) {
 		return permit, err
 	}
-	return permit, s.installClass(ctx, permit)
+	return s.install(ctx, s.Class, s.Source, change.ActivateAll, func(current string) (isRunners, keep bool) {
+		found := s.Version(current)
+		return found > 0, found > s.Version(s.Source)
+	})
 }
 
-func (s *runnerSetup) installClass(ctx context.Context, permit *gate.Permit) error {
-	defer permit.Close(ctx)
-	lock, current, err := change.LockAndRead(ctx, permit, object.Main, new(change.Outcome))
-	if err != nil {
-		return err
-	}
-	switch found := s.Version(current.Text); {
-	case found == 0 && permit.Description != runnerDescription:
-		return notTheRunners(permit)
-	case found <= s.Version(s.Source) && abap.Normalize(current.Text) != abap.Normalize(s.Source):
-		if err := s.install(ctx, lock, current, s.Source); err != nil {
-			return err
-		}
-	}
-	return s.activate(ctx, permit)
+// installArguments gives the arguments program its empty text. What else it held goes to the journal.
+func (s *runnerSetup) installArguments(ctx context.Context) (*gate.Permit, error) {
+	return s.install(ctx, s.Arguments, s.EmptyArguments, change.KeepDraft, func(current string) (isRunners, keep bool) {
+		onlyArguments := gate.HoldsOnlyArguments(s.Arguments, current)
+		return onlyArguments, onlyArguments
+	})
 }
 
 // draftArguments saves without activating, since SAP can keep a version of what was active.
 func (s *runnerSetup) draftArguments(ctx context.Context, permit *gate.Permit, arguments string) error {
 	defer permit.Close(ctx)
-	lock, current, err := change.LockAndRead(ctx, permit, object.Main, new(change.Outcome))
-	if err != nil {
-		return err
-	}
-	if !gate.HoldsOnlyArguments(s.Arguments, current.Text) {
-		if permit.Description != runnerDescription {
-			return notTheRunners(permit)
-		}
-		// SAP's first text, or what someone added, goes to the journal.
-		if err := s.install(ctx, lock, current, s.EmptyArguments); err != nil {
+	lock, current, err := permit.LockAndRead(ctx, object.Main)
+	if err == nil && !gate.HoldsOnlyArguments(s.Arguments, current.Text) {
+		permit.Close(ctx)
+		if _, err := s.installArguments(ctx); err != nil {
 			return err
 		}
-		current.Text = s.EmptyArguments
+		lock, current, err = permit.LockAndRead(ctx, object.Main)
+	}
+	if err != nil {
+		return err
 	}
 	s.drafted = permit // also if the save fails, as it may have arrived
 	return lock.SaveArguments(ctx, current, arguments)
@@ -102,56 +92,73 @@ func (s *runnerSetup) clearArguments(ctx context.Context) []string {
 	return s.drafted.Notes
 }
 
-// obtain admits one of the objects, and creates it if there is none.
-func (s *runnerSetup) obtain(ctx context.Context, object object.Object) (*gate.Permit, error) {
-	g := s.w.gate
-	permit, err := g.Admit(ctx, object, s.intent)
-	if adt.IsNotFound(err) {
-		permit, err = g.Create(ctx, adt.NewObject{Object: object, Description: runnerDescription, Package: gate.TemporaryPackage}, s.intent)
-		if err == nil {
-			s.noteInstalled(object)
-		} else if theirs, again := g.Admit(ctx, object, s.intent); again == nil { // another server was quicker
-			permit, err = theirs, nil
-		}
-	}
-	switch {
+// admit returns the permit for one of the objects, or nil if it is missing.
+func (s *runnerSetup) admit(ctx context.Context, obj object.Object) (*gate.Permit, error) {
+	switch permit, err := s.w.gate.Admit(ctx, obj, s.intent); {
+	case adt.IsNotFound(err):
+		return nil, nil
 	case err != nil:
-		return nil, fmt.Errorf("the report runner needs %s in $TMP: %w", object, err)
-	case permit.Package != gate.TemporaryPackage:
-		return nil, fmt.Errorf("the report runner needs %s in $TMP, but it is in %s; move or delete it", object, permit.Package)
+		return nil, fmt.Errorf("the report runner needs %s in $TMP: %w", obj, err)
 	default:
-		return permit, nil
+		return permit, requireTemporary(permit)
 	}
 }
 
-func (s *runnerSetup) install(ctx context.Context, lock *gate.Lock, current *adt.Source, text string) error {
-	_, err := lock.Save(ctx, object.Main, current, text)
-	if err == nil {
-		s.noteInstalled(current.Object)
+func requireTemporary(permit *gate.Permit) error {
+	if permit.Package != gate.TemporaryPackage {
+		return fmt.Errorf("the report runner needs %s in $TMP, but it is in %s; move or delete it", permit.Object, permit.Package)
 	}
-	return err
+	return nil
 }
 
-func (s *runnerSetup) noteInstalled(object object.Object) {
-	if !slices.Contains(s.installed, object) {
-		s.installed = append(s.installed, object)
+// install creates one of the objects or gives it its text, and returns a permit for it. judge looks at a text that is there.
+func (s *runnerSetup) install(
+	ctx context.Context, obj object.Object, text string, activate change.Activation, judge func(string) (isRunners, keep bool),
+) (*gate.Permit, error) {
+	var description string
+	member := change.Member{
+		Ref: object.RefTo(obj), Activate: activate,
+		Create: &change.Creation{Package: gate.TemporaryPackage, Description: runnerDescription},
+		Inspect: func(_ context.Context, step *change.Step) error {
+			description = step.Permit.Description
+			return requireTemporary(step.Permit)
+		},
+		Edits: []change.Edit{{Include: object.Main, First: &text, Rewrite: func(current adt.Source) (string, error) {
+			switch isRunners, keep := judge(current.Text); {
+			case !isRunners && description != runnerDescription:
+				return "", fmt.Errorf("the report runner needs the name of %s, but that object is not its own and was left alone; "+
+					"rename or delete it", obj)
+			case keep:
+				return current.Text, nil
+			default:
+				return text, nil
+			}
+		}}},
 	}
+	outcome, err := s.w.changer.ApplyOne(ctx, s.intent, member)
+	if err != nil && outcome.Part.Name == "" { // it was not created, perhaps since another server was quicker
+		if theirs, _ := s.admit(ctx, obj); theirs == nil {
+			return nil, fmt.Errorf("the report runner needs %s in $TMP: %w", obj, err)
+		}
+		outcome, err = s.w.changer.ApplyOne(ctx, s.intent, member)
+	}
+	if (outcome.Created || outcome.Saved) && !slices.Contains(s.installed, obj) {
+		s.installed = append(s.installed, obj)
+	}
+	if err != nil && outcome.HasText() {
+		return nil, leftInactive(outcome, err)
+	} else if err != nil {
+		return nil, err
+	}
+	return s.w.gate.Admit(ctx, obj, s.intent)
 }
 
-func (s *runnerSetup) activate(ctx context.Context, permit *gate.Permit) error {
-	activation, err := s.w.changer.ActivateAdmitted(ctx, []gate.Candidate{{Permit: permit}})
-	if err == nil {
-		return nil
-	}
+func leftInactive(outcome change.Outcome, err error) error {
 	var findings strings.Builder
-	for _, message := range activation.Messages {
+	for _, message := range outcome.Messages {
 		if message.IsError() {
 			fmt.Fprintf(&findings, "\nline %d: %s", message.Location.Line, message.Text)
 		}
 	}
-	return fmt.Errorf("the report was not run, because %s of the report runner is left inactive: %w%s", permit.Object, err, &findings)
-}
-
-func notTheRunners(permit *gate.Permit) error {
-	return fmt.Errorf("the report runner needs the name of %s, but that object is not its own and was left alone; rename or delete it", permit.Object)
+	return fmt.Errorf("the report was not run, because %s of the report runner is left inactive: %w%s", outcome.Part.Object, err, &findings)
 }

@@ -129,25 +129,24 @@ func (e *Editor) SetTexts(ctx context.Context, in SetTexts) (change.Outcome, err
 		return change.Outcome{}, err
 	case in.Ref.Label == "TABL":
 		return change.Outcome{}, errors.New("the description of a table or structure is @EndUserText.label in its source; EditSource changes it")
-	case !hasPool(in.Ref):
-		return e.setDocumentTexts(ctx, in)
 	}
-	return e.changer.InTurn(ctx, in.Ref, in.Intent, func(permit *gate.Permit, outcome *change.Outcome) error {
-		outcome.Part.Include = object.Texts
-		if err := in.requireOriginal(permit); err != nil {
-			return err
-		}
-		var strays adt.TextPool
-		err := e.changer.WritePool(ctx, permit, func(present adt.TextPool) (adt.TextPool, error) {
+	member := change.Member{Ref: in.Ref, Inspect: in.requireOriginal}
+	var strays adt.TextPool
+	if hasPool(in.Ref) {
+		member.Texts = func(present adt.TextPool) (adt.TextPool, error) {
 			wanted, err := poolWith(present, in.Texts)
 			strays = straySelections(present, wanted)
 			return wanted, err
-		}, outcome)
-		if outcome.Saved && len(strays) > 0 {
-			outcome.Note("SAP lists no parameter or select-option for %s. Check the spelling; an empty text removes one.", strays.Names())
 		}
-		return err
-	})
+	} else {
+		member.Edits = []change.Edit{{Include: object.Main, Rewrite: in.rewrite, Checked: true}}
+		member.Activate = change.ActivateOwn
+	}
+	outcome, err := e.changer.ApplyOne(ctx, in.Intent, member)
+	if outcome.Saved && len(strays) > 0 {
+		outcome.Note("SAP lists no parameter or select-option for %s. Check the spelling; an empty text removes one.", strays.Names())
+	}
+	return outcome, err
 }
 
 // straySelections finds the selection texts without a field. SAP lists each field, also one that has no text.
@@ -157,31 +156,20 @@ func straySelections(present, wanted adt.TextPool) adt.TextPool {
 	})
 }
 
-func (in SetTexts) requireOriginal(permit *gate.Permit) error {
-	if original := permit.MasterLanguage; original != "" && cmp.Or(in.Language, original) != original {
-		return fmt.Errorf("its original language is %s, and ADT has no safe way to store texts in %s: they could overwrite the original ones. Translate in SE63", original, in.Language)
+func (in SetTexts) requireOriginal(_ context.Context, s *change.Step) error {
+	if original := s.Permit.MasterLanguage; original != "" && cmp.Or(in.Language, original) != original {
+		return fmt.Errorf("its original language is %s, and ADT has no safe way to store texts in %s: "+
+			"they could overwrite the original ones. Translate in SE63", original, in.Language)
 	}
-	return permit.RequireOriginalLanguage()
+	return s.Permit.RequireOriginalLanguage()
 }
 
-func (e *Editor) setDocumentTexts(ctx context.Context, in SetTexts) (change.Outcome, error) {
-	entry := change.Edit{Intent: in.Intent, Ref: in.Ref, Include: object.Main, Activate: true, Rewrite: func(current adt.Source) (string, error) {
-		if current.IsDraft() {
-			return "", errors.New("it has a draft, which SAP would activate with the texts. Activate it first, or change the draft with EditSource")
-		}
-		return documentWith(current, in.Texts)
-	}}
-	editor, err := change.ToChange(ctx, e.changer, in.Ref, func(object object.Object) (*change.Editor, error) { return e.changer.OpenEditor(ctx, entry, object) })
-	if err != nil {
-		return change.Outcome{}, err
+// rewrite sets the texts in the source of a dictionary object or message class.
+func (in SetTexts) rewrite(current adt.Source) (string, error) {
+	if current.IsDraft() {
+		return "", errors.New("it has a draft, which SAP would activate with the texts. Activate it first, or change the draft with EditSource")
 	}
-	defer editor.Leave()
-	return change.Under(ctx, editor.Permit, func(outcome *change.Outcome) error {
-		if err := in.requireOriginal(editor.Permit); err != nil {
-			return err
-		}
-		return editor.Run(ctx, outcome)
-	})
+	return documentWith(current, in.Texts)
 }
 
 func poolWith(pool adt.TextPool, texts []Text) (adt.TextPool, error) {

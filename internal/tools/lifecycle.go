@@ -52,8 +52,8 @@ func createPackage(ctx context.Context, c *toolkit.Call, in createPackageArgs) (
 	if err != nil {
 		return "", err
 	}
-	outcome, err := c.Changer.Create(ctx, change.Creation{
-		Intent: intent(c, in.Transport), Ref: ref, Package: in.Parent, Description: in.Description,
+	outcome, err := c.Changer.Create(ctx, ref, intent(c, in.Transport), change.Creation{
+		Package: in.Parent, Description: in.Description,
 		SoftwareComponent: toolkit.Canonical(in.SoftwareComponent), TransportLayer: toolkit.Canonical(in.TransportLayer),
 	})
 	return reportOutcome(c, outcome, err)
@@ -72,8 +72,8 @@ func createObject(ctx context.Context, c *toolkit.Call, in createObjectArgs) (st
 		return "", err
 	}
 	kind := toolkit.Canonical(in.ObjectType)
-	outcome, err := c.Changer.Create(ctx, change.Creation{
-		Intent: intent(c, in.Transport), Ref: ref, Package: in.Package, Description: in.Description,
+	outcome, err := c.Changer.Create(ctx, ref, intent(c, in.Transport), change.Creation{
+		Package: in.Package, Description: in.Description,
 		Structure: kind == "STRUCTURE" || kind == string(object.Structure),
 	})
 	return reportOutcome(c, outcome, err)

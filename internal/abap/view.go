@@ -61,7 +61,8 @@ func (v *View) readBody(w viewWords) {
 			association := w.association(i + 1)
 			v.Associations, declaring = append(v.Associations, association), association.Name
 		case word == "REDIRECTED":
-			v.Associations = append(v.Associations, Association{Name: w.at(i - 2), Target: w.at(w.skip(i+1, "TO", "COMPOSITION", "CHILD", "PARENT"))})
+			v.Associations = append(v.Associations,
+				Association{Name: w.at(i - 2), Target: w.at(w.skip(i+1, "TO", "COMPOSITION", "CHILD", "PARENT"))})
 		case word == "AS":
 			v.Associations = append(v.Associations, Association{Name: w.at(i + 1), Target: w.beforeFilter(i - 1), Renames: true})
 		case slices.Contains([]string{"{", "}", "WHERE", "GROUP", "HAVING", "UNION"}, word):

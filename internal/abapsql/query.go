@@ -77,7 +77,8 @@ func checkToken(tokens []abap.Token, i int) error {
 	case token.Kind == abap.Literal:
 		return checkLiteral(token.Text)
 	case token.Is(".") || token.Is(";") || token.Is(":"):
-		return fmt.Errorf("a query is one statement and has no %q inside: write a~col for a column of a, and '1.5' for a decimal number", token.Text)
+		return fmt.Errorf("a query is one statement and has no %q inside: write a~col for a column of a, and '1.5' for a decimal number",
+			token.Text)
 	case (token.Is("FROM") || token.Is("JOIN")) && next.Is("(") && !opensJoin(tokens[i+1:]):
 		return errors.New("the table must be named in the query; a dynamic name in parentheses is not allowed")
 	case token.Is("(") && next.Kind == abap.Literal && token.Touches(next) && !takesValues(tokens[i-1], token):

@@ -16,7 +16,8 @@ func wrap(tokens []abap.Token) (string, error) {
 		width := len(utf16.Encode([]rune(piece))) // as SAP counts characters
 		switch {
 		case width > lineLimit:
-			return "", fmt.Errorf("%.40s… is longer than the %d characters that data preview takes on a line; shorten it or add blanks", piece, lineLimit)
+			return "", fmt.Errorf("%.40s… is longer than the %d characters that data preview takes on a line; shorten it or add blanks",
+				piece, lineLimit)
 		case used == 0:
 		case used+1+width > lineLimit:
 			text.WriteByte('\n')

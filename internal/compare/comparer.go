@@ -92,9 +92,9 @@ func (c *Comparer) activeOrNone(ctx context.Context, objects []object.Object) so
 	}
 }
 
-func differenceOf(object object.Object, there, here Side, theirs, ours []adt.Source) Difference {
-	difference := Difference{Object: object}
-	for _, pair := range pairUp(theirs, ours, object.Name, object.Name) {
+func differenceOf(obj object.Object, there, here Side, theirs, ours []adt.Source) Difference {
+	difference := Difference{Object: obj}
+	for _, pair := range pairUp(theirs, ours, obj.Name, obj.Name) {
 		if source.IsBlank(pair[0]) && source.IsBlank(pair[1]) {
 			continue
 		}

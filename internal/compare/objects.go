@@ -68,11 +68,11 @@ func diffPair(from, to Side, pair [2]adt.Source) string {
 	return source.Diff(from.labelOf(pair[0]), to.labelOf(pair[1]), pair[0].Text, pair[1].Text, udiff.DefaultContextLines)
 }
 
-func (s Side) labelOf(source adt.Source) string {
-	if source.Name == "" {
+func (s Side) labelOf(src adt.Source) string {
+	if src.Name == "" {
 		return s.Comparer.system + " (no such part)"
 	}
-	return fmt.Sprintf("%s %s (%s)", s.Comparer.system, source.Part, s.Version)
+	return fmt.Sprintf("%s %s (%s)", s.Comparer.system, src.Part, s.Version)
 }
 
 // pairUp matches the parts of two objects. A part that one of them lacks is
@@ -83,24 +83,24 @@ func pairUp(from, to []adt.Source, fromName, toName string) [][2]adt.Source {
 	}
 	var pairs [][2]adt.Source
 	to = slices.Clone(to)
-	for _, source := range from {
-		pair := [2]adt.Source{source}
-		if i := slices.IndexFunc(to, func(other adt.Source) bool { return role(other, toName) == role(source, fromName) }); i >= 0 {
+	for _, src := range from {
+		pair := [2]adt.Source{src}
+		if i := slices.IndexFunc(to, func(other adt.Source) bool { return role(other, toName) == role(src, fromName) }); i >= 0 {
 			pair[1] = to[i]
 			to = slices.Delete(to, i, i+1)
 		}
 		pairs = append(pairs, pair)
 	}
-	for _, source := range to {
-		pairs = append(pairs, [2]adt.Source{1: source})
+	for _, src := range to {
+		pairs = append(pairs, [2]adt.Source{1: src})
 	}
 	return pairs
 }
 
 // role names a part without the name of its owner, so that LZFG_ATOP meets LZFG_BTOP.
-func role(source adt.Source, owner string) string {
-	if source.Name == owner {
-		return string(source.Include)
+func role(src adt.Source, owner string) string {
+	if src.Name == owner {
+		return string(src.Include)
 	}
-	return strings.TrimPrefix(source.Name, object.IncludePrefix(owner))
+	return strings.TrimPrefix(src.Name, object.IncludePrefix(owner))
 }

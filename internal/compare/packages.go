@@ -106,11 +106,11 @@ func (d *PackageDifferences) addSourceless(objects []object.Object, here, there 
 // inventory holds the objects of a package tree by label and name, since releases differ in the types.
 type inventory map[string]object.Object
 
-func (i inventory) has(object object.Object) bool { return i[object.String()].Name != "" }
+func (i inventory) has(obj object.Object) bool { return i[obj.String()].Name != "" }
 
 // elsewhere remarks on an object that a system has, but not in these packages.
-func (i inventory) elsewhere(object object.Object, system string) string {
-	if i.has(object) {
+func (i inventory) elsewhere(obj object.Object, system string) string {
+	if i.has(obj) {
 		return ""
 	}
 	return "in another package on " + system

@@ -75,9 +75,9 @@ func (c *Comparer) carriedObject(ctx context.Context, entry adt.RequestEntry) (o
 		return object.Object{}, nil
 	}
 	if len(candidates) > 1 {
-		for _, object := range candidates {
-			if _, err := c.sap.Metadata(ctx, object); !adt.IsNotFound(err) {
-				return object, err
+		for _, obj := range candidates {
+			if _, err := c.sap.Metadata(ctx, obj); !adt.IsNotFound(err) {
+				return obj, err
 			}
 		}
 	}

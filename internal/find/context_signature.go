@@ -26,24 +26,24 @@ type Signature struct {
 }
 
 // signatureOf has no lines for an object that the code neither names nor uses.
-func signatureOf(source adt.Source, dep dependency, usage *abap.Usage) (Signature, []dependency) {
-	signature := Signature{Object: source.Object, Draft: source.IsDraft(), Via: dep.via}
-	label := source.Type.Label()
+func signatureOf(src adt.Source, dep dependency, usage *abap.Usage) (Signature, []dependency) {
+	signature := Signature{Object: src.Object, Draft: src.IsDraft(), Via: dep.via}
+	label := src.Type.Label()
 	if label == "DTEL" && dep.via != "" {
 		return signature, nil
 	}
 	switch label {
 	case "CLAS", "INTF":
-		further := signature.addMembers(abap.SurfaceOf(source.Text, source.Name), dep, usage)
+		further := signature.addMembers(abap.SurfaceOf(src.Text, src.Name), dep, usage)
 		return signature, further
 	case "FUNC":
-		signature.Lines = []string{abap.FunctionSignature(source.Text)}
+		signature.Lines = []string{abap.FunctionSignature(src.Text)}
 	case "TABL":
-		signature.addFields(abap.Fields(source.Text), usage)
+		signature.addFields(abap.Fields(src.Text), usage)
 	case "DDLS":
-		signature.Lines = []string{abap.Condensed(source.Text)}
+		signature.Lines = []string{abap.Condensed(src.Text)}
 	default:
-		signature.Lines = []string{strings.Join(slices.DeleteFunc(abap.Lines(source.Text), isScreenDetail), "; ")}
+		signature.Lines = []string{strings.Join(slices.DeleteFunc(abap.Lines(src.Text), isScreenDetail), "; ")}
 	}
 	return signature, nil
 }

@@ -146,13 +146,13 @@ func (f *Finder) grep(ctx context.Context, objects []object.Object, grep Grep, r
 // group that are among the objects themselves, so that no line is found twice.
 func onlyRelevant(objects []object.Object, filter prefilter, read source.SourceReader) source.SourceReader {
 	listed := map[string]bool{}
-	for _, object := range objects {
-		listed[object.String()] = true
+	for _, obj := range objects {
+		listed[obj.String()] = true
 	}
-	return func(ctx context.Context, object object.Object) ([]adt.Source, error) {
-		sources, err := read(ctx, object)
+	return func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
+		sources, err := read(ctx, obj)
 		return slices.DeleteFunc(sources, func(s adt.Source) bool {
-			return s.Object.String() != object.String() && listed[s.Object.String()] || !filter.mayMatch(s.Text)
+			return s.Object.String() != obj.String() && listed[s.Object.String()] || !filter.mayMatch(s.Text)
 		}), err
 	}
 }
@@ -160,13 +160,13 @@ func onlyRelevant(objects []object.Object, filter prefilter, read source.SourceR
 // match adds the matches in an object's sources after the first skip. It
 // returns how many of the object's matches have been shown, and whether that is all.
 func (r *GrepResult) match(sources []adt.Source, grep Grep, skip int) (shown int, complete bool) {
-	for _, source := range sources {
-		lines := abap.Lines(source.Text)
+	for _, src := range sources {
+		lines := abap.Lines(src.Text)
 		for i, line := range lines {
 			if !grep.prefilter.mayMatch(line) || !grep.Pattern.MatchString(line) {
 				continue
 			}
-			if shown >= skip && !r.add(&source, lines, i, grep) {
+			if shown >= skip && !r.add(&src, lines, i, grep) {
 				return shown, false
 			}
 			shown++
@@ -176,7 +176,7 @@ func (r *GrepResult) match(sources []adt.Source, grep Grep, skip int) (shown int
 }
 
 // add shows one match with the lines around it, unless a limit is reached.
-func (r *GrepResult) add(source *adt.Source, lines []string, at int, grep Grep) bool {
+func (r *GrepResult) add(src *adt.Source, lines []string, at int, grep Grep) bool {
 	const perLine, perSource = 8, 70 // for line numbers and headings
 	from, to := max(at-grep.ContextLines, 0), min(at+grep.ContextLines+1, len(lines))
 	size := 0
@@ -186,9 +186,9 @@ func (r *GrepResult) add(source *adt.Source, lines []string, at int, grep Grep) 
 	if r.Matches == grep.MaxMatches || r.Matches > 0 && r.chars+size > grep.MaxChars {
 		return false
 	}
-	if len(r.Hits) == 0 || r.current != source {
-		r.Hits = append(r.Hits, Hits{Part: source.Part, Draft: source.IsDraft()})
-		r.current = source
+	if len(r.Hits) == 0 || r.current != src {
+		r.Hits = append(r.Hits, Hits{Part: src.Part, Draft: src.IsDraft()})
+		r.current = src
 		size += perSource
 	}
 	r.Matches++

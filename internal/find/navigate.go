@@ -31,7 +31,8 @@ func (f *Finder) findSymbol(ctx context.Context, symbol Symbol, version object.V
 	}
 	occurrences := abap.FindSymbol(src.Text, symbol.Name, src.Type.Dialect())
 	if len(occurrences) == 0 {
-		return src, abap.Position{}, fmt.Errorf("%q does not occur in %s outside comments and literals; GrepObjects searches all of the object's source", symbol.Name, where)
+		return src, abap.Position{}, fmt.Errorf("%q does not occur in %s outside comments and literals; "+
+			"GrepObjects searches all of the object's source", symbol.Name, where)
 	}
 	var lines []string
 	for _, at := range occurrences {
@@ -63,7 +64,8 @@ func (f *Finder) Definition(ctx context.Context, symbol Symbol) (Definition, err
 		return Definition{}, f.sap.ExplainUnsupported(err, "element information")
 	}
 	if element.Name == "" {
-		return Definition{}, fmt.Errorf("SAP could not resolve %q at %s line %d; it may be a keyword, or the source has errors (SyntaxCheck). Another line may work",
+		return Definition{}, fmt.Errorf("SAP could not resolve %q at %s line %d; "+
+			"it may be a keyword, or the source has errors (SyntaxCheck). Another line may work",
 			symbol.Name, source.Part, at.Line)
 	}
 	return Definition{Element: element, Part: source.Part, Line: at.Line}, nil

@@ -45,8 +45,8 @@ func (c Cursor) Remaining(objects []object.Object) []object.Object {
 }
 
 // ShownIn counts the results of an object that were already returned.
-func (c Cursor) ShownIn(object object.Object) int {
-	if c.Object == object.String() {
+func (c Cursor) ShownIn(obj object.Object) int {
+	if c.Object == obj.String() {
 		return c.Shown
 	}
 	return 0

@@ -20,7 +20,8 @@ func Diff(fromLabel, toLabel, from, to string, contextLines int) string {
 		if Hash(from) == Hash(to) {
 			return ""
 		}
-		return fmt.Sprintf("--- %s\n+++ %s\nThey differ, but are past the limit of %d MiB for showing how.\n", fromLabel, toLabel, 2*MaxSource>>20)
+		return fmt.Sprintf("--- %s\n+++ %s\nThey differ, but are past the limit of %d MiB for showing how.\n", fromLabel, toLabel,
+			2*MaxSource>>20)
 	}
 	from, to = asLines(from), asLines(to)
 	diff, err := udiff.ToUnified(fromLabel, toLabel, from, udiff.Lines(from, to), contextLines)

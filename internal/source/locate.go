@@ -29,10 +29,10 @@ func (e *NotFoundError) Error() string {
 		return missing + "; SearchObject finds objects by a name with *"
 	}
 	others := make([]string, len(e.Namesakes))
-	for i, object := range e.Namesakes {
-		others[i] = object.String()
-		if object.Group != "" {
-			others[i] += " in group " + object.Group
+	for i, obj := range e.Namesakes {
+		others[i] = obj.String()
+		if obj.Group != "" {
+			others[i] += " in group " + obj.Group
 		}
 	}
 	return missing + ", but there is " + strings.Join(others, " and ")
@@ -77,7 +77,7 @@ func FirstFound[T any](ctx context.Context, r *Reader, ref object.Ref, read func
 	if ref.Parent == "" {
 		return FirstPlace(ctx, r, ref, read)
 	}
-	return FirstPlace(ctx, r, ref, func(object object.Object) (T, error) { return InItsGroup(ctx, r, object, read) })
+	return FirstPlace(ctx, r, ref, func(obj object.Object) (T, error) { return InItsGroup(ctx, r, obj, read) })
 }
 
 // InItsGroup confirms the group of a module beside a read of it, since SAP can
@@ -116,8 +116,8 @@ func FirstPlace[T any](ctx context.Context, r *Reader, ref object.Ref, read func
 	if err != nil {
 		return none, err
 	}
-	for _, object := range places {
-		if result, err := read(object); !adt.IsNotFound(err) {
+	for _, obj := range places {
+		if result, err := read(obj); !adt.IsNotFound(err) {
 			return result, err
 		}
 	}
@@ -144,9 +144,9 @@ func (r *Reader) ExplainMissing(ctx context.Context, ref object.Ref) error {
 
 // Describe finds an object and reads its metadata.
 func (r *Reader) Describe(ctx context.Context, ref object.Ref) (adt.Metadata, error) {
-	return FirstFound(ctx, r, ref, func(object object.Object) (adt.Metadata, error) {
-		metadata, err := r.sap.Metadata(ctx, object)
-		metadata.Object = object // where it was found: 7.50 serves tables as structures
+	return FirstFound(ctx, r, ref, func(obj object.Object) (adt.Metadata, error) {
+		metadata, err := r.sap.Metadata(ctx, obj)
+		metadata.Object = obj // where it was found: 7.50 serves tables as structures
 		return metadata, err
 	})
 }

@@ -28,14 +28,14 @@ func (c PackageContents) isEmpty() bool { return len(c.Objects)+len(c.Subpackage
 func (r *Reader) Package(ctx context.Context, name string) (PackageContents, error) {
 	var contents PackageContents
 	var metadata adt.Metadata
-	object := object.Object{Type: object.Package, Name: name}
+	obj := object.Object{Type: object.Package, Name: name}
 	err := parallel.Together(
 		func() (err error) {
 			contents, err = r.listPackage(ctx, name)
 			return err
 		},
 		func() (err error) {
-			if metadata, err = r.sap.Metadata(ctx, object); adt.IsNotFound(err) {
+			if metadata, err = r.sap.Metadata(ctx, obj); adt.IsNotFound(err) {
 				return nil
 			}
 			return err
@@ -44,7 +44,7 @@ func (r *Reader) Package(ctx context.Context, name string) (PackageContents, err
 	if err == nil && metadata.Name == "" && contents.isEmpty() {
 		err = r.ConfirmPackage(ctx, name)
 	}
-	contents.Metadata, contents.Object = metadata, object
+	contents.Metadata, contents.Object = metadata, obj
 	return contents, err
 }
 

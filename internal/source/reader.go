@@ -74,14 +74,14 @@ func (r *Reader) Sources(ctx context.Context, ref object.Ref, version object.Ver
 	if err := RequireSource(ref); err != nil {
 		return nil, err
 	}
-	return FirstFound(ctx, r, ref, func(object object.Object) ([]adt.Source, error) {
-		return r.SourcesOf(ctx, object, version)
+	return FirstFound(ctx, r, ref, func(obj object.Object) ([]adt.Source, error) {
+		return r.SourcesOf(ctx, obj, version)
 	})
 }
 
 // SourcesOf is Sources for an object that is already located.
-func (r *Reader) SourcesOf(ctx context.Context, object object.Object, version object.Version) ([]adt.Source, error) {
-	return r.stampedSources(ctx, object, version, adt.Stamp{})
+func (r *Reader) SourcesOf(ctx context.Context, obj object.Object, version object.Version) ([]adt.Source, error) {
+	return r.stampedSources(ctx, obj, version, adt.Stamp{})
 }
 
 func (r *Reader) stampedSources(ctx context.Context, obj object.Object, version object.Version, stamp adt.Stamp) ([]adt.Source, error) {

@@ -18,7 +18,7 @@ func (r *Reader) Revisions(ctx context.Context, ref object.Ref, include object.I
 	if err := RequireSource(ref); err != nil {
 		return object.Part{}, nil, err
 	}
-	histories, err := FirstFound(ctx, r, ref, func(object object.Object) ([]adt.History, error) { return r.sap.Histories(ctx, object) })
+	histories, err := FirstFound(ctx, r, ref, func(obj object.Object) ([]adt.History, error) { return r.sap.Histories(ctx, obj) })
 	if err != nil {
 		return object.Part{}, nil, err
 	}

@@ -33,12 +33,16 @@ var textTables = []textTable{
 	{owner: object.DataElement, name: "dd04t", object: "rollname", language: "ddlanguage", versioned: true, columns: []textColumn{
 		descriptionColumn, {"scrtext_s", "short"}, {"scrtext_m", "medium"}, {"scrtext_l", "long"}, {"reptext", "heading"},
 	}},
-	{owner: object.Domain, name: "dd01t", object: "domname", language: "ddlanguage", versioned: true, columns: []textColumn{descriptionColumn}},
-	{owner: object.Domain, name: "dd07t", object: "domname", language: "ddlanguage", versioned: true, columns: []textColumn{{name: "ddtext"}}, item: "domvalue_l", keyOf: valueKey},
+	{owner: object.Domain, name: "dd01t", object: "domname", language: "ddlanguage", versioned: true,
+		columns: []textColumn{descriptionColumn}},
+	{owner: object.Domain, name: "dd07t", object: "domname", language: "ddlanguage", versioned: true,
+		columns: []textColumn{{name: "ddtext"}}, item: "domvalue_l", keyOf: valueKey},
 	{owner: object.MessageClass, name: "t100t", object: "arbgb", language: "sprsl", columns: []textColumn{{"stext", descriptionKey}}},
-	{owner: object.MessageClass, name: "t100", object: "arbgb", language: "sprsl", columns: []textColumn{{name: "text"}}, item: "msgnr", keyOf: strings.TrimSpace},
+	{owner: object.MessageClass, name: "t100", object: "arbgb", language: "sprsl", columns: []textColumn{{name: "text"}},
+		item: "msgnr", keyOf: strings.TrimSpace},
 	{owner: object.Table, name: "dd02t", object: "tabname", language: "ddlanguage", versioned: true, columns: []textColumn{descriptionColumn}},
-	{owner: object.TableType, name: "dd40t", object: "typename", language: "ddlanguage", versioned: true, columns: []textColumn{descriptionColumn}},
+	{owner: object.TableType, name: "dd40t", object: "typename", language: "ddlanguage", versioned: true,
+		columns: []textColumn{descriptionColumn}},
 }
 
 func textTablesOf(labels ...string) []textTable {
@@ -70,7 +74,8 @@ func (t textTable) query(scope, language string) (abapsql.Query, error) {
 	if t.versioned {
 		scope += " AND t~as4local = 'A'"
 	}
-	return abapsql.Parse(fmt.Sprintf("SELECT %s FROM tadir AS d INNER JOIN %s AS t ON t~%s = d~obj_name WHERE d~pgmid = 'R3TR' AND d~object = '%s' AND %s AND %s ORDER BY %s",
+	return abapsql.Parse(fmt.Sprintf("SELECT %s FROM tadir AS d INNER JOIN %s AS t ON t~%s = d~obj_name WHERE d~pgmid = 'R3TR' AND "+
+		"d~object = '%s' AND %s AND %s ORDER BY %s",
 		strings.Join(fields, ", "), t.name, t.object, t.owner.Label(), scope, languages, order))
 }
 
@@ -91,7 +96,8 @@ func (e *Editor) readTextTable(ctx context.Context, t textTable, scope, language
 	}
 	var texts []storedText
 	for _, row := range rows.Values {
-		text := storedText{object: object.Object{Type: t.owner, Name: row[0]}, original: abapgit.Language(row[1]).Code(), language: abapgit.Language(row[2]).Code()}
+		text := storedText{object: object.Object{Type: t.owner, Name: row[0]}, original: abapgit.Language(row[1]).Code(),
+			language: abapgit.Language(row[2]).Code()}
 		for i, column := range t.columns {
 			if text.Key, text.Value = column.key, row[leading+i]; t.item != "" {
 				text.Key = t.keyOf(row[len(row)-1])

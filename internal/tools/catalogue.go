@@ -56,11 +56,15 @@ func Catalogue() []tool {
 }
 
 var instructions = toolkit.WithLabels(`ABAP on SAP systems through ADT. Pass "system" when ListSystems shows several.
-An object is object_type ({labels}) and name; in lists, "CLAS ZCL_X". "parent" (function group, or an include's main program) is looked up when left out. "include" is a class's main (default), definitions, implementations, macros or testclasses.
+An object is object_type ({labels}) and name; in lists, "CLAS " +
+	"ZCL_X". "parent" (function group, or an include's main program) is looked up when left out. "include" is a class's main (default),
+		definitions, implementations, macros or testclasses.
 Read: SearchObject or GrepPackages, then GetSource with method or around, which costs far fewer tokens than a whole source.
-Change: EditSource for a part, WriteSource for a new object or a whole source. Both lock, check, save and activate. For changes that depend on each other pass activate=false, then Activate them together.
+Change: EditSource for a part, WriteSource for a new object or a whole source. Both lock, check,
+	save and activate. For changes that depend on each other pass activate=false, then Activate them together.
 The source of {documents} is short "key: value" lines, not XML; GetSource of any shows the form.
-Debug: SetBreakpoint, DebuggerListen, then RunClass, RunReport or RunUnitTests, which answers "stopped at". Then DebuggerGetStack, DebuggerGetVariables, DebuggerStep; DebuggerDetach returns the run's result. DebuggerPoll tells the state.
+Debug: SetBreakpoint, DebuggerListen, then RunClass, RunReport or RunUnitTests, which answers "stopped at". Then DebuggerGetStack,
+	DebuggerGetVariables, DebuggerStep; DebuggerDetach returns the run's result. DebuggerPoll tells the state.
 Diagnose: ListDumps, GetDump; trace=true profiles a run.`)
 
 // NewServer returns an MCP server with the tools that the options select.

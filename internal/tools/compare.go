@@ -18,7 +18,8 @@ func compareTools() []tool {
 		reads("CompareSource", compareSource, tool{
 			Rest:        "Compare one include at a time",
 			Description: "Diff an object against another system, object or version; with no other_*, active against draft.",
-			Details:     "A unified diff of all parts, active against active by default. Line ends and trailing blanks do not count. A version can be an id from GetRevisions.",
+			Details: "A unified diff of all parts, active against active by default. Line ends and trailing blanks do not count. " +
+				"A version can be an id from GetRevisions.",
 		}),
 	}
 }

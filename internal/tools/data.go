@@ -22,7 +22,8 @@ func dataTools() []tool {
 	return []tool{
 		reads("RunQuery", runQuery, tool{
 			Description: "Run an ABAP SQL SELECT (a~col, DESCENDING; no INTO or LIMIT).",
-			Details:     "Rows come as tab-separated text under a header, with leading zeros kept. Needs `allow_data`; `deny_tables` applies, also beneath views.",
+			Details: "Rows come as tab-separated text under a header, with leading zeros kept. Needs `allow_data`; " +
+				"`deny_tables` applies, also beneath views.",
 		}),
 		reads("GetTableContents", getTableContents, tool{
 			Description: "Read rows of a table or CDS view.",

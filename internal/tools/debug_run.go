@@ -70,7 +70,8 @@ func debugRun(ctx context.Context, c *call, in debugRunArgs) (string, error) {
 
 func (in debugRunArgs) plan(ctx context.Context, c *call) (debug.Run, error) {
 	if given := slices.DeleteFunc([]string{in.RunClass, in.RunReport, in.RunTests}, func(name string) bool { return name == "" }); len(given) != 1 {
-		return debug.Run{}, errors.New("give exactly one of run_class, run_report and run_tests; object_type and name are the place of the breakpoint")
+		return debug.Run{},
+			errors.New("give exactly one of run_class, run_report and run_tests; object_type and name are the place of the breakpoint")
 	}
 	if in.RunReport == "" && (len(in.Params)+len(in.SelectOptions) > 0 || in.Variant != "") {
 		c.Note("params, select_options and variant were ignored; they apply to run_report only.")
@@ -85,7 +86,8 @@ func (in debugRunArgs) plan(ctx context.Context, c *call) (debug.Run, error) {
 	if err != nil {
 		return debug.Run{}, fmt.Errorf("run_tests: %w", err)
 	}
-	return planTestRun(ctx, c, runUnitTestsArgs{objectArgs: objectArgs{ObjectType: ref.Label, Name: ref.Name}, Risk: in.Risk, runArgs: in.runArgs})
+	return planTestRun(ctx, c,
+		runUnitTestsArgs{objectArgs: objectArgs{ObjectType: ref.Label, Name: ref.Name}, Risk: in.Risk, runArgs: in.runArgs})
 }
 
 // stopLog tells the stops of a DebugRun. It does not repeat a stack that has stayed the same.

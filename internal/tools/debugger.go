@@ -17,14 +17,17 @@ import (
 func debuggerTools() []tool {
 	return inGroup(toolkit.Debugger, toolkit.Focused, []tool{
 		adds("SetBreakpoint", debugging(setBreakpoint), tool{
-			Description: "Set a breakpoint at a line, method or statement of an object, or on a caught exception class. Then DebuggerListen and run the code.",
-			Details: "The selectors combine: the first such `statement` from `line` on in `method`. Lines count in the active version, and a breakpoint keeps its line number when the source changes. " +
+			Description: "Set a breakpoint at a line, method or statement of an object, or on a caught exception class. " +
+				"Then DebuggerListen and run the code.",
+			Details: "The selectors combine: the first such `statement` from `line` on in `method`. " +
+				"Lines count in the active version, and a breakpoint keeps its line number when the source changes. " +
 				"Setting one again changes its condition. At most 30. They replace the SAP user's external breakpoints, Eclipse's included, " +
 				"and are removed after `debug_timeout` without use and at shutdown.",
 		}),
 		overwrites("DeleteBreakpoint", debugging(deleteBreakpoint), tool{Description: "Delete a breakpoint."}),
 		adds("DebuggerListen", debugging(debuggerListen), tool{
-			Description: "Listen in the background: only then do breakpoints stop the logon user's code (run tools, RFC, HTTP). Cannot catch SAP GUI sessions: use RunReport.",
+			Description: "Listen in the background: only then do breakpoints stop the logon user's code (run tools, RFC, HTTP). " +
+				"Cannot catch SAP GUI sessions: use RunReport.",
 			Details: "Returns when SAP knows the listener, which ends when it catches code. Calling again prolongs it. " +
 				"Refused while another IDE listens for the user, or another sap-mcp with the same state folder debugs the system.",
 		}),
@@ -98,7 +101,8 @@ func debuggerStopListener(ctx context.Context, c *call, _ struct{}) (string, err
 	if err != nil {
 		return "", err
 	}
-	return when(wasListening, "The listener is removed. ") + when(!wasListening, "There was no listener. ") + describeState(c.Debugger.Status()), nil
+	return when(wasListening, "The listener is removed. ") + when(!wasListening,
+		"There was no listener. ") + describeState(c.Debugger.Status()), nil
 }
 
 func debuggerAttach(ctx context.Context, c *call, _ struct{}) (string, error) {

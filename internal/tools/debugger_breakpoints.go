@@ -37,7 +37,8 @@ func setBreakpoint(ctx context.Context, c *call, in setBreakpointArgs) (string, 
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("Breakpoint %d is set at %s%s\n%s", set.ID, set, prefixed(": ", strings.TrimSpace(site.Code)), listBreakpoints(c.Debugger.Status())), nil
+	return fmt.Sprintf("Breakpoint %d is set at %s%s\n%s", set.ID, set, prefixed(": ", strings.TrimSpace(site.Code)),
+		listBreakpoints(c.Debugger.Status())), nil
 }
 
 func (in setBreakpointArgs) site(ctx context.Context, c *call) (debug.Site, error) {
@@ -63,7 +64,8 @@ func (in setBreakpointArgs) atLine(ctx context.Context, c *call) (debug.Site, er
 	if err != nil {
 		return debug.Site{}, err
 	}
-	site, err := c.Sites.FindSite(ctx, debug.Spot{Ref: ref, Include: include, Method: in.Method, Line: in.Line, Statement: strings.TrimSpace(in.Statement)})
+	site, err := c.Sites.FindSite(ctx,
+		debug.Spot{Ref: ref, Include: include, Method: in.Method, Line: in.Line, Statement: strings.TrimSpace(in.Statement)})
 	site.Condition = condition
 	return site, err
 }

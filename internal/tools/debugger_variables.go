@@ -32,7 +32,8 @@ func debuggerGetVariables(ctx context.Context, c *call, in debuggerGetVariablesA
 	if len(in.Names) > maxVariableNames {
 		return "", fmt.Errorf("names takes at most %d variables, not %d", maxVariableNames, len(in.Names))
 	}
-	query := debug.Query{Names: each(in.Names, toolkit.Canonical), Frame: max(in.Frame-1, 0), Offset: in.Offset, Limit: cmp.Or(in.MaxRows, defaultScopeLength)}
+	query := debug.Query{Names: each(in.Names, toolkit.Canonical), Frame: max(in.Frame-1, 0), Offset: in.Offset,
+		Limit: cmp.Or(in.MaxRows, defaultScopeLength)}
 	if len(in.Names) > 0 {
 		query.Limit = cmp.Or(in.MaxRows, defaultTableRows)
 	}
@@ -41,7 +42,8 @@ func debuggerGetVariables(ctx context.Context, c *call, in debuggerGetVariablesA
 		return "", err
 	}
 	if len(found.Unknown) > 0 {
-		unknown := fmt.Sprintf("not known at %s: %.500s. Without names, the tool lists what a frame sees", describeFrame(found.Frame), strings.Join(found.Unknown, ", "))
+		unknown := fmt.Sprintf("not known at %s: %.500s. Without names, the tool lists what a frame sees", describeFrame(found.Frame),
+			strings.Join(found.Unknown, ", "))
 		if len(found.Values) == 0 {
 			return "", errors.New(unknown)
 		}

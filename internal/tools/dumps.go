@@ -24,8 +24,10 @@ func dumpTools() []tool {
 		}),
 		reads("GetDump", getDump, tool{
 			Description: "Read a short dump; by default its cause, position and stack.",
-			Details: "Works in any logon language. Positions are those of `GetSource`, and the result says if the source has changed since or has a draft. " +
-				"Without `allow_data`, all that can quote values is left out: variables, short text and analysis. Error, position, source and stack remain. " +
+			Details: "Works in any logon language. Positions are those of `GetSource`, and the result says if the source has changed since " +
+				"or has a draft. " +
+				"Without `allow_data`, all that can quote values is left out: variables, short text and analysis. " +
+				"Error, position, source and stack remain. " +
 				"Release 7.50 serves only what `summary` and `source` show.",
 		}),
 	})
@@ -44,7 +46,8 @@ func listDumps(ctx context.Context, c *call, in listDumpsArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	filter := diagnose.DumpFilter{User: toolkit.Canonical(in.User), Error: toolkit.Canonical(in.Error), Program: toolkit.Canonical(in.Program), Since: since}
+	filter := diagnose.DumpFilter{User: toolkit.Canonical(in.User), Error: toolkit.Canonical(in.Error),
+		Program: toolkit.Canonical(in.Program), Since: since}
 	list, err := c.Diagnostics.Dumps(ctx, filter, cmp.Or(in.MaxResults, 20))
 	if err != nil {
 		return "", err
@@ -73,7 +76,8 @@ func (r *report) addDumpRows(dumps []dumps.Entry, ownClient string) {
 	}
 	for _, dump := range dumps {
 		user := dump.User + when(dump.Key.Client() != ownClient, prefixed(" in client ", dump.Key.Client()))
-		r.row(dump.Key.Short(), utc(dump.Time), cmp.Or(user, "-"), cmp.Or(dump.Error, "-"), cmp.Or(programName(dump.Program), "-"), dump.ShortText)
+		r.row(dump.Key.Short(), utc(dump.Time), cmp.Or(user, "-"), cmp.Or(dump.Error, "-"), cmp.Or(programName(dump.Program), "-"),
+			dump.ShortText)
 	}
 }
 

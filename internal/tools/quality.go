@@ -72,7 +72,8 @@ func runATCCheck(ctx context.Context, c *call, in runATCCheckArgs) (string, erro
 		c.Note("SAP silently runs the variant DEFAULT in place of an unknown one, and %s could not be confirmed: %v", variant.Name, variant.Doubt)
 	}
 	if len(subject.Drafted) > 0 {
-		c.Note("only the active version is checked and counts lines, and there is a draft of %s; Activate makes it active.", names(subject.Drafted, 5))
+		c.Note("only the active version is checked and counts lines, and there is a draft of %s; Activate makes it active.",
+			names(subject.Drafted, 5))
 	}
 	result, err := c.Checker.RunATC(ctx, subject, variant)
 	if err != nil {
@@ -126,9 +127,10 @@ func qualityTools() []tool {
 			Description: "Show whether an object is a released API (clean core), under which contract, and its successor.",
 		}),
 		reads("GetContext", getContext, tool{
-			Rest:        "Lower max_objects, and read the others with GetSource",
-			Description: "Get the signatures of the methods, types, function modules and tables that an object uses. Far shorter than reading those objects.",
-			Details:     "See [Quality](quality.md) for what is shown and what is missed.",
+			Rest: "Lower max_objects, and read the others with GetSource",
+			Description: "Get the signatures of the methods, types, function modules and tables that an object uses. " +
+				"Far shorter than reading those objects.",
+			Details: "See [Quality](quality.md) for what is shown and what is missed.",
 		}),
 	})
 }

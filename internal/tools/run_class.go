@@ -83,7 +83,8 @@ func describeOutput(what, output string) string {
 		return fmt.Sprintf("%s ran and wrote nothing. Only out->write reaches the console, WRITE does not.", what)
 	case !strings.Contains(output, "\n"):
 		// The wording of this refusal is translated, and nothing else marks it.
-		return output + "\nNote: out->write ends each line and this one is open, so it may be SAP's refusal to run the class; SU53 shows a missing authorisation."
+		return output + "\nNote: out->write ends each line and this one is open, so it may be SAP's refusal to run the class; " +
+			"SU53 shows a missing authorisation."
 	default:
 		return strings.TrimRight(output, "\n")
 	}

@@ -25,7 +25,8 @@ func reportTools() []tool {
 	return []tool{
 		overwrites("RunReport", startsRun(planReportRun), tool{
 			Group: toolkit.Debugger, Rest: "Narrow the selection; a second call runs the report again",
-			Description: "Run a report; returns its ALV rows or list. Unlike SAP GUI, stops at breakpoints. Values in internal format (20260131, X, leading zeros).",
+			Description: "Run a report; returns its ALV rows or list. Unlike SAP GUI, stops at breakpoints. " +
+				"Values in internal format (20260131, X, leading zeros).",
 			Details: "Needs `allow_write` too, since it keeps the class `ZCL_MCP_RUNNER` and the program `ZMCP_RUNNER_ARGS` in `$TMP`. " +
 				"What the report commits stays. [Running reports](reports.md) has the details.",
 		}),
@@ -162,7 +163,8 @@ func (in runReportArgs) request() reports.Request {
 		request.Params = append(request.Params, reports.Param{Name: param.Name, Value: string(*param.Value)})
 	}
 	for _, row := range in.SelectOptions {
-		request.Ranges = append(request.Ranges, reports.Range{Name: row.Name, Sign: row.Sign, Option: row.Option, Low: string(*row.Low), High: string(row.High)})
+		request.Ranges = append(request.Ranges,
+			reports.Range{Name: row.Name, Sign: row.Sign, Option: row.Option, Low: string(*row.Low), High: string(row.High)})
 	}
 	return request
 }

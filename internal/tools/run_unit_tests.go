@@ -43,7 +43,8 @@ func coverageGaps(nodes []runs.Coverage) string {
 	gaps := quality.CoverageGaps(nodes)
 	var r report
 	for _, gap := range first(gaps, maxCoverageGaps) {
-		r.add("  %s: %s%s", gap.Name, join(", ", share(gap.Statements, "statements"), share(gap.Branches, "branches")), prefixed(" at ", position(gap.Location)))
+		r.add("  %s: %s%s", gap.Name, join(", ", share(gap.Statements, "statements"), share(gap.Branches, "branches")),
+			prefixed(" at ", position(gap.Location)))
 	}
 	if len(gaps) > maxCoverageGaps {
 		r.add("  and %d more", len(gaps)-maxCoverageGaps)
@@ -139,7 +140,8 @@ func (t testResult) headline() string {
 	for _, outcome := range t.Outcomes {
 		seconds += outcome.Seconds
 	}
-	counts := join(", ", methods(runs.Failed, "failed"), methods(runs.Warned, "with warnings"), methods(runs.Skipped, "skipped"), methods(runs.Passed, "passed"))
+	counts := join(", ", methods(runs.Failed, "failed"), methods(runs.Warned, "with warnings"), methods(runs.Skipped, "skipped"),
+		methods(runs.Passed, "passed"))
 	return fmt.Sprintf("%s: %s (%s; risk=%s%s)", t.subject, verdict, counts, t.upTo, when(seconds >= 1, fmt.Sprintf("; %.1f s", seconds)))
 }
 

@@ -15,8 +15,10 @@ import (
 func sourceTools() []tool {
 	return []tool{
 		reads("GetSource", getSource, tool{
-			Description: "Read ABAP, CDS or dictionary source. Method, around or a line range give a fragment. A whole source or method comes with its hash.",
-			Details: "The hash is a second text block, `hash: <hex>`. That of a method serves only to replace that method. A fragment starts with one comment line that holds " +
+			Description: "Read ABAP, CDS or dictionary source. Method, around or a line range give a fragment. " +
+				"A whole source or method comes with its hash.",
+			Details: "The hash is a second text block, `hash: <hex>`. That of a method serves only to replace that method. " +
+				"A fragment starts with one comment line that holds " +
 				"the word `FRAGMENT`, its range and the total. A source past the output limit comes as a fragment too.",
 		}),
 		shortForm[nameArgs]("GetProgram", "PROG", "a program"),

@@ -18,8 +18,10 @@ func traceTools() []tool {
 	return inGroup(toolkit.Diagnostics, toolkit.Focused, []tool{
 		adds("StartTrace", startTrace, tool{
 			Description: "Profile (SAT) your next execution of an object, also in SAP GUI. RunClass and RunReport have trace=true.",
-			Details: "Needs `allow_debug`. The request is limited to one object, since an unlimited one would measure ADT itself, and expires after an hour. " +
-				"Without `kind`, the name decides. A report, class or module has to exist. `class` measures `RunClass`; `rfc` only remote calls; `url` a path that is spelled exactly so.",
+			Details: "Needs `allow_debug`. The request is limited to one object, since an unlimited one would measure ADT itself, and " +
+				"expires after an hour. " +
+				"Without `kind`, the name decides. A report, class or module has to exist. `class` measures `RunClass`; " +
+				"`rfc` only remote calls; `url` a path that is spelled exactly so.",
 		}),
 		reads("ListTraces", listTraces, tool{
 			Rest:        "Lower max_results",
@@ -62,7 +64,8 @@ func startTrace(ctx context.Context, c *call, in startTraceArgs) (string, error)
 	return fmt.Sprintf("Trace request %s %s for %s of %s by %s, until %s UTC.\nRun it, then ListTraces shows the trace as %q.%s",
 		request.ID, cmp.Or(when(isNew, "waits"), "was waiting already"), count(request.Maximal-request.Completed, "execution"),
 		tracedObject(request.Target), request.User, utc(request.Expires), request.Description,
-		when(request.Target == traces.ClassRunTarget(toolkit.Canonical(in.Name)), " Only RunClass of it is measured; for its other methods, trace what calls them.")), nil
+		when(request.Target == traces.ClassRunTarget(toolkit.Canonical(in.Name)),
+			" Only RunClass of it is measured; for its other methods, trace what calls them.")), nil
 }
 
 func tracedObject(target traces.Target) string {
@@ -94,7 +97,8 @@ func listTraces(ctx context.Context, c *call, in listTracesArgs) (string, error)
 	}
 	shown := first(traces, cmp.Or(in.MaxResults, 20))
 	for _, trace := range shown {
-		r.row(string(trace.ID), utc(trace.Time), cmp.Or(trace.Object, "-"), fmt.Sprint(trace.Total), fmt.Sprint(trace.Database), trace.Title, traceState(trace))
+		r.row(string(trace.ID), utc(trace.Time), cmp.Or(trace.Object, "-"), fmt.Sprint(trace.Total), fmt.Sprint(trace.Database),
+			trace.Title, traceState(trace))
 	}
 	if len(shown) < len(traces) {
 		r.add("%d of %d traces; raise max_results for the rest.", len(shown), len(traces))
@@ -160,7 +164,8 @@ func (r *report) addHits(hits []traces.Hit, limit int) {
 	}
 	r.row("net µs", "%", "gross µs", "calls", "caller", "statement")
 	for _, hit := range first(hits, limit) {
-		r.row(fmt.Sprint(hit.Net), fmt.Sprintf("%.1f", hit.NetPercent), fmt.Sprint(hit.Gross), fmt.Sprint(hit.Calls), cmp.Or(callerName(hit.Caller), "-"), hit.Statement)
+		r.row(fmt.Sprint(hit.Net), fmt.Sprintf("%.1f", hit.NetPercent), fmt.Sprint(hit.Gross), fmt.Sprint(hit.Calls),
+			cmp.Or(callerName(hit.Caller), "-"), hit.Statement)
 	}
 	if len(hits) > limit {
 		r.add("%d of %d statements; GetTrace with max_rows shows more.", limit, len(hits))
@@ -174,7 +179,8 @@ func (r *report) addTables(tables []diagnose.TableAccesses, limit int) {
 	}
 	r.row("table", "count", "buffered", "µs", "slowest accesses")
 	for _, table := range first(tables, limit) {
-		r.row(cmp.Or(table.Table, "-"), fmt.Sprint(table.Count), fmt.Sprint(table.Buffered), fmt.Sprint(table.Time), slowestAccesses(table.Accesses))
+		r.row(cmp.Or(table.Table, "-"), fmt.Sprint(table.Count), fmt.Sprint(table.Buffered), fmt.Sprint(table.Time),
+			slowestAccesses(table.Accesses))
 	}
 	if len(tables) > limit {
 		r.add("%d of %d tables; GetTrace with view=db and max_rows shows more.", limit, len(tables))
@@ -294,6 +300,7 @@ func getSQLTraceState(ctx context.Context, c *call, _ struct{}) (string, error) 
 	if len(r.lines) == 0 {
 		return fmt.Sprintf("No ST05 trace is on (%s).", count(len(states), "application server")), nil
 	}
-	r.add("A trace is on at %d of %s. It slows what it records; transaction ST05 switches it off.", len(r.lines), count(len(states), "application server"))
+	r.add("A trace is on at %d of %s. It slows what it records; transaction ST05 switches it off.", len(r.lines),
+		count(len(states), "application server"))
 	return r.String(), nil
 }

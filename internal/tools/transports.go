@@ -17,7 +17,8 @@ func transportTools() []tool {
 		reads("ListTransports", listTransports, tool{
 			Rest:        "Name one user and one status",
 			Description: "List transport requests; by default your open ones.",
-			Details: "Lists the requests that the user owns or has a task in. Some releases answer with an empty list although there are requests, " +
+			Details: "Lists the requests that the user owns or has a task in. " +
+				"Some releases answer with an empty list although there are requests, " +
 				"so an empty list is checked with the user's saved searches and then, where `allow_data` and `deny_tables` permit, in E070 and E07T. " +
 				"Otherwise the result calls it unconfirmed.",
 		}),
@@ -43,7 +44,8 @@ func transportTools() []tool {
 		overwrites("DeleteTransport", deleteTransport, tool{
 			Mode:        toolkit.Expert,
 			Description: "Delete your own request or task.",
-			Details:     "Needs `allow_write`. A request with a colleague's task is refused, and SAP refuses one that locks objects. Confirms that it is gone.",
+			Details: "Needs `allow_write`. A request with a colleague's task is refused, and SAP refuses one that locks objects. " +
+				"Confirms that it is gone.",
 		}),
 	})
 }
@@ -77,7 +79,8 @@ func listTransports(ctx context.Context, c *call, in listTransportsArgs) (string
 		r.addRequest(request)
 	}
 	if len(list.Requests) == 0 && len(list.Gaps) == 0 {
-		r.add("%s for user %s.", join(" ", "No", when(!filter.Released, "modifiable"), when(!filter.Modifiable, "released"), "requests"), filter.User)
+		r.add("%s for user %s.", join(" ", "No", when(!filter.Released, "modifiable"), when(!filter.Modifiable, "released"), "requests"),
+			filter.User)
 	}
 	for _, gap := range list.Gaps {
 		r.add("Note: %v", gap)
@@ -85,7 +88,8 @@ func listTransports(ctx context.Context, c *call, in listTransportsArgs) (string
 	return r.String(), nil
 }
 
-var requestTypes = map[string]string{adt.WorkbenchRequest: "workbench", adt.CustomizingRequest: "customizing", adt.TransportOfCopies: "copies"}
+var requestTypes = map[string]string{adt.WorkbenchRequest: "workbench", adt.CustomizingRequest: "customizing",
+	adt.TransportOfCopies: "copies"}
 
 func (r *report) addRequest(request adt.Request) {
 	r.row(request.Number, cmp.Or(requestTypes[request.Type], request.Type), requestStatus(request.Status), request.Owner,
@@ -140,7 +144,8 @@ type createTransportArgs struct {
 }
 
 func createTransport(ctx context.Context, c *call, in createTransportArgs) (string, error) {
-	request := adt.NewRequest{Description: strings.Join(strings.Fields(in.Description), " "), Package: toolkit.Canonical(in.Package), Target: toolkit.Canonical(in.Target)}
+	request := adt.NewRequest{Description: strings.Join(strings.Fields(in.Description), " "), Package: toolkit.Canonical(in.Package),
+		Target: toolkit.Canonical(in.Target)}
 	wanted := cmp.Or(toolkit.Canonical(in.Type), adt.WorkbenchRequest)
 	for letter, word := range requestTypes {
 		if wanted == letter || strings.EqualFold(wanted, word) {

@@ -62,9 +62,9 @@ type Difference struct {
 func (c *Comparer) comparerWith(
 	ctx context.Context, other *Comparer, objects []object.Object,
 ) func(context.Context, object.Object) (Difference, error) {
-	readers := []source.SourceReader{other.activeOrNone(ctx, objects), c.activeOrNone(ctx, objects)}
+	readers := []source.ReadFunc{other.activeOrNone(ctx, objects), c.activeOrNone(ctx, objects)}
 	return func(ctx context.Context, obj object.Object) (Difference, error) {
-		read, err := parallel.Collect(readers, func(read source.SourceReader) ([]adt.Source, error) { return read(ctx, obj) })
+		read, err := parallel.Collect(readers, func(read source.ReadFunc) ([]adt.Source, error) { return read(ctx, obj) })
 		if err != nil {
 			return Difference{}, err
 		}
@@ -74,7 +74,7 @@ func (c *Comparer) comparerWith(
 }
 
 // activeOrNone reads no sources for an object that the system lacks.
-func (c *Comparer) activeOrNone(ctx context.Context, objects []object.Object) source.SourceReader {
+func (c *Comparer) activeOrNone(ctx context.Context, objects []object.Object) source.ReadFunc {
 	read := c.sources.BulkReader(ctx, objects, object.Active)
 	return func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
 		sources, err := read(ctx, obj)

@@ -104,7 +104,7 @@ func (f *Finder) GrepTree(ctx context.Context, tree source.PackageTree, labels [
 	return result, err
 }
 
-func (f *Finder) grep(ctx context.Context, objects []object.Object, grep Grep, read source.SourceReader) (GrepResult, error) {
+func (f *Finder) grep(ctx context.Context, objects []object.Object, grep Grep, read source.ReadFunc) (GrepResult, error) {
 	grep.prefilter = newPrefilter(grep.Pattern)
 	read = onlyRelevant(objects, grep.prefilter, read)
 	objects = grep.Cursor.Remaining(objects)
@@ -144,7 +144,7 @@ func (f *Finder) grep(ctx context.Context, objects []object.Object, grep Grep, r
 
 // onlyRelevant leaves out sources that cannot match, and those parts of a function
 // group that are among the objects themselves, so that no line is found twice.
-func onlyRelevant(objects []object.Object, filter prefilter, read source.SourceReader) source.SourceReader {
+func onlyRelevant(objects []object.Object, filter prefilter, read source.ReadFunc) source.ReadFunc {
 	listed := map[string]bool{}
 	for _, obj := range objects {
 		listed[obj.String()] = true

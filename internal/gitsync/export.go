@@ -43,7 +43,7 @@ type exporter struct {
 	settings abapgit.Settings
 	folders  map[string]string // by package
 	kinds    typeKinds
-	sources  source.SourceReader
+	sources  source.ReadFunc
 	unserved map[object.Object]abapgit.Unserved
 	hasPools bool // whether the release serves text pools
 	plan     []plannedFile

@@ -86,7 +86,7 @@ func (l Link) settings() (abapgit.Settings, error) {
 }
 
 // reader reads the sources of listed objects through the cache, in about this order.
-func (l Link) reader(ctx context.Context, entries []adt.Entry, version object.Version) source.SourceReader {
+func (l Link) reader(ctx context.Context, entries []adt.Entry, version object.Version) source.ReadFunc {
 	objects := make([]object.Object, len(entries))
 	for at, entry := range entries {
 		objects[at] = entry.Object

@@ -55,7 +55,7 @@ type importer struct {
 	meter
 	inventory abapgit.Inventory
 	top       adt.Metadata // zero if the top package is new
-	sources   source.SourceReader
+	sources   source.ReadFunc
 
 	changes  *change.Plan
 	members  []member // for each step of changes

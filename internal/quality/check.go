@@ -31,7 +31,8 @@ func (c *Checker) Check(ctx context.Context, ref object.Ref, include object.Incl
 	}
 	check := adt.Check{Part: object.Part{Object: metadata.Object, Include: include}, Version: newestVersion(metadata), Unsaved: unsaved}
 	// A stored class is checked whole, so its result would pass for that of a missing include.
-	if unsaved == nil && include != object.Main && !slices.ContainsFunc(metadata.Includes, func(p adt.PartState) bool { return p.Include == include }) {
+	exists := slices.ContainsFunc(metadata.Includes, func(p adt.PartState) bool { return p.Include == include })
+	if unsaved == nil && include != object.Main && !exists {
 		return Checked{}, &source.NoIncludeError{Part: check.Part}
 	}
 	if check.MainProgram, err = c.sources.MainProgram(ctx, metadata.Object, ref.Parent); err != nil {

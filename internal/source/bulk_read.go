@@ -22,13 +22,13 @@ const (
 	pauseAfterDenial = 15 * time.Minute
 )
 
-// SourceReader reads all sources of an object.
-type SourceReader func(context.Context, object.Object) ([]adt.Source, error)
+// ReadFunc reads all sources of an object.
+type ReadFunc func(context.Context, object.Object) ([]adt.Source, error)
 
 // BulkReader returns a reader for many objects, to be read in about this order
 // while ctx lasts. A few queries tell which of them the cache still has right,
 // and its requests give way to those of other calls.
-func (r *Reader) BulkReader(ctx context.Context, objects []object.Object, version object.Version) SourceReader {
+func (r *Reader) BulkReader(ctx context.Context, objects []object.Object, version object.Version) ReadFunc {
 	type batch struct {
 		started sync.Once
 		stamps  func() map[object.Object]adt.Stamp

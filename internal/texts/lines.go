@@ -60,7 +60,8 @@ func ParseTexts(lines string) ([]Text, error) {
 	var texts []Text
 	seen := map[string]bool{}
 	for i, line := range strings.Split(lines, "\n") {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		text, ok := parseTextLine(line)
@@ -89,7 +90,8 @@ func parseTextLine(line string) (Text, bool) {
 	if !strings.HasPrefix(argument, "'") {
 		argument = strings.ToUpper(argument)
 	}
-	if word = strings.ToLower(word); len(word) == len("001") { // a few message numbers have letters
+	word = strings.ToLower(word)
+	if len(word) == len("001") { // a few message numbers have letters
 		word = strings.ToUpper(word)
 	}
 	length, _ := strconv.Atoi(mark) // 0 for any other mark

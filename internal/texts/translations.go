@@ -99,7 +99,8 @@ func (e *Editor) readTextTable(ctx context.Context, t textTable, scope, language
 		text := storedText{object: object.Object{Type: t.owner, Name: row[0]}, original: abapgit.Language(row[1]).Code(),
 			language: abapgit.Language(row[2]).Code()}
 		for i, column := range t.columns {
-			if text.Key, text.Value = column.key, row[leading+i]; t.item != "" {
+			text.Key, text.Value = column.key, row[leading+i]
+			if t.item != "" {
 				text.Key = t.keyOf(row[len(row)-1])
 			}
 			if text.Value != "" {

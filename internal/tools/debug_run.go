@@ -69,7 +69,8 @@ func debugRun(ctx context.Context, c *call, in debugRunArgs) (string, error) {
 }
 
 func (in debugRunArgs) plan(ctx context.Context, c *call) (debug.Run, error) {
-	if given := slices.DeleteFunc([]string{in.RunClass, in.RunReport, in.RunTests}, func(name string) bool { return name == "" }); len(given) != 1 {
+	given := slices.DeleteFunc([]string{in.RunClass, in.RunReport, in.RunTests}, func(name string) bool { return name == "" })
+	if len(given) != 1 {
 		return debug.Run{},
 			errors.New("give exactly one of run_class, run_report and run_tests; object_type and name are the place of the breakpoint")
 	}

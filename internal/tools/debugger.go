@@ -172,7 +172,8 @@ func debuggerStep(ctx context.Context, c *call, in debuggerStepArgs) (string, er
 func debuggerDetach(ctx context.Context, c *call, _ struct{}) (string, error) {
 	before := c.Debugger.Status()
 	err := c.Debugger.Detach()
-	if _, wrongState := errors.AsType[*debug.StateError](err); wrongState && !before.Phase.Listens() && (before.Run != nil || len(before.Finished) > 0) {
+	_, wrongState := errors.AsType[*debug.StateError](err)
+	if wrongState && !before.Phase.Listens() && (before.Run != nil || len(before.Finished) > 0) {
 		err = nil // it was let go already, and its result is what the caller is after
 	}
 	if err != nil {

@@ -45,7 +45,8 @@ func getContext(ctx context.Context, c *call, in getContextArgs) (string, error)
 func (r *report) addSignature(s find.Signature) {
 	r.add("\n%s%s%s", s.Object, when(s.Draft, " (draft)"), prefixed(" via ", s.Via))
 	r.lines = append(r.lines, s.Lines...)
-	r.field(`" not shown`, join("; ", prefixed("methods ", some(s.OtherMethods, " ", 12)), when(s.Omitted > 0, count(s.Omitted, "other component"))))
+	r.field(`" not shown`, join("; ", prefixed("methods ", some(s.OtherMethods, " ", 12)),
+		when(s.Omitted > 0, count(s.Omitted, "other component"))))
 }
 
 func navigationTools() []tool {

@@ -16,12 +16,12 @@ func Reference() string {
 	r.add("# Tools\n\n<!-- Generated from the catalogue: go generate ./internal/tools -->\n")
 	r.add("| Mode | Tools |\n|---|---|")
 	for mode := range toolkit.Full + 1 {
-		offered := slices.DeleteFunc(Catalogue(), func(t toolkit.Tool) bool { return t.Mode > mode })
+		offered := slices.DeleteFunc(Catalogue(), func(t tool) bool { return t.Mode > mode })
 		r.add("| `%s` | %d |", mode, len(offered))
 	}
 	r.add("\n%s", toolkit.WithLabels(conventions))
 	for _, g := range toolkit.Groups {
-		members := slices.DeleteFunc(Catalogue(), func(t toolkit.Tool) bool { return t.Group != g.Group })
+		members := slices.DeleteFunc(Catalogue(), func(t tool) bool { return t.Group != g.Group })
 		if len(members) > 0 {
 			r.add("## %s\n", join(": ", prefixed("Group ", string(g.Group)), g.Title))
 		}
@@ -32,9 +32,11 @@ func Reference() string {
 	return r.String()
 }
 
-var effectWords = map[toolkit.Effect]string{toolkit.ReadsOnly: "Read-only", toolkit.Adds: "Changes, without overwriting", toolkit.Overwrites: "Can overwrite or remove"}
+var effectWords = map[toolkit.Effect]string{
+	toolkit.ReadsOnly: "Read-only", toolkit.Adds: "Changes, without overwriting", toolkit.Overwrites: "Can overwrite or remove",
+}
 
-func (r *report) addTool(tool toolkit.Tool) {
+func (r *report) addTool(tool tool) {
 	r.add("### %s\n", tool.Name)
 	r.add("%s\n", join(" ", tool.Description, tool.Details))
 	r.add("%s. From mode `%s`.\n", effectWords[tool.Effect], tool.Mode)

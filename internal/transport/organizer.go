@@ -22,15 +22,23 @@ type Gate interface {
 	DeleteRequest(ctx context.Context, number string) ([]adt.RequestEntry, error)
 }
 
+// Lister is what ADT offers to list requests.
+type Lister interface {
+	Requests(ctx context.Context, filter adt.RequestFilter) ([]adt.Request, error)
+	SavedSearches(ctx context.Context) ([]string, error)
+	SavedRequests(ctx context.Context, search string, filter adt.RequestFilter) ([]adt.Request, error)
+	ExplainUnsupported(err error, feature string) error
+}
+
 // Organizer works on the requests of one system.
 type Organizer struct {
 	Gate
-	sap     *adt.Client
+	sap     Lister
 	preview *preview.Reader
 }
 
 // New returns the Organizer of a system.
-func New(sap *adt.Client, g Gate, rows *preview.Reader) *Organizer {
+func New(sap Lister, g Gate, rows *preview.Reader) *Organizer {
 	return &Organizer{Gate: g, sap: sap, preview: rows}
 }
 

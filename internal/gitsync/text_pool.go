@@ -104,7 +104,7 @@ func (i *importer) planPool(ctx context.Context, s *Step, metadata adt.Metadata)
 }
 
 func (i *importer) obstacleToPool(ctx context.Context, owner object.Object, metadata adt.Metadata) (string, error) {
-	if owner.Type == "" {
+	if owner.Type.PoolParts() == nil {
 		return "ADT has none for an include", nil
 	}
 	if i.isForeign(metadata) {

@@ -42,7 +42,9 @@ func (read TextReader) typeOf(f tableField) (string, error) {
 // after prefers what the repository has, since an import brings that into SAP.
 func (read TextReader) after(items []Item) TextReader {
 	return func(objectType, name string) (string, error) {
-		if i := slices.IndexFunc(items, func(item Item) bool { return item.Type == objectType && item.Name == name && item.Obstacle == "" }); i >= 0 {
+		if i := slices.IndexFunc(items, func(item Item) bool {
+			return item.Type == objectType && item.Name == name && item.Obstacle == ""
+		}); i >= 0 {
 			return items[i].Parts[0].Text, nil
 		}
 		return read(objectType, name)

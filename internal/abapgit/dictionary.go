@@ -171,10 +171,14 @@ func (f dictionaryFile) domain() (d dictionary.Domain, err error) {
 func (row elementRow) dataElement() (e dictionary.DataElement, err error) {
 	e = dictionary.DataElement{
 		Description: row.Description,
-		Short:       dictionary.Label{Text: row.Short, Length: row.ShortLength}, Medium: dictionary.Label{Text: row.Medium, Length: row.MediumLength},
-		Long: dictionary.Label{Text: row.Long, Length: row.LongLength}, Heading: dictionary.Label{Text: row.Heading, Length: row.HeadingLength},
-		SearchHelp: row.SearchHelp, SearchHelpParameter: row.SearchHelpParameter, ParameterID: row.ParameterID, ComponentName: row.ComponentName,
-		NoInputHistory: row.NoInputHistory != "", ChangeDocument: row.ChangeDocument != "", LeftToRight: row.LeftToRight != "", NoBidiFiltering: row.NoBidiFiltering != "",
+		Short:       dictionary.Label{Text: row.Short, Length: row.ShortLength},
+		Medium:      dictionary.Label{Text: row.Medium, Length: row.MediumLength},
+		Long:        dictionary.Label{Text: row.Long, Length: row.LongLength},
+		Heading:     dictionary.Label{Text: row.Heading, Length: row.HeadingLength},
+		SearchHelp:  row.SearchHelp, SearchHelpParameter: row.SearchHelpParameter, ParameterID: row.ParameterID,
+		ComponentName:  row.ComponentName,
+		NoInputHistory: row.NoInputHistory != "", ChangeDocument: row.ChangeDocument != "",
+		LeftToRight: row.LeftToRight != "", NoBidiFiltering: row.NoBidiFiltering != "",
 	}
 	switch {
 	case row.Kind != "" && row.Kind != "D":
@@ -232,7 +236,9 @@ func (s Source) Over(current string) string {
 	case dictionary.MessageClass:
 		old, _ := dictionary.ParseMessageClass(current) // without it there is nothing to keep
 		for i, m := range definition.Messages {
-			definition.Messages[i].NeedsLongText = slices.ContainsFunc(old.Messages, func(o dictionary.Message) bool { return o.Number == m.Number && o.NeedsLongText })
+			definition.Messages[i].NeedsLongText = slices.ContainsFunc(old.Messages, func(o dictionary.Message) bool {
+				return o.Number == m.Number && o.NeedsLongText
+			})
 		}
 		return definition.Format()
 	default:

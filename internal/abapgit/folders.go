@@ -56,7 +56,8 @@ func NewSettings(language Language, packages []Package) Settings {
 // FileText is the content of SettingsFile.
 func (s Settings) FileText() string {
 	return xmlDeclaration + values(structure("DATA",
-		field("MASTER_LANGUAGE", string(s.Language)), field("STARTING_FOLDER", "/"+s.StartingFolder+"/"), field("FOLDER_LOGIC", s.FolderLogic),
+		field("MASTER_LANGUAGE", string(s.Language)), field("STARTING_FOLDER", "/"+s.StartingFolder+"/"),
+		field("FOLDER_LOGIC", s.FolderLogic),
 	)).asABAPXML(0)
 }
 
@@ -68,7 +69,8 @@ func (s Settings) Place(packages []Package) error {
 		if i > 0 {
 			folder := s.folderOf(p, top)
 			if s.packageOf(folder, p.Parent, top) != p.Name {
-				return fmt.Errorf("with FOLDER_LOGIC %s in %s, no folder below that of %s stands for package %s", s.FolderLogic, SettingsFile, p.Parent, p.Name)
+				return fmt.Errorf("with FOLDER_LOGIC %s in %s, no folder below that of %s stands for package %s",
+					s.FolderLogic, SettingsFile, p.Parent, p.Name)
 			}
 			folders[p.Name] = path.Join(folders[p.Parent], folder)
 		}
@@ -101,7 +103,8 @@ func (s Settings) prefix(parent, top string) string {
 
 func (p Package) checkName(earlier []Package) error {
 	if len(p.Name) > 30 {
-		return fmt.Errorf("folder %s would be package %s, which is longer than 30 characters; choose a shorter top package", p.Folder, p.Name)
+		return fmt.Errorf("folder %s would be package %s, which is longer than 30 characters; choose a shorter top package",
+			p.Folder, p.Name)
 	}
 	if i := slices.IndexFunc(earlier, func(other Package) bool { return other.Name == p.Name }); i >= 0 {
 		return fmt.Errorf("the folders %s and %s would both be package %s", earlier[i].Folder, p.Folder, p.Name)
@@ -118,7 +121,8 @@ func (s Settings) ignores(name string) bool {
 			continue
 		}
 		pattern, takenBack := strings.CutPrefix(item, "!")
-		if matches, _ := regexp.MatchString("(?i)^"+wildcards.Replace(regexp.QuoteMeta(pattern))+"$", "/"+name); matches { // a quoted pattern compiles
+		// a quoted pattern compiles
+		if matches, _ := regexp.MatchString("(?i)^"+wildcards.Replace(regexp.QuoteMeta(pattern))+"$", "/"+name); matches {
 			return !takenBack
 		}
 	}

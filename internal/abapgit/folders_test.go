@@ -36,7 +36,8 @@ func TestFoldersNamePackages(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := inventory.Packages[2]
-		if got.Name != want || got.Description != "Web" || len(inventory.Items) > 0 || !slices.Equal(inventory.Unplaced, []string{"src/notes.txt"}) {
+		if got.Name != want || got.Description != "Web" || len(inventory.Items) > 0 ||
+			!slices.Equal(inventory.Unplaced, []string{"src/notes.txt"}) {
 			t.Errorf("%s: %+v; want package %s, no objects and one stray file", logic, inventory, want)
 		}
 	}

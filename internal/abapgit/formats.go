@@ -15,8 +15,10 @@ func Supports(objectType string) bool { return object.KindOf(objectType).Files.H
 func IsInXML(objectType string) bool { return object.KindOf(objectType).Files.InXML }
 
 var sectionMeanings = map[string]string{
-	"CUA": "GUI status", "DYNPROS": "screens", "DESCRIPTIONS": "descriptions of components", "DESCRIPTIONS_SUB": "descriptions of parameters",
-	"LINES": "documentation", "LONGTEXTS": "long texts", "SOTR": "OTR texts", "SOTR_USE": "OTR texts", "SOTS": "OTR texts", "SOTS_USE": "OTR texts",
+	"CUA": "GUI status", "DYNPROS": "screens", "DESCRIPTIONS": "descriptions of components",
+	"DESCRIPTIONS_SUB": "descriptions of parameters",
+	"LINES":            "documentation", "LONGTEXTS": "long texts", "SOTR": "OTR texts", "SOTR_USE": "OTR texts",
+	"SOTS": "OTR texts", "SOTS_USE": "OTR texts",
 	"TPOOL": "text pool",
 	"DD09L": "technical settings", "DD12V": "indexes", "DD17V": "indexes", "DD43V": "secondary keys",
 }

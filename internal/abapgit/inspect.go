@@ -120,7 +120,8 @@ func inspectObject(fsys fs.FS, o objectFiles, typeOf typeOfField) (Item, error) 
 // isImported tells the sources that ADT takes from others, such as the flow logic of a screen.
 func (f FileName) isImported() bool {
 	_, isInclude := classIncludes[f.Extra]
-	return f.IsSource() && !f.isScreen() && (f.Extra == "" || f.Type == "CLAS" && isInclude || f.Type == "FUGR" && !strings.Contains(f.Extra, "."))
+	return f.IsSource() && !f.isScreen() && (f.Extra == "" || f.Type == "CLAS" && isInclude || f.Type == "FUGR" &&
+		!strings.Contains(f.Extra, "."))
 }
 
 func (in *inspection) readFiles(fsys fs.FS, files []file) error {
@@ -192,7 +193,9 @@ func (in *inspection) understand(folder string) error {
 	}
 	for _, name := range in.side.Includes {
 		wanted := FileName{Name: in.Name, Type: in.Type, Extra: strings.ToLower(name), Extension: "abap"}
-		if strings.HasPrefix(name, includePrefix(in.Name)) && !slices.ContainsFunc(in.sources, func(f sourceFile) bool { return f.FileName == wanted }) {
+		if strings.HasPrefix(name, includePrefix(in.Name)) && !slices.ContainsFunc(in.sources, func(f sourceFile) bool {
+			return f.FileName == wanted
+		}) {
 			return missing(wanted)
 		}
 	}

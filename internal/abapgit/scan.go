@@ -97,7 +97,8 @@ func (s *scanner) scanFolder(pack Package) error {
 	}
 	s.packages = append(s.packages, pack)
 	for _, subfolder := range subfolders {
-		below := Package{Name: s.settings.packageOf(subfolder, pack.Name, s.top), Parent: pack.Name, Folder: path.Join(pack.Folder, subfolder)}
+		below := Package{Name: s.settings.packageOf(subfolder, pack.Name, s.top), Parent: pack.Name,
+			Folder: path.Join(pack.Folder, subfolder)}
 		if err := s.scanFolder(below); err != nil {
 			return err
 		}

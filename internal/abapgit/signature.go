@@ -42,7 +42,8 @@ func cutModule(source string) (moduleText, bool) {
 	}
 	end := tokens[period].End()
 	lineRest, body, _ := strings.Cut(source[end:], "\n")
-	return moduleText{before: source[:start], statement: source[start:end], words: statements[0].Words(), lineRest: lineRest, body: body}, true
+	return moduleText{before: source[:start], statement: source[start:end], words: statements[0].Words(), lineRest: lineRest, body: body},
+		true
 }
 
 func (m moduleText) hasSignature() bool { return len(m.words) > 2 }
@@ -182,7 +183,8 @@ func parseSignature(statement string, typed bool) (function, error) {
 	}
 	rest := words(statements[0].Words()[1:])
 	f := function{Name: rest.next()}
-	parameters := map[string]*[]parameter{"IMPORTING": &f.Importing, "EXPORTING": &f.Exporting, "CHANGING": &f.Changing, "TABLES": &f.Tables}
+	parameters := map[string]*[]parameter{"IMPORTING": &f.Importing, "EXPORTING": &f.Exporting,
+		"CHANGING": &f.Changing, "TABLES": &f.Tables}
 	names := map[string]*[]string{"RAISING": &f.Raising, "EXCEPTIONS": &f.Exceptions}
 	for keyword := ""; len(rest) > 0; {
 		switch word := rest.next(); {

@@ -95,7 +95,8 @@ func TestCommentBecomesASignature(t *testing.T) {
 		"ADT's form": {file: inADT, xml: groupXML, want: inADT},
 		"stale XML":  {file: inFile, xml: groupXML, want: inADT, note: "XML file has another"},
 		"broken XML": {file: inFile, xml: "<abapGit>", want: inADT, note: "not used"},
-		"XML alone":  {file: "FUNCTION z_f.\n" + moduleBody, xml: groupXML, want: "FUNCTION z_f\n  EXCEPTIONS\n    from_xml.\n" + moduleBody},
+		"XML alone": {file: "FUNCTION z_f.\n" + moduleBody, xml: groupXML,
+			want: "FUNCTION z_f\n  EXCEPTIONS\n    from_xml.\n" + moduleBody},
 		"old, German, wrapped": {
 			file: withBlock("*\"*\"Verbuchungsfunktionsbaustein:\n*\"\n*\"*\"Lokale Schnittstelle:\n*\"       IMPORTING\n" +
 				"*\"             VALUE(A) LIKE  T001 STRUCTURE  T001\n*\"                             DEFAULT SPACE\n"),

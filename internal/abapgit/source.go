@@ -98,9 +98,11 @@ func parseSource(name FileName, text string, side sideFile) (Source, error) {
 	case name.Type == "CLAS" && isInclude:
 		s.Include = include
 	case name.Type == "CLAS":
-		return s, fmt.Errorf("a class has no part %q; its files end in .clas.abap, or have locals_def, locals_imp, macros or testclasses before .abap", name.Extra)
+		return s, fmt.Errorf("a class has no part %q; its files end in .clas.abap, or have locals_def, locals_imp, "+
+			"macros or testclasses before .abap", name.Extra)
 	case name.Extra != "":
-		return s, fmt.Errorf("a %s has no part %q; its file is %s", name.Type, name.Extra, FileName{Name: name.Name, Type: name.Type, Extension: name.Extension})
+		return s, fmt.Errorf("a %s has no part %q; its file is %s", name.Type, name.Extra,
+			FileName{Name: name.Name, Type: name.Type, Extension: name.Extension})
 	case name.Type == "PROG" && (side.ProgramKind == "I" || side.ProgramKind == "" && !introducesProgram(text)):
 		s.Type = "INCL"
 	}
@@ -125,7 +127,9 @@ func (s *Source) readSide(beside func(FileName) (string, error)) (side sideFile)
 }
 
 func introducesProgram(text string) bool {
-	return slices.ContainsFunc(abap.Statements(text), func(s abap.Statement) bool { return s.StartsWith("REPORT") || s.StartsWith("PROGRAM") })
+	return slices.ContainsFunc(abap.Statements(text), func(s abap.Statement) bool {
+		return s.StartsWith("REPORT") || s.StartsWith("PROGRAM")
+	})
 }
 
 func (s *Source) readGroupPart(name FileName, side sideFile) error {
@@ -140,7 +144,8 @@ func (s *Source) readGroupPart(name FileName, side sideFile) error {
 	case !isModule && listed < 0 && strings.HasPrefix(part, includePrefix(name.Name)):
 		return nil
 	case !isModule:
-		return fmt.Errorf("it does not begin with FUNCTION, as a module does, and the includes of group %s are named %s…", name.Name, includePrefix(name.Name))
+		return fmt.Errorf("it does not begin with FUNCTION, as a module does, and the includes of group %s are named %s…",
+			name.Name, includePrefix(name.Name))
 	case m.words[1] != part:
 		return fmt.Errorf("it is named after %s, but holds function module %.40s", part, m.words[1])
 	}
@@ -164,7 +169,8 @@ func (s *Source) readSignature(m moduleText, inXML *function) error {
 			return fmt.Errorf(`the signature in its *" comment block is not understood: %w`, err)
 		}
 		if inXML != nil && inXML.statement() != f.statement() {
-			s.Notes = append(s.Notes, "the signature comes from the file's comment block. The group's XML file has another, and abapGit would use that one.")
+			s.Notes = append(s.Notes, "the signature comes from the file's comment block. The group's XML file has another, "+
+				"and abapGit would use that one.")
 		}
 		s.Text = m.inADTForm(f)
 	case inXML != nil:

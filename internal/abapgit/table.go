@@ -54,7 +54,8 @@ func tableSource(name string, side sideFile) string {
 	fmt.Fprintf(&ddl, "@AbapCatalog.enhancement.category : %s\n", cmp.Or(enhancementCategories[table.Enhancement], "#NOT_CLASSIFIED"))
 	if table.Class == "TRANSP" {
 		kind = "table"
-		fmt.Fprintf(&ddl, "@AbapCatalog.tableCategory : #TRANSPARENT\n@AbapCatalog.deliveryClass : #%s\n@AbapCatalog.dataMaintenance : %s\n",
+		fmt.Fprintf(&ddl, "@AbapCatalog.tableCategory : #TRANSPARENT\n@AbapCatalog.deliveryClass : #%s\n"+
+			"@AbapCatalog.dataMaintenance : %s\n",
 			table.DeliveryClass, cmp.Or(maintenanceKinds[table.Maintenance], "#RESTRICTED"))
 	}
 	fmt.Fprintf(&ddl, "define %s %s {\n\n", kind, strings.ToLower(name))

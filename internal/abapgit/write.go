@@ -178,7 +178,8 @@ func (d Described) class() element {
 	category, entity := classCategory(main.Text)
 	hasTests := slices.ContainsFunc(d.Sources, func(s Source) bool { return s.Include == "testclasses" && !IsPlaceholder(s.Text) })
 	return structure("VSEOCLASS", field("CLSNAME", main.Name), field("LANGU", string(d.Language)), field("DESCRIPT", main.Description),
-		field("CATEGORY", category).assumed(), field("STATE", "1"), field("CLSCCINCL", "X").assumed(), d.fixedPoint(), field("UNICODE", "X").assumed(),
+		field("CATEGORY", category).assumed(), field("STATE", "1"), field("CLSCCINCL", "X").assumed(),
+		d.fixedPoint(), field("UNICODE", "X").assumed(),
 		field("CLSDEFINT", entity).assumed(), flag("WITH_UNIT_TESTS", hasTests))
 }
 
@@ -225,7 +226,8 @@ func (d Described) workbenchObject(own ...element) element {
 	main := d.Sources[0]
 	return values(structure(main.Type, append([]element{
 		field("NAME", main.Name), field("TYPE", string(object.KindOf(main.Type).Type)), field("DESCRIPTION", main.Description),
-		field("LANGUAGE", d.Language.Code()).assumed(), field("MASTER_LANGUAGE", d.Language.Code()), field("SOURCE_TYPE", "ABAP_SOURCE").assumed(),
+		field("LANGUAGE", d.Language.Code()).assumed(), field("MASTER_LANGUAGE", d.Language.Code()),
+		field("SOURCE_TYPE", "ABAP_SOURCE").assumed(),
 	}, own...)...))
 }
 

@@ -54,7 +54,8 @@ func (m maker) definitions() map[string]Definition {
 	table := TableType{
 		Description: m.text(3), Row: m.typeOf(OfDictionary, RangeOfBuiltIn, RangeOfDictionary), RangeRow: pick(m, "", m.name()),
 		Access: pick(m, Standard, Sorted, Hashed, Index, AnyAccess), InitialRows: m.IntN(3),
-		Key: Key{Uniqueness: pick(m, Unique, NonUnique, AnyUniqueness), Definition: pick(m, StandardKey, RowKey, ComponentsKey, EmptyKey, AnyKey)},
+		Key: Key{Uniqueness: pick(m, Unique, NonUnique, AnyUniqueness),
+			Definition: pick(m, StandardKey, RowKey, ComponentsKey, EmptyKey, AnyKey)},
 	}
 	messages := MessageClass{Description: m.text(60)}
 	binding := ServiceBinding{Description: m.text(60), Binding: Binding{"ODATA", pick(m, "V2", "V4"), m.flag()}}
@@ -69,7 +70,8 @@ func (m maker) definitions() map[string]Definition {
 	return map[string]Definition{"DOMA": domain, "TTYP": table, "MSAG": messages, "SRVB": binding, "DTEL": DataElement{
 		Description: m.text(60), Type: m.typeOf(OfDomain),
 		Short: m.label(MaxShort), Medium: m.label(MaxMedium), Long: m.label(MaxLong), Heading: m.label(MaxHeading),
-		SearchHelp: pick(m, "", m.name()), SearchHelpParameter: pick(m, "", m.name()), ParameterID: pick(m, "", "BUK"), ComponentName: pick(m, "", m.name()),
+		SearchHelp: pick(m, "", m.name()), SearchHelpParameter: pick(m, "", m.name()), ParameterID: pick(m, "", "BUK"),
+		ComponentName:  pick(m, "", m.name()),
 		NoInputHistory: m.flag(), ChangeDocument: m.flag(), LeftToRight: m.flag(), NoBidiFiltering: m.flag(),
 	}}
 }

@@ -63,7 +63,8 @@ func ParseBuiltIn(value string) (b BuiltIn, err error) {
 	length, known := builtIns[match[1]]
 	switch {
 	case !known: // SAP would drop it without a word
-		return b, fmt.Errorf("%.40q is no predefined type; after abap. comes one of %s", value, strings.ToLower(strings.Join(slices.Sorted(maps.Keys(builtIns)), " ")))
+		return b, fmt.Errorf("%.40q is no predefined type; after abap. comes one of %s", value,
+			strings.ToLower(strings.Join(slices.Sorted(maps.Keys(builtIns)), " ")))
 	case match[2] == "" && length == needsLength:
 		return b, fmt.Errorf("%s needs a length, as in abap.%s(10)", value, strings.ToLower(match[1]))
 	case match[2] == "":

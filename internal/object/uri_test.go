@@ -43,9 +43,10 @@ func TestParseURI(t *testing.T) {
 	const class = "/sap/bc/adt/oo/classes/zcl_a"
 	main := adttest.Class("ZCL_A").Main()
 	for uri, want := range map[string]object.Location{
-		class + "/source/main#start=9,12;end=11,25":                      {Part: main, Line: 9, Column: 12, EndLine: 11},
-		class + "/source/main?version=active#start=9":                    {Part: main, Line: 9},
-		class + "/includes/testclasses#start=3,0":                        {Part: object.Part{Object: main.Object, Include: object.TestClasses}, Line: 3},
+		class + "/source/main#start=9,12;end=11,25":   {Part: main, Line: 9, Column: 12, EndLine: 11},
+		class + "/source/main?version=active#start=9": {Part: main, Line: 9},
+		class + "/includes/testclasses#start=3,0": {Part: object.Part{Object: main.Object,
+			Include: object.TestClasses}, Line: 3},
 		class + "/includes/main/versions":                                {Part: main},
 		class + "/source/main#type=CLAS%2FOM;name=zif_a%7erun;start=2,4": {Part: main, Method: "ZIF_A~RUN", Line: 2, Column: 4},
 		class + "/source/main#type=CLAS%2FOSU;name=ZCL_A;start=2,4":      {Part: main},
@@ -65,7 +66,8 @@ func TestParseURI(t *testing.T) {
 
 func TestParseURIKeepsThePositionInAnUnknownObject(t *testing.T) {
 	t.Parallel()
-	for _, path := range []string{"", "./../zcl_a/source/main", "/sap/bc/adt/vit/wb/object_type/devck/object_name/SFUNC", "/sap/bc/adt/oo/classes/"} {
+	for _, path := range []string{"", "./../zcl_a/source/main", "/sap/bc/adt/vit/wb/object_type/devck/object_name/SFUNC",
+		"/sap/bc/adt/oo/classes/"} {
 		if got := object.ParseURI(path + "#start=4,2"); got.Known() || got.Line != 4 || got.Column != 2 {
 			t.Errorf("%q: got %#v", path, got)
 		}

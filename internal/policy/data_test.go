@@ -50,7 +50,8 @@ func TestReadDataFollowsAllowData(t *testing.T) {
 		{want: &RefusalError{"dev", "allow_data", "reading data is switched off"}},
 		{production: true, want: &RefusalError{"dev", "allow_data", "reading data is off, as it is by default on a production system"}},
 	} {
-		wantDataRefusal(t, ReadData(config.Rules{Name: "dev", Permissions: config.Permissions{AllowData: c.allow, Production: c.production}}), c.want)
+		wantDataRefusal(t, ReadData(config.Rules{Name: "dev",
+			Permissions: config.Permissions{AllowData: c.allow, Production: c.production}}), c.want)
 	}
 }
 
@@ -64,13 +65,18 @@ func TestQueryJudgesEveryIdentifier(t *testing.T) {
 	}{
 		{true, denied, []string{"T000", "USR021", "ZPA0008"}, nil},
 		{true, denied, nil, nil},
-		{true, nil, []string{"usr02"}, &RefusalError{"dev", "allow_tables", "the query names usr02, which holds password hashes or other secrets"}},
-		{true, denied, []string{"T000", "MANDT", "usr02"}, &RefusalError{"dev", "deny_tables", "the query names usr02, which matches the denied pattern USR02"}},
-		{true, denied, []string{"PA0008", "USR02"}, &RefusalError{"dev", "deny_tables", "the query names PA0008, which matches the denied pattern pa0*"}},
-		{true, denied, []string{"/HR/PAY"}, &RefusalError{"dev", "deny_tables", "the query names /HR/PAY, which matches the denied pattern /HR/*"}},
+		{true, nil, []string{"usr02"}, &RefusalError{"dev", "allow_tables",
+			"the query names usr02, which holds password hashes or other secrets"}},
+		{true, denied, []string{"T000", "MANDT", "usr02"},
+			&RefusalError{"dev", "deny_tables", "the query names usr02, which matches the denied pattern USR02"}},
+		{true, denied, []string{"PA0008", "USR02"}, &RefusalError{"dev", "deny_tables",
+			"the query names PA0008, which matches the denied pattern pa0*"}},
+		{true, denied, []string{"/HR/PAY"}, &RefusalError{"dev", "deny_tables",
+			"the query names /HR/PAY, which matches the denied pattern /HR/*"}},
 		{false, denied, []string{"USR02"}, &RefusalError{"dev", "allow_data", "reading data is switched off"}},
 		{false, nil, nil, &RefusalError{"dev", "allow_data", "reading data is switched off"}},
 	} {
-		wantDataRefusal(t, Query(config.Rules{Name: "dev", Permissions: config.Permissions{AllowData: c.allow, DenyTables: c.deny}}, c.identifiers), c.want)
+		wantDataRefusal(t, Query(config.Rules{Name: "dev", Permissions: config.Permissions{AllowData: c.allow, DenyTables: c.deny}},
+			c.identifiers), c.want)
 	}
 }

@@ -19,7 +19,8 @@ type StandardObjectError struct {
 }
 
 func (e *StandardObjectError) Error() string {
-	return fmt.Sprintf("refused on %s: %s is in SAP's name range, and no setting allows changing that. Customer names start with Z or Y; CloneObject makes a copy",
+	return fmt.Sprintf("refused on %s: %s is in SAP's name range, and no setting allows changing that. "+
+		"Customer names start with Z or Y; CloneObject makes a copy",
 		e.System, e.Object)
 }
 

@@ -55,7 +55,8 @@ func TestWritingNeedsAllowWriteAndNoProduction(t *testing.T) {
 	production := writable()
 	production.Production = true
 	program := named(object.Program, "ZA")
-	for want, system := range map[string]config.Rules{"allow_write": config.Defaults("DEV").Rules(), "production": production, allowed: writable()} {
+	for want, system := range map[string]config.Rules{"allow_write": config.Defaults("DEV").Rules(),
+		"production": production, allowed: writable()} {
 		for _, err := range []error{policy.Write(system), policy.ChangeName(system, program), policy.Change(system, program, "$TMP")} {
 			if got := verdict(t, err); got != want {
 				t.Errorf("got %q, want %q", got, want)

@@ -37,14 +37,16 @@ func ParseLanguage(language string) (string, error) {
 
 func hasPool(ref object.Ref) bool { return len(ref.Types()[0].PoolParts()) > 0 }
 
+func hasTexts(t object.Type) bool { return len(t.PoolParts()) > 0 || len(textTablesOf(t.Label())) > 0 }
+
 func requireTexts(ref object.Ref) error {
 	switch {
-	case hasPool(ref) || len(textTablesOf(ref.Label)) > 0:
+	case hasTexts(ref.Kind().Type):
 		return nil
 	case ref.HasParent():
 		return fmt.Errorf("%s has no texts of its own; name its main program or function group", ref)
 	default:
-		return fmt.Errorf("texts are served for PROG, CLAS, FUGR, MSAG, DTEL, DOMA, TTYP and TABL, not for %s", ref.Label)
+		return fmt.Errorf("texts are served for %s, not for %s", strings.Join(object.Labels(hasTexts), " "), ref.Label)
 	}
 }
 

@@ -15,7 +15,8 @@ var samples = map[kinds.Type]sample{
 	kinds.Program:        {"ZWALK", "", "REPORT zwalk.\nWRITE 'alpha'.\n", "zwalk.prog.abap"},
 	kinds.ProgramInclude: {"ZWALK", "", "DATA alpha TYPE i.\n", "zwalk.prog.abap"},
 	kinds.Class: {
-		"ZWALK", "", "CLASS zwalk DEFINITION PUBLIC.\n  PUBLIC SECTION.\n    DATA alpha TYPE i.\nENDCLASS.\nCLASS zwalk IMPLEMENTATION.\nENDCLASS.\n",
+		"ZWALK", "", "CLASS zwalk DEFINITION PUBLIC.\n  PUBLIC SECTION.\n    DATA alpha TYPE i.\nENDCLASS.\n" +
+			"CLASS zwalk IMPLEMENTATION.\nENDCLASS.\n",
 		"zwalk.clas.abap",
 	},
 	kinds.Interface:         {"ZWALK", "", "INTERFACE zwalk PUBLIC.\n  METHODS alpha.\nENDINTERFACE.\n", "zwalk.intf.abap"},
@@ -27,14 +28,15 @@ var samples = map[kinds.Type]sample{
 	kinds.MetadataExtension: {"ZWALK", "", "annotate view ZBASE with { alpha; }\n", "zwalk.ddlx.asddlxs"},
 	kinds.Behavior:          {"ZWALK", "", "managed;\ndefine behavior for ZWALK alias alpha { }\n", "zwalk.bdef.asbdef"},
 	kinds.ServiceDefinition: {"ZWALK", "", "define service ZWALK { expose ZBASE as alpha; }\n", "zwalk.srvd.srvdsrv"},
-	kinds.Table:             {"ZWALK", "", sampleTable + "define table zwalk {\n  key client : abap.clnt not null;\n}\n", "zwalk.tabl.ddic"},
-	kinds.Structure:         {"ZWALK", "", sampleStructure + "define structure zwalk {\n  id : abap.numc(3);\n}\n", "zwalk.tabl.ddic"},
-	kinds.Domain:            {"ZWALK", "", "description: alpha\ntype: abap.char(2)\n", "zwalk.doma.xml"},
-	kinds.DataElement:       {"ZWALK", "", "description: alpha\ntype: abap.char(2)\n", "zwalk.dtel.xml"},
-	kinds.TableType:         {"ZWALK", "", "description: alpha\nrow: abap.char(2)\n", "zwalk.ttyp.xml"},
-	kinds.MessageClass:      {"ZWALK", "", "description: Walk\n001: alpha\n", "zwalk.msag.xml"},
-	kinds.ServiceBinding:    {"ZWALK", "", "description: alpha\nbinding: ODATA V4 UI\nservice ZWALK 0001: ZSERVICE\n", ""},
-	kinds.Package:           {name: "$WALK_SUB"},
+	kinds.Table: {"ZWALK", "", sampleTable + "define table zwalk {\n  key client : abap.clnt not null;\n}\n",
+		"zwalk.tabl.ddic"},
+	kinds.Structure:      {"ZWALK", "", sampleStructure + "define structure zwalk {\n  id : abap.numc(3);\n}\n", "zwalk.tabl.ddic"},
+	kinds.Domain:         {"ZWALK", "", "description: alpha\ntype: abap.char(2)\n", "zwalk.doma.xml"},
+	kinds.DataElement:    {"ZWALK", "", "description: alpha\ntype: abap.char(2)\n", "zwalk.dtel.xml"},
+	kinds.TableType:      {"ZWALK", "", "description: alpha\nrow: abap.char(2)\n", "zwalk.ttyp.xml"},
+	kinds.MessageClass:   {"ZWALK", "", "description: Walk\n001: alpha\n", "zwalk.msag.xml"},
+	kinds.ServiceBinding: {"ZWALK", "", "description: alpha\nbinding: ODATA V4 UI\nservice ZWALK 0001: ZSERVICE\n", ""},
+	kinds.Package:        {name: "$WALK_SUB"},
 	"XSLT/VT": {
 		"ZWALK", "", "<?sap.transform simple?>\n<tt:transform xmlns:tt=\"http://www.sap.com/transformation-templates\">\n" +
 			"  <tt:template><alpha/></tt:template>\n</tt:transform>\n",

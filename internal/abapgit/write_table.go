@@ -56,11 +56,14 @@ func (d Described) table() (body element, err error) {
 	t, language := side.Table, string(d.Language)
 	isTable := t.Class == "TRANSP"
 	byClient := isTable && len(side.Fields) > 0 && (side.Fields[0].DataType == "CLNT" || side.Fields[0].NamedType == "MANDT")
-	body = values(structure("DD02V", field("TABNAME", t.Name), field("DDLANGUAGE", language), field("TABCLASS", t.Class), flag("CLIDEP", byClient).assumed(),
-		field("DDTEXT", t.Description), field("MASTERLANG", language).assumed(), field("MAINFLAG", t.Maintenance), field("CONTFLAG", t.DeliveryClass), field("EXCLASS", t.Enhancement)))
+	body = values(structure("DD02V", field("TABNAME", t.Name), field("DDLANGUAGE", language),
+		field("TABCLASS", t.Class), flag("CLIDEP", byClient).assumed(),
+		field("DDTEXT", t.Description), field("MASTERLANG", language).assumed(), field("MAINFLAG", t.Maintenance),
+		field("CONTFLAG", t.DeliveryClass), field("EXCLASS", t.Enhancement)))
 	if isTable {
 		body.Children = append(body.Children, structure("DD09L",
-			field("TABNAME", t.Name), field("AS4LOCAL", "A"), field("TABKAT", "0"), field("TABART", "APPL0"), field("BUFALLOW", "N")).assumed())
+			field("TABNAME", t.Name), field("AS4LOCAL", "A"), field("TABKAT", "0"), field("TABART", "APPL0"),
+			field("BUFALLOW", "N")).assumed())
 	}
 	body.Children = append(body.Children, rows("DD03P_TABLE", side.Fields, func(f tableField) element { return f.row(kinds[f.NamedType]) }))
 	return body, nil
@@ -78,7 +81,10 @@ func (f tableField) row(kind TypeKind) element {
 		f.Decimals = length
 	}
 	return structure("DD03P", field("FIELDNAME", f.Name), field("KEYFLAG", f.Key), field("ROLLNAME", f.NamedType), field("ADMINFIELD", "0"),
-		field("INTTYPE", builtIn.internal), number("INTLEN", 6, builtIn.size(length)), field("REFTABLE", f.ReferenceTable), field("PRECFIELD", f.Included),
-		field("REFFIELD", f.ReferenceField), field("NOTNULL", f.NotNull), field("DATATYPE", f.DataType), number("LENG", 6, length), number("DECIMALS", 6, f.Decimals),
-		field("MASK", mask), field("DDTEXT", f.Description), field("COMPTYPE", string(kind)), field("GROUPNAME", f.Group), field("LANGUFLAG", f.TextLanguage))
+		field("INTTYPE", builtIn.internal), number("INTLEN", 6, builtIn.size(length)), field("REFTABLE", f.ReferenceTable),
+		field("PRECFIELD", f.Included),
+		field("REFFIELD", f.ReferenceField), field("NOTNULL", f.NotNull), field("DATATYPE", f.DataType),
+		number("LENG", 6, length), number("DECIMALS", 6, f.Decimals),
+		field("MASK", mask), field("DDTEXT", f.Description), field("COMPTYPE", string(kind)),
+		field("GROUPNAME", f.Group), field("LANGUFLAG", f.TextLanguage))
 }

@@ -50,7 +50,8 @@ func (d Described) groupProgram(source Source) element {
 	if source.Type == "FUGR" {
 		name, kind, fixedPoint, pool = MainProgram(name), "F", d.fixedPoint(), []element{d.textPool("")}
 	}
-	attributes := structure("PROGDIR", field("NAME", name), field("SUBC", kind), field("APPL", "S").assumed(), fixedPoint, field("UCCHECK", "X").assumed())
+	attributes := structure("PROGDIR", field("NAME", name), field("SUBC", kind), field("APPL", "S").assumed(),
+		fixedPoint, field("UCCHECK", "X").assumed())
 	return values(append([]element{attributes}, pool...)...)
 }
 
@@ -67,10 +68,13 @@ func (d Described) functionRow(f function, isAsBefore bool) element {
 		e.isAssumed = isAsBefore
 		return e
 	}
-	return structure("item", field("FUNCNAME", f.Name), remote, field("SHORT_TEXT", f.Description), flag("EXCEPTION_CLASSES", len(f.Raising) > 0),
+	return structure("item", field("FUNCNAME", f.Name), remote, field("SHORT_TEXT", f.Description),
+		flag("EXCEPTION_CLASSES", len(f.Raising) > 0),
 		parameters("IMPORT", "RSIMP", f.Importing), parameters("CHANGING", "RSCHA", f.Changing),
 		parameters("EXPORT", "RSEXP", f.Exporting), parameters("TABLES", "RSTBL", f.Tables),
-		rows("EXCEPTION", slices.Concat(f.Raising, f.Exceptions), func(name string) element { return structure("RSEXC", field("EXCEPTION", name)) }, "EXCEPTION"))
+		rows("EXCEPTION", slices.Concat(f.Raising, f.Exceptions), func(name string) element {
+			return structure("RSEXC", field("EXCEPTION", name))
+		}, "EXCEPTION"))
 }
 
 func (p parameter) row(name string) element {

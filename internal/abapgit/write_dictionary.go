@@ -16,7 +16,8 @@ func (d Described) dictionaryFiles(existing Existing) (files []Output, lacks []s
 	}
 	old, present := existing(name)
 	inFile := *main
-	if inFile.Text, err = sourceOfXML(main.Type, main.Name, File{Content: old}, typesIn(main.Text)); err == nil && inFile.SameAs(main.Text) {
+	if inFile.Text, err = sourceOfXML(main.Type, main.Name, File{Content: old}, typesIn(main.Text)); err == nil &&
+		inFile.SameAs(main.Text) {
 		return append(files, Output{name, old, main}), nil, nil
 	}
 	body, err := d.dictionaryRows()
@@ -92,10 +93,14 @@ func (d Described) dataElement(e dictionary.DataElement) (element, error) {
 	language := string(d.Language)
 	return values(structure("DD04V", field("ROLLNAME", d.Sources[0].Name), field("DDLANGUAGE", language), field("DOMNAME", e.Type.Name),
 		field("MEMORYID", e.ParameterID), flag("LOGFLAG", e.ChangeDocument),
-		number("HEADLEN", 2, e.Heading.Length), number("SCRLEN1", 2, e.Short.Length), number("SCRLEN2", 2, e.Medium.Length), number("SCRLEN3", 2, e.Long.Length),
-		field("DDTEXT", e.Description), field("REPTEXT", e.Heading.Text), field("SCRTEXT_S", e.Short.Text), field("SCRTEXT_M", e.Medium.Text), field("SCRTEXT_L", e.Long.Text),
-		field("DTELMASTER", language), field("SHLPNAME", e.SearchHelp), field("SHLPFIELD", e.SearchHelpParameter), field("DEFFDNAME", e.ComponentName),
-		field("DATATYPE", stored.Code), number("LENG", 6, stored.Length), number("DECIMALS", 6, stored.Decimals), field("OUTPUTLEN", ""), field("REFKIND", kind),
+		number("HEADLEN", 2, e.Heading.Length), number("SCRLEN1", 2, e.Short.Length), number("SCRLEN2", 2, e.Medium.Length),
+		number("SCRLEN3", 2, e.Long.Length),
+		field("DDTEXT", e.Description), field("REPTEXT", e.Heading.Text), field("SCRTEXT_S", e.Short.Text),
+		field("SCRTEXT_M", e.Medium.Text), field("SCRTEXT_L", e.Long.Text),
+		field("DTELMASTER", language), field("SHLPNAME", e.SearchHelp), field("SHLPFIELD", e.SearchHelpParameter),
+		field("DEFFDNAME", e.ComponentName),
+		field("DATATYPE", stored.Code), number("LENG", 6, stored.Length), number("DECIMALS", 6, stored.Decimals),
+		field("OUTPUTLEN", ""), field("REFKIND", kind),
 		flag("NOHISTORY", e.NoInputHistory), flag("LTRFLDDIS", e.LeftToRight), flag("BIDICTRLC", e.NoBidiFiltering))), err
 }
 
@@ -120,7 +125,8 @@ func (d Described) tableType(t dictionary.TableType) (element, error) {
 		return structure("DD42V", field("TYPENAME", name), number("KEYFDPOS", 4, position), field("KEYFIELD", component))
 	})
 	keys.keepsRow = func(row element) bool { return !row.at("SECKEYNAME").isEmpty() }
-	return values(structure("DD40V", field("TYPENAME", name), field("DDLANGUAGE", string(d.Language)), field("ROWTYPE", t.Row.Name), field("ROWKIND", string(kind)),
+	return values(structure("DD40V", field("TYPENAME", name), field("DDLANGUAGE", string(d.Language)),
+		field("ROWTYPE", t.Row.Name), field("ROWKIND", string(kind)),
 		field("DATATYPE", stored.Code), number("LENG", 6, stored.Length), number("DECIMALS", 6, stored.Decimals),
 		field("ACCESSMODE", access), field("KEYDEF", key), field("KEYKIND", uniqueness), number("KEYFDCOUNT", 4, len(t.Key.Components)),
 		field("DDTEXT", t.Description), number("OCCURS", 5, t.InitialRows)), keys), err

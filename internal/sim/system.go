@@ -2,166 +2,67 @@
 //
 // It stands in for SAP in tests and in the demo. It keeps state, answers in
 // the shapes that real systems use and refuses what they refuse. It shares no
-// code with the ADT client, so that a mistake in one cannot hide in the other.
+// wire-format code with the ADT client, so that a mistake in one cannot hide in the other.
 //
-// A request passes the test controls (faults.go, stats.go), the web layer
-// (web.go, sessions.go) and the route table (routes.go), and then reaches the
-// file of its resource family. Handlers work on immutable snapshots from the
-// repository, so reads hold no lock while they run. Changes take turns.
+// This package is the one entry, and only joins the areas. Each area is a
+// folder that owns its state, embeds the area that it builds on (at least
+// [repo.Repository], and with it [web.Server]) and adds its own routes. A new
+// area is a new folder and a line in [New]; if tests are to control it,
+// [System] embeds it too.
 package sim
 
 import (
-	"cmp"
-	"context"
-	"strings"
-	"sync"
-	"sync/atomic"
-	"time"
-
-	"sap-mcp/internal/sim/sqldb"
+	"sap-mcp/internal/sim/activation"
+	"sap-mcp/internal/sim/checks"
+	"sap-mcp/internal/sim/dictionary"
+	"sap-mcp/internal/sim/dumps"
+	"sap-mcp/internal/sim/loader"
+	"sap-mcp/internal/sim/navigation"
+	"sap-mcp/internal/sim/preview"
+	"sap-mcp/internal/sim/reading"
+	"sap-mcp/internal/sim/repo"
+	"sap-mcp/internal/sim/runs"
+	"sap-mcp/internal/sim/traces"
+	"sap-mcp/internal/sim/transports"
+	"sap-mcp/internal/sim/web"
+	"sap-mcp/internal/sim/writing"
 )
 
-// DefaultPassword is the password of a system whose options name none.
-const DefaultPassword = "Simulated-1"
-
-// Release is a SAP_BASIS level.
-type Release int
-
-// The releases that can be simulated.
-const (
-	Release750 Release = 750
-	Release758 Release = 758
-)
-
-// Options describe a system. The zero value is a well-behaved 7.58.
-type Options struct {
-	SID      string        // DEV by default
-	Client   string        // 100 by default
-	User     string        // DEVELOPER by default; SetPassword adds others
-	Password string        // DefaultPassword by default
-	Release  Release       // Release758 by default
-	Latency  time.Duration // added to every request
-
-	// SecureCookies marks cookies Secure even over plain HTTP.
-	SecureCookies bool
-	// NoCoreDiscovery answers core/discovery with 404, as some old systems do.
-	NoCoreDiscovery bool
-	// LogonPageAfterExpiry answers the cookie of an expired session with
-	// status 200 and a logon form.
-	LogonPageAfterExpiry bool
-	// StaleTokenAs401 refuses a stale CSRF token with 401 instead of 403.
-	StaleTokenAs401 bool
-	// ServiceInactive simulates an ADT node that is switched off in SICF.
-	ServiceInactive bool
-	// TwoStepNodeStructure refuses a node structure request without a body.
-	TwoStepNodeStructure bool
-	// DataPreviewForbidden takes the authorisation for data preview away.
-	DataPreviewForbidden bool
-	// Unauthorized lists beginnings of paths below /sap/bc/adt/ that no user may call.
-	Unauthorized []string
-
-	// IgnoresStateful opens no context, so that a lock is gone at once.
-	IgnoresStateful bool
-	// RequiresCorrNr refuses a transportable change that names no request,
-	// instead of creating one.
-	RequiresCorrNr bool
-	// KeepsDeleted answers the deletion of an object with 200 and keeps it.
-	KeepsDeleted bool
-	// StaleLoads refuses to run a class under the logon that activated it, as some systems do.
-	StaleLoads bool
-	// SilentActivation answers an activation with 200 and does nothing.
-	SilentActivation bool
-	// WorkProcesses is how many dictionary objects one activation may name before
-	// the system has no process left to answer. Zero means any number.
-	WorkProcesses int
-	// FailsDictionaryBatches activates dictionary objects only one at a time.
-	FailsDictionaryBatches bool
-	// FalseDictionaryErrors reports an error for a dictionary object that did become active.
-	FalseDictionaryErrors bool
-	// LockPageStatus is the status of 7.50's page for a lock conflict: 400, 401, or by default 403.
-	LockPageStatus int
-	// ReleasesRequests lets 7.50 release a request too, and not only tasks.
-	ReleasesRequests bool
-	// IgnoresGroup serves a function module under the address of any group.
-	IgnoresGroup bool
-	// MisplacesDescriptions puts descriptions on the wrong rows of searches and package lists.
-	MisplacesDescriptions bool
-	// ListsOnlyReleased leaves open requests out of the transport list.
-	ListsOnlyReleased bool
-
-	// AttachWindow is how long stopped code waits for a debugger; 30 s by default.
-	AttachWindow time.Duration
-	// NoDetach refuses the debugger's method detachDebugger as unknown.
-	NoDetach bool
-	// PostMortem hands a short dump to its user's listener, as a debuggee.
-	PostMortem bool
-	// OnlyHarmlessTests makes the system refuse unit tests of a higher risk.
-	OnlyHarmlessTests bool
-}
-
-// System is one simulated SAP system. It is an http.Handler, and all its
-// methods may be called while it serves.
+// System is one simulated SAP system. It is an http.Handler, and the methods
+// that set it up or inspect it may be called while it serves.
 type System struct {
-	options  Options
-	latency  atomic.Int64
-	routes   []route
-	sessions *sessions
-	repo     *repository
-	db       *sqldb.DB
-	faults   faults
-	meter    meter
-	dumps    dumpLog
-	tracer   tracer
-
-	scripts   scripts
-	debugging debugging
-	coverages sync.Map // of *measurement, by id
-	testRuns  sync.Map // of testRun, by id
-	worklists sync.Map // of *worklist, by id
-	apiStates sync.Map // of APIState, by objectKey
-
-	// changing makes each change one step. It guards locks and organizer.
-	changing  sync.Mutex
-	locks     map[objectKey]*lock
-	organizer organizer
-	// mirroring is held while a query reads tables that mirror the state.
-	mirroring sync.Mutex
-
-	// running ends at Close, and with it every request that is waiting.
-	running context.Context
-	stop    context.CancelFunc
+	*web.Server
+	*repo.Repository
+	*transports.Organizer
+	*writing.Writer
+	*checks.Checker
+	*dumps.Log
+	*traces.Tracer
+	*runs.Runtime
+	loader.Loader
 }
 
 // New returns a system that holds nothing but the package $TMP.
 func New(options Options) *System {
-	options.SID = strings.ToUpper(cmp.Or(options.SID, "DEV"))
-	options.Client = cmp.Or(options.Client, "100")
-	options.User = strings.ToUpper(cmp.Or(options.User, "DEVELOPER"))
-	options.Password = cmp.Or(options.Password, DefaultPassword)
-	options.Release = cmp.Or(options.Release, Release758)
-
-	s := &System{options: options, sessions: newSessions(), repo: newRepository(), db: sqldb.New(options.Client)}
-	s.running, s.stop = context.WithCancel(context.Background())
-	s.locks = map[objectKey]*lock{}
-	s.organizer = organizer{holders: map[Entry]*TransportRequest{}, entered: map[taskEntry]bool{}}
-	s.routes = s.routeTable()
-	s.SetLatency(options.Latency)
-	s.SetPassword(options.User, options.Password)
-	s.AddPackage(Package{Name: localPackage, Description: "Temporary Objects (never transported!)"})
+	s := &System{Server: web.New(options)}
+	s.Repository = repo.New(s.Server)
+	s.Loader = loader.Loader{Repository: s.Repository}
+	reading.Serve(s.Repository)
+	navigation.Serve(s.Repository)
+	s.Organizer = transports.New(s.Repository)
+	s.Writer = writing.New(s.Organizer)
+	dictionary.Serve(s.Writer)
+	activation.Serve(s.Writer)
+	s.Checker = checks.New(s.Repository)
+	preview.Serve(s.Organizer)
+	s.Log = dumps.New(s.Repository)
+	s.Tracer = traces.New(s.Repository)
+	s.Runtime = runs.New(s.Repository, s.Log, s.Tracer)
 	return s
 }
 
-// Options returns the options of the system with their defaults filled in.
-func (s *System) Options() Options { return s.options }
-
-// SetLatency changes the time that is added to every request.
-func (s *System) SetLatency(latency time.Duration) { s.latency.Store(int64(latency)) }
-
 // Close cuts off the requests that are waiting and frees the database.
 func (s *System) Close() error {
-	s.stop()
-	return s.db.Close()
+	s.Stop()
+	return s.DB.Close()
 }
-
-// is750 reports whether the system has the older release's habits.
-func (s *System) is750() bool { return s.options.Release == Release750 }

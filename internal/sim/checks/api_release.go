@@ -1,0 +1,67 @@
+package checks
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+
+	"sap-mcp/internal/sim/repo"
+	"sap-mcp/internal/sim/web"
+)
+
+// APIState is an object's state under release contract C1.
+type APIState struct {
+	State                    string // RELEASED, DEPRECATED, …
+	SuccessorType, Successor string
+}
+
+var stateDescriptions = map[string]string{
+	"RELEASED": "Released", "NOT_RELEASED": "Not Released", "DEPRECATED": "Deprecated", "NOT_TO_BE_RELEASED": "Not to Be Released",
+}
+
+// SetAPIState releases or deprecates an object. Every other one is NOT_RELEASED.
+func (s *Checker) SetAPIState(objectType, name string, state APIState) {
+	s.apiStates.Store(repo.KeyOf(objectType, name), state)
+}
+
+func (s *Checker) apiReleaseRoutes() []web.Route {
+	if s.Is750() {
+		return nil
+	}
+	return []web.Route{
+		{
+			Method: http.MethodGet, Path: "apireleases", Handle: func(*web.Call) (web.Reply, error) { return web.Reply{}, web.MissingParameter("uri") },
+			Listed: &web.Collection{Workspace: "API Releases", Title: "API Releases", Term: "apireleases", Scheme: web.Categories + "apireleases"},
+		},
+		{Method: http.MethodGet, Path: "apireleases/{uri}", Produces: web.ADTMedia("apirelease.v10"), Handle: s.readAPIState},
+	}
+}
+
+func (s *Checker) readAPIState(c *web.Call) (web.Reply, error) {
+	t, err := s.Resolve(strings.ToLower(c.Names["uri"]))
+	if err != nil {
+		return web.Reply{}, err
+	}
+	if t.Object == nil {
+		return web.Reply{}, web.NotFound("%s %s does not exist", t.Kind.Label, t.Name)
+	}
+	state := APIState{State: "NOT_RELEASED"}
+	if stored, set := s.apiStates.Load(t.Object.Key()); set {
+		state = stored.(APIState)
+	}
+	status := func(state string) *web.Element {
+		return web.El("ars:status", "ars:state", state, "ars:stateDescription", stateDescriptions[state])
+	}
+	successors := web.El("ars:successors")
+	if successor := s.Objects.Get(state.SuccessorType, state.Successor); successor != nil {
+		successors.Add(s.Reference("ars:successor", successor))
+	}
+	released := strconv.FormatBool(state.State == "RELEASED" || state.State == "DEPRECATED")
+	return c.XML(web.El("ars:apiRelease", "xmlns:ars", "http://www.sap.com/adt/ars", "xmlns:adtcore", web.NSCore).Add(
+		s.Reference("ars:releasableObject", t.Object),
+		web.El("ars:behaviour", "ars:create", "true").Add(web.El("ars:c0Release", "ars:create", "false"), web.El("ars:c1Release", "ars:create", "true")),
+		web.El("ars:c1Release", "ars:contract", "C1", "ars:useInKeyUserApps", "false", "ars:useInSAPCloudPlatform", released, "ars:comment", "").Add(
+			status(state.State), web.Leaf("ars:useConceptAsSuccessor", "false"), successors, web.El("ars:successorConceptName"),
+			web.El("ars:stateTransitions").Add(status("NOT_TO_BE_RELEASED"), status("RELEASED"))),
+		web.El("ars:apiCatalogData", "ars:isAnyAssignmentPossible", "false", "ars:isAnyContractReleased", released).Add(web.El("ars:ApiCatalogs"))))
+}

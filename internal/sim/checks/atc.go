@@ -1,0 +1,177 @@
+package checks
+
+import (
+	"crypto/rand"
+	"encoding/xml"
+	"fmt"
+	"maps"
+	"net/http"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"sap-mcp/internal/sim/repo"
+	"sap-mcp/internal/sim/web"
+)
+
+const (
+	nsATC      = "http://www.sap.com/adt/atc"
+	allObjects = "00000000000000000000000000000000"
+	lastRun    = "99999999999999999999999999999999"
+)
+
+// worklist never changes; a run stores a new one under the same id.
+type worklist struct {
+	variant string
+	objects []checkedObject
+	cut     bool
+}
+
+type checkedObject struct {
+	*repo.Object
+	findings []atcFinding
+}
+
+func (s *Checker) atcRoutes() []web.Route {
+	listed := func(title, term string) *web.Collection {
+		return &web.Collection{Workspace: "ABAP Test Cockpit", Title: title, Term: term, Scheme: web.Categories + "atc"}
+	}
+	return []web.Route{
+		{
+			Method: http.MethodGet, Path: "atc/customizing", Produces: []string{web.MediaXML, "application/vnd.sap.atc.customizing-v1+xml"},
+			Handle: atcCustomizing, Listed: listed("ATC customizing", "atccustomizing"),
+		},
+		{
+			Method: http.MethodGet, Path: "atc/variants", Produces: append(web.ADTMedia("nameditems.v1"), web.MediaXML),
+			Handle: listCheckVariants, Listed: listed("List of Variants", "atcvariants"),
+		},
+		{Method: http.MethodPost, Path: "atc/worklists", Produces: []string{web.MediaText}, Handle: s.openWorklist, Listed: listed("ATC worklist", "atcworklists")},
+		{
+			Method: http.MethodPost, Path: "atc/runs", Produces: []string{web.MediaXML}, Consumes: []string{web.MediaXML},
+			Handle: s.runATC, Listed: listed("ATC runs", "atcruns"),
+		},
+		{Method: http.MethodGet, Path: "atc/worklists/{id}", Produces: []string{"application/atc.worklist.v1+xml"}, Handle: s.readWorklist},
+	}
+}
+
+func atcCustomizing(c *web.Call) (web.Reply, error) {
+	return c.XML(web.El("atc:customizing", "xmlns:atc", nsATC).Add(web.El("properties").Add(
+		web.El("property", "name", "ciCheckFlavour", "value", "true"), web.El("property", "name", "systemCheckVariant", "value", systemVariant))))
+}
+
+// listCheckVariants lists nothing without a pattern.
+func listCheckVariants(c *web.Call) (web.Reply, error) {
+	var items []*web.Element
+	for _, name := range slices.Sorted(maps.Keys(checkVariants)) {
+		if matches, _ := path.Match(c.Query.Get("name"), name); matches {
+			items = append(items, web.El("nameditem:namedItem").Add(web.Leaf("nameditem:name", name), web.El("nameditem:description")))
+		}
+	}
+	return c.XML(web.El("nameditem:namedItemList", "xmlns:nameditem", "http://www.sap.com/adt/nameditem").
+		Add(web.Leaf("nameditem:totalItemCount", strconv.Itoa(len(items)))).Add(items...))
+}
+
+// openWorklist takes an unknown variant, or none, for the one named DEFAULT.
+func (s *Checker) openWorklist(c *web.Call) (web.Reply, error) {
+	variant := c.Query.Get("checkVariant")
+	if checkVariants[variant] == nil {
+		variant = defaultVariant
+	}
+	id := fmt.Sprintf("%X", rand.Text()[:16])
+	s.worklists.Store(id, &worklist{variant: variant})
+	return web.TextReply(http.StatusOK, id), nil
+}
+
+func (s *Checker) runATC(c *web.Call) (web.Reply, error) {
+	id, err := c.Parameter("worklistId")
+	if err != nil {
+		return web.Reply{}, err
+	}
+	var run struct {
+		XMLName  xml.Name        `xml:"http://www.sap.com/adt/atc run"`
+		Verdicts int             `xml:"maximumVerdicts,attr"`
+		Objects  repo.ObjectSets `xml:"objectSets"`
+	}
+	if err := c.Decode(&run); err != nil {
+		return web.Reply{}, err
+	}
+	if run.Verdicts <= 0 {
+		return web.Reply{}, web.InvalidData("The maximum number of verdicts must be positive")
+	}
+	opened, known := s.worklists.Load(id)
+	if !known {
+		return web.Reply{Status: http.StatusInternalServerError}, nil
+	}
+	objects, err := s.ObjectsOf(run.Objects)
+	if err != nil {
+		return web.Reply{}, err
+	}
+	list, info := s.fillWorklist(opened.(*worklist).variant, objects, run.Verdicts)
+	s.worklists.Store(id, list)
+	return c.XML(web.El("atcworklist:worklistRun", "xmlns:atcworklist", nsATC+"/worklist").Add(
+		web.Leaf("atcworklist:worklistId", id), web.Leaf("atcworklist:worklistTimestamp", web.Now().Format(time.RFC3339)), web.El("atcworklist:infos").Add(info)))
+}
+
+// fillWorklist leaves out in silence what is local, inactive or no program of its own.
+func (s *Checker) fillWorklist(variant string, objects []*repo.Object, room int) (*worklist, *web.Element) {
+	list := &worklist{variant: variant}
+	var perPriority [3]int
+	seen := map[repo.ObjectKey]bool{}
+	for _, o := range objects {
+		if o.Kind.Language == repo.NoSource || o.Kind == repo.IncludeKind || o.Kind.InGroup() ||
+			strings.HasPrefix(o.Pkg, "$") || o.Parts[repo.MainPart].Active == nil || seen[o.Key()] {
+			continue
+		}
+		seen[o.Key()] = true
+		findings := s.atcFindings(o, checkVariants[variant])
+		for _, f := range findings {
+			perPriority[f.priority-1]++
+		}
+		sent := min(room, len(findings))
+		list.objects, list.cut, room = append(list.objects, checkedObject{o, findings[:sent]}), list.cut || sent < len(findings), room-sent
+	}
+	kind, description := "FINDING_STATS", fmt.Sprintf("%d,%d,%d", perPriority[0], perPriority[1], perPriority[2])
+	if len(list.objects) == 0 {
+		kind, description = "NO_OBJS", "Selection does not contain objects which can be checked by ATC"
+	}
+	return list, web.El("atcinfo:info", "xmlns:atcinfo", nsATC+"/info").Add(web.Leaf("atcinfo:type", kind), web.Leaf("atcinfo:description", description))
+}
+
+func (s *Checker) readWorklist(c *web.Call) (web.Reply, error) {
+	id := c.Names["id"]
+	stored, known := s.worklists.Load(id)
+	if !known {
+		return web.Reply{}, web.NotFound("Worklist %s does not exist", id)
+	}
+	list := stored.(*worklist)
+	objects := web.El("atcworklist:objects")
+	for _, o := range list.objects {
+		objects.Add(o.element(id))
+	}
+	set := func(name, title, kind string) *web.Element {
+		return web.El("atcworklist:objectSet", "atcworklist:name", name, "atcworklist:title", title, "atcworklist:kind", kind)
+	}
+	return c.XML(web.El("atcworklist:worklist", "atcworklist:id", id, "atcworklist:usedObjectSet", lastRun,
+		"atcworklist:objectSetIsComplete", strconv.FormatBool(!list.cut), "xmlns:atcworklist", nsATC+"/worklist").Add(
+		web.El("atcworklist:objectSets").Add(set(allObjects, "All Objects", "ALL"), set(lastRun, "Last Check Run", "LAST_RUN")),
+		objects, web.El("atcworklist:infos")))
+}
+
+func (o checkedObject) element(id string) *web.Element {
+	findings := web.El("atcobject:findings")
+	for i, f := range o.findings {
+		item := fmt.Sprintf("itemid/%s/index/%d", id, i+1)
+		findings.Add(web.El("atcfinding:finding", "adtcore:uri", web.ADTRoot+"/atc/findings/"+item, "atcfinding:location", f.location,
+			"atcfinding:priority", strconv.Itoa(f.priority), "atcfinding:checkId", fmt.Sprintf("%032.16X", f.title), "atcfinding:checkTitle", f.title,
+			"atcfinding:messageId", f.messageID, "atcfinding:messageTitle", f.text,
+			"atcfinding:exemptionApproval", "", "atcfinding:exemptionKind", "", "xmlns:atcfinding", nsATC+"/finding").Add(
+			web.Link(web.ADTRoot+"/documentation/atc/documents/"+item, web.Relations+"documentation", "type", "text/html"),
+			web.El("atcfinding:quickfixes", "atcfinding:manual", "false", "atcfinding:automatic", "false", "atcfinding:pseudo", "false")))
+	}
+	directoryType, _, _ := strings.Cut(o.Kind.ADTType, "/")
+	return web.El("atcobject:object", "adtcore:uri", web.ADTRoot+"/atc/objects/R3TR/"+directoryType+"/"+web.Escape(o.Name), "adtcore:type", directoryType,
+		"adtcore:name", o.Name, "adtcore:packageName", o.Pkg, "atcobject:author", o.CreatedBy,
+		"xmlns:atcobject", nsATC+"/object", "xmlns:adtcore", web.NSCore).Add(findings)
+}

@@ -1,0 +1,150 @@
+package loader
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/beevik/etree"
+
+	"sap-mcp/internal/sim/repo"
+)
+
+var gitParts = map[string]string{
+	"": repo.MainPart, "LOCALS_DEF": "definitions", "LOCALS_IMP": "implementations", "MACROS": "macros", "TESTCLASSES": repo.TestPart,
+}
+
+// gitForms says where a file has the fields and the rows of a form.
+var gitForms = map[string]struct{ fields, rows string }{
+	"DOMA": {"DD01V", "DD07V_TAB/DD07V"}, "DTEL": {"DD04V", ""}, "TTYP": {"DD40V", "DD42V/DD42V"}, "MSAG": {"T100A", "T100/T100"},
+}
+
+// objects returns the object with the sources that ADT serves, and after a function group its members.
+func (g *gitObject) objects() ([]repo.ObjectSpec, error) {
+	o := g.ObjectSpec
+	o.Description = textAt(g.values, "AREAT", "*/DESCRIPT", "*/DDTEXT", "*/STEXT", "*/DESCRIPTION", "*/METADATA/DESCRIPTION", "TPOOL/item[ID='R']/ENTRY")
+	o.Sources = map[string]string{}
+	switch {
+	case o.Type == "FUGR":
+		return g.withMembers(o)
+	case o.Type == "TABL":
+		o.Sources[repo.MainPart] = tableDDL(o.Name, g.values)
+	case o.Type == "PROG" && textAt(g.values, "PROGDIR/SUBC") == "I":
+		o.Type = "INCL"
+	case gitForms[o.Type].fields != "":
+		o.Sources[repo.MainPart] = g.form(o.Description).String()
+	}
+	for extra, text := range g.files {
+		o.Sources[cmp.Or(gitParts[extra], strings.ToLower(extra))] = text
+	}
+	return []repo.ObjectSpec{o}, nil
+}
+
+func (g *gitObject) form(description string) repo.Form {
+	at := gitForms[g.Type]
+	form := repo.Form{Fields: fieldsOf(g.values.FindElement(at.fields))}
+	form.Fields["DDTEXT"] = description
+	if at.rows != "" {
+		form.Rows = slices.DeleteFunc(rowsAt(g.values, at.rows), func(row repo.Fields) bool {
+			return g.Type == "TTYP" && (row["SECKEYNAME"] != "" || form.Fields["KEYDEF"] != "K")
+		})
+	}
+	if g.Type == "DTEL" || g.Type == "TTYP" {
+		form.Fields["TYPEKIND"] = typeKind(form.Fields, g.Type == "TTYP")
+	}
+	return form
+}
+
+// typeKind reads the codes of references and ranges as SAP's dictionary documents them; no file at hand has any.
+func typeKind(f repo.Fields, ofRow bool) string {
+	either := func(condition bool, then, otherwise string) string {
+		if condition {
+			return then
+		}
+		return otherwise
+	}
+	named := f.TypeName() != ""
+	switch {
+	case f["TTYPKIND"] == "R":
+		return either(named, "rangeTypeOnDataelement", "rangeTypeOnPredefinedType")
+	case f["REFTYPE"] == "C" || f["REFTYPE"] == "I":
+		return either(ofRow, "refToClassOrInterfaceType", "refToClifType")
+	case f["REFTYPE"] != "":
+		return either(f["REFTYPE"] == "B", "refToPredefinedAbapType", "refToDictionaryType")
+	}
+	return either(named, either(ofRow, "dictionaryType", "domain"), "predefinedAbapType")
+}
+
+func (g *gitObject) extras() repo.FormExtras {
+	extras := repo.FormExtras{KeyAlias: textAt(g.values, "DD40V/ALIAS")}
+	for _, key := range rowsAt(g.values, "DD43V/DD43V") {
+		extras.SecondaryKeys = append(extras.SecondaryKeys, key["SECKEYNAME"])
+	}
+	return extras
+}
+
+// moduleHead finds what stands before the FUNCTION statement, the rest of its line, and the comment
+// block that repeats the signature.
+var moduleHead = regexp.MustCompile(`(?is)^((?:\s*[*"][^\n]*\n)*\s*)FUNCTION\s[^.]+\.([^\n]*\n?)(?:\*"--[^\n]*\n(?:\*"[^\n]*\n)*?\*"--[^\n]*\n)?`)
+
+func (g *gitObject) withMembers(group repo.ObjectSpec) ([]repo.ObjectSpec, error) {
+	objects := []repo.ObjectSpec{group}
+	modules := map[string]*etree.Element{}
+	for _, module := range g.values.FindElements("FUNCTIONS/item") {
+		modules[textAt(module, "FUNCNAME")] = module
+	}
+	for _, name := range slices.Sorted(maps.Keys(g.files)) {
+		member, text := repo.ObjectSpec{Type: "INCL", Name: name, Parent: group.Name}, g.files[name]
+		if name == repo.GroupProgram(group.Name) {
+			group.Sources[repo.MainPart] = text
+			continue
+		}
+		if module := modules[name]; module != nil {
+			head := moduleHead.FindStringSubmatch(text)
+			if head == nil {
+				return nil, fmt.Errorf("the source of %s does not begin with FUNCTION", name)
+			}
+			member.Type, member.Description = "FUNC", textAt(module, "SHORT_TEXT")
+			text = head[1] + "FUNCTION " + strings.ToLower(name) + moduleSignature(module) + "." + head[2] + text[len(head[0]):]
+		}
+		member.Sources = map[string]string{repo.MainPart: text}
+		objects = append(objects, member)
+	}
+	return objects, nil
+}
+
+// moduleSignature spells a module's interface as ADT has it inside the FUNCTION statement.
+func moduleSignature(module *etree.Element) string {
+	keywords := []string{"IMPORTING", "EXPORTING", "CHANGING", "TABLES", "EXCEPTIONS"}
+	if textAt(module, "EXCEPTION_CLASSES") != "" {
+		keywords[4] = "RAISING"
+	}
+	var lines []string
+	for i, section := range []string{"IMPORT", "EXPORT", "CHANGING", "TABLES", "EXCEPTION"} {
+		for n, row := range rowsAt(module, section+"/*") {
+			if n == 0 {
+				lines = append(lines, "\n  "+keywords[i])
+			}
+			lines = append(lines, "\n    "+cmp.Or(strings.ToLower(row["EXCEPTION"]), moduleParameter(row, section == "TABLES")))
+		}
+	}
+	return strings.Join(lines, "")
+}
+
+func moduleParameter(p repo.Fields, isTable bool) string {
+	text, untyped := strings.ToLower(p["PARAMETER"]), "ANY"
+	if isTable {
+		untyped = "STANDARD TABLE"
+	} else if p["REFERENCE"] == "" {
+		text = "VALUE(" + text + ")"
+	}
+	if like := p["DBFIELD"] + p["DBSTRUCT"]; like != "" && p["TYP"] == "" {
+		text += " LIKE " + strings.ToLower(like)
+	} else {
+		text += " TYPE " + p.IfSet("REF_CLASS", "REF TO ") + cmp.Or(strings.ToLower(p["TYP"]), untyped+" ##ADT_PARAMETER_UNTYPED")
+	}
+	return text + cmp.Or(p.IfSet("DEFAULT", " DEFAULT "+p["DEFAULT"]), p.IfSet("OPTIONAL", " OPTIONAL"))
+}

@@ -1,0 +1,196 @@
+package navigation
+
+import (
+	"encoding/xml"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"sap-mcp/internal/abap"
+	"sap-mcp/internal/sim/repo"
+	"sap-mcp/internal/sim/syntax"
+	"sap-mcp/internal/sim/web"
+)
+
+const nsUsages = "http://www.sap.com/adt/ris/usageReferences"
+
+func (s *navigator) whereUsedRoutes() []web.Route {
+	post := func(term, title string, handle func(*web.Call) (web.Reply, error)) web.Route {
+		media := "repository." + strings.ToLower(term)
+		return web.Route{
+			Method: http.MethodPost, Path: "repository/informationsystem/" + term, Handle: handle,
+			Produces: web.ADTMedia(media + ".result.v1"), Consumes: web.ADTMedia(media + ".request.v1"),
+			Listed: &web.Collection{Workspace: web.RepositoryWorkspace, Title: title, Term: term, Scheme: web.RepositoryScheme},
+		}
+	}
+	return []web.Route{
+		post("usageReferences", "Usage References", s.usageReferences),
+		post("usageSnippets", "Usage Snippets", s.usageSnippets),
+		{
+			Method: http.MethodPost, Path: "repository/informationsystem/usageReferences/scope", Handle: s.usageScope,
+			Produces: web.ADTMedia("repository.usagereferences.scope.response.v1"), Consumes: web.ADTMedia("repository.usagereferences.scope.request.v1"),
+		},
+	}
+}
+
+// usageTarget returns what a request asks about. Of its body only the root element counts.
+func (s *navigator) usageTarget(c *web.Call, root string) (repo.Target, error) {
+	var request web.Element
+	if err := c.Decode(&request); err != nil {
+		return repo.Target{}, err
+	}
+	if request.XMLName != (xml.Name{Space: nsUsages, Local: root}) {
+		return repo.Target{}, web.InvalidData("System expected the element '{%s}%s'", nsUsages, root)
+	}
+	return s.existingTarget(c)
+}
+
+// usageScope offers no choice of object types, because a search here always covers them all.
+func (s *navigator) usageScope(c *web.Call) (web.Reply, error) {
+	t, err := s.usageTarget(c, "usageScopeRequest")
+	if err != nil {
+		return web.Reply{}, err
+	}
+	return c.XML(web.El("usagereferences:usageScopeResult", "localUsage", "false", "xmlns:usagereferences", nsUsages).Add(
+		web.El("usagereferences:objectIdentifier", "displayName", t.Name+" ("+t.Kind.Label+")", "globalType", t.Kind.ADTType),
+		web.El("usagereferences:grade", "definitions", "false", "elements", "false", "indirectReferences", "true"),
+		web.El("usagereferences:objectTypes"), web.El("usagereferences:payload"),
+	))
+}
+
+func (s *navigator) usageReferences(c *web.Call) (web.Reply, error) {
+	t, err := s.usageTarget(c, "usageReferenceRequest")
+	if err != nil {
+		return web.Reply{}, err
+	}
+	subject := &symbol{name: t.Name, fullName: globalName(t.Object), adtType: t.Object.Kind.ADTType}
+	if text := t.Object.Source(t.Part, ""); t.Line > 0 && text != nil && t.Kind.Language == repo.ABAPSource {
+		if subject = scopeOf(s.Objects, t.Object, text).symbolAt(text, abap.Position{Line: t.Line, Column: t.Column}); subject == nil {
+			return web.Reply{}, web.InvalidData("The simulator cannot resolve the name at line %d, column %d", t.Line, t.Column)
+		}
+	}
+
+	tree := usageTree{system: s, rows: web.El("usagereferences:referencedObjects"), listed: map[string]bool{}}
+	users := map[*repo.Object]bool{}
+	for _, u := range usages(s.Objects, subject.fullName) {
+		users[u.Object] = true
+		tree.add(u, subject.fullName)
+	}
+	if subject.fullName == globalName(t.Object) {
+		for _, form := range s.Objects.Where(func(o *repo.Object) bool { return o.RefersTo(t.Object) }) {
+			users[form] = true
+			tree.addForm(form)
+		}
+	}
+	return c.XML(web.El("usagereferences:usageReferenceResult", "xmlns:usagereferences", nsUsages, "numberOfResults", strconv.Itoa(len(users)),
+		"resultDescription", fmt.Sprintf("[%s] Where-Used List: %s", s.Options().SID, subject.name), "referencedObjectIdentifier", "").Add(
+		web.El("usagereferences:scope").Add(
+			web.El("usagereferences:objectIdentifier", "displayName", subject.name, "globalType", subject.adtType),
+			web.El("usagereferences:grade", "definitions", "false", "elements", "false", "indirectReferences", "false"),
+		),
+		tree.rows,
+	))
+}
+
+// usageTree is a flat list that parentUri makes a tree. Children come before their parents.
+type usageTree struct {
+	system *navigator
+	rows   *web.Element
+	listed map[string]bool
+}
+
+func (t usageTree) add(u *usage, fullName string) {
+	s := t.system
+	uri, parent, described := s.URI(u.Object), t.parentOf(u.Object), t.describe(u.Object)
+	if u.Label != "" { // a part of a class has a label and no type
+		uri, parent = s.PartURI(u.Object, u.Part)+u.Fragment, u.Object
+		described = web.El("usagereferences:adtObject", "xmlns:adtcore", web.NSCore, "adtcore:name", u.Label).Add(s.PackageRef(u.Object.Pkg))
+	}
+	code := "includeProductive"
+	if u.Part == repo.TestPart {
+		code = "includeTest"
+	}
+	t.listed[uri] = true
+	t.row(uri, parent).Set("usageInformation", u.grade(fullName)+","+code).Add(described, web.Leaf("objectIdentifier", u.identifier(fullName)))
+	t.addContainers(parent)
+}
+
+// addForm lists a user that has no lines to show.
+func (t usageTree) addForm(o *repo.Object) {
+	t.row(t.system.URI(o), t.parentOf(o)).Set("usageInformation", "gradeDirect,includeProductive").Add(t.describe(o))
+	t.addContainers(t.parentOf(o))
+}
+
+func (t usageTree) addContainers(parent *repo.Object) {
+	s := t.system
+	for ; parent != nil && !t.listed[s.URI(parent)]; parent = t.parentOf(parent) {
+		t.listed[s.URI(parent)] = true
+		t.row(s.URI(parent), t.parentOf(parent)).Add(t.describe(parent))
+	}
+}
+
+func (t usageTree) row(uri string, parent *repo.Object) *web.Element {
+	row := web.El("usagereferences:referencedObject", "uri", uri)
+	if parent != nil {
+		row.Set("parentUri", t.system.URI(parent))
+	}
+	t.rows.Add(row.Set("isResult", "false", "canHaveChildren", "true"))
+	return row
+}
+
+func (t usageTree) parentOf(o *repo.Object) *repo.Object {
+	switch {
+	case o.Kind == repo.PackageKind:
+		return nil
+	case o.Kind.InGroup():
+		return t.system.Objects.Get(repo.GroupKind.Name, o.Group)
+	}
+	return t.system.Objects.Get(repo.PackageKind.Name, o.Pkg)
+}
+
+func (t usageTree) describe(o *repo.Object) *web.Element {
+	return web.El("usagereferences:adtObject", "xmlns:adtcore", web.NSCore, "adtcore:responsible", o.CreatedBy,
+		"adtcore:name", o.Name, "adtcore:type", o.Kind.ADTType).Add(t.system.PackageRef(t.system.Objects.PackageOf(o)))
+}
+
+func (s *navigator) usageSnippets(c *web.Call) (web.Reply, error) {
+	var request struct {
+		XMLName     xml.Name `xml:"http://www.sap.com/adt/ris/usageReferences usageSnippetRequest"`
+		Identifiers []string `xml:"http://www.sap.com/adt/ris/usageReferences objectIdentifiers>objectIdentifier"`
+	}
+	if err := c.Decode(&request); err != nil {
+		return web.Reply{}, err
+	}
+	objects := web.El("usagereferences:codeSnippetObjects")
+	searched := map[string][]*usage{}
+	for _, identifier := range request.Identifiers {
+		fullName := identifier[strings.LastIndex(identifier, ";")+1:]
+		if _, ok := searched[fullName]; !ok {
+			searched[fullName] = usages(s.Objects, fullName)
+		}
+		for _, u := range searched[fullName] {
+			if u.identifier(fullName) == identifier {
+				objects.Add(web.El("usagereferences:codeSnippetObject").Add(web.Leaf("objectIdentifier", identifier), s.snippets(u, fullName)))
+			}
+		}
+	}
+	return c.XML(web.El("usagereferences:usageSnippetResult", "xmlns:usagereferences", nsUsages).Add(objects))
+}
+
+func (s *navigator) snippets(u *usage, fullName string) *web.Element {
+	snippets := web.El("usagereferences:codeSnippets")
+	lines := abap.Lines(u.Text)
+	for _, at := range u.positions {
+		end := at.Column + utf8.RuneCountInString(lastName(fullName))
+		fragment := syntax.Span{From: at, To: abap.Position{Line: at.Line, Column: end}}.Fragment()
+		if u.Offset > 0 { // a method's lines count from its start
+			fragment = fmt.Sprintf("%s;start=%d,%d", u.Fragment, at.Line-u.Offset, at.Column)
+		}
+		snippets.Add(web.El("usagereferences:codeSnippet", "uri", s.PartURI(u.Object, u.Part)+fragment,
+			"matches", fmt.Sprintf("%d-%d,accessRead,%s", at.Column, end, u.grade(fullName))).
+			Add(web.Leaf("content", lines[at.Line-1]), web.El("description")))
+	}
+	return snippets
+}

@@ -1,0 +1,132 @@
+package preview
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/sim/repo"
+	"sap-mcp/internal/sim/sqldb"
+	"sap-mcp/internal/sim/transports"
+	"sap-mcp/internal/sim/web"
+)
+
+// mirror is a standard table whose rows are made from the system's state.
+type mirror struct {
+	name   string
+	keys   int
+	fields []string // a name and a type each
+	rows   func(*previewer) [][]string
+}
+
+var mirrors = []mirror{
+	programTable, screenTable, indexTable,
+	{"TADIR", 3, []string{
+		"pgmid char(4)", "object char(4)", "obj_name char(40)", "srcsystem char(10)", "author char(12)", "devclass char(30)",
+		"masterlang lang", "delflag char(1)", "genflag char(1)", "created_on dats",
+	}, (*previewer).directoryRows},
+	{"E070", 1, []string{
+		"trkorr char(20)", "trfunction char(1)", "trstatus char(1)", "tarsystem char(10)", "korrdev char(4)",
+		"as4user char(12)", "as4date dats", "as4time tims", "strkorr char(20)",
+	}, (*previewer).headerRows},
+	{"E07T", 2, []string{"trkorr char(20)", "langu lang", "as4text char(60)"}, (*previewer).textRows},
+	{"E071", 2, []string{
+		"trkorr char(20)", "as4pos numc(6)", "pgmid char(4)", "object char(4)", "obj_name char(120)", "objfunc char(1)", "lockflag char(1)",
+	}, (*previewer).entryRows},
+}
+
+// query fills the mirrors that a query names, and runs it. A table that was
+// added under such a name keeps its own rows.
+func (s *previewer) query(ctx context.Context, query string, limit int) (sqldb.Result, error) {
+	if result, ok := s.programsByName(query, limit); ok {
+		return result, nil
+	}
+	s.mirroring.Lock()
+	defer s.mirroring.Unlock()
+	for _, m := range withTableDirectory(slices.Concat(mirrors, textMirrors, viewMirrors)) {
+		if strings.Contains(strings.ToUpper(query), m.name) && !s.Exists(repo.TableKind.Name, m.name) {
+			if err := s.fill(ctx, m); err != nil {
+				return sqldb.Result{}, err
+			}
+		}
+	}
+	return s.DB.Query(ctx, query, limit)
+}
+
+func (s *previewer) fill(ctx context.Context, m mirror) error {
+	var columns, fields []string
+	for i, field := range m.fields {
+		name, dataType, _ := strings.Cut(field, " ")
+		columns, fields = append(columns, name), append(fields, name+" : abap."+dataType+";")
+		if i < m.keys {
+			fields[i] = "key " + fields[i]
+		}
+	}
+	s.Changing.Lock()
+	rows := m.rows(s)
+	s.Changing.Unlock()
+	if err := s.DB.Drop(ctx, m.name); err != nil {
+		return err
+	}
+	if err := s.DB.Define(ctx, "define table "+m.name+" {"+strings.Join(fields, " ")+"}"); err != nil {
+		return err
+	}
+	return s.DB.Insert(ctx, m.name, columns, rows)
+}
+
+func (s *previewer) directoryRows() [][]string {
+	var rows [][]string
+	for _, o := range slices.Concat(s.Objects.All(), s.AwaitingRemoval()) {
+		if e := transports.EntryOf(o); !o.Kind.InGroup() {
+			rows = append(rows, []string{
+				"R3TR", e.Type, e.Name, s.Options().SID, o.CreatedBy, s.Objects.PackageOf(o),
+				repo.LanguageKey(o.OriginalLanguage()), web.ABAPBool(!s.Exists(e.Type, e.Name)), "", o.CreatedAt.Format("20060102"),
+			})
+		}
+	}
+	return rows
+}
+
+func (s *previewer) headerRows() [][]string {
+	var rows [][]string
+	for _, r := range s.RequestList {
+		category, date, clock := "SYST", r.ChangedAt.Format("20060102"), r.ChangedAt.Format("150405")
+		if r.Type == "W" {
+			category = "CUST"
+		}
+		rows = append(rows, []string{r.Number, r.Type, r.Status, r.Target, category, r.Owner, date, clock, ""})
+		for _, task := range r.Tasks {
+			function, _ := r.TaskType(task)
+			rows = append(rows, []string{task.Number, function, task.Status, "", category, task.Owner, date, clock, r.Number})
+		}
+	}
+	return rows
+}
+
+func (s *previewer) textRows() [][]string {
+	var rows [][]string
+	for _, r := range s.RequestList {
+		rows = append(rows, []string{r.Number, "E", r.Description})
+		for _, task := range r.Tasks {
+			rows = append(rows, []string{task.Number, "E", r.Description})
+		}
+	}
+	return rows
+}
+
+func (s *previewer) entryRows() [][]string {
+	var rows [][]string
+	for _, r := range s.RequestList {
+		add := func(number string, entries []transports.Entry) {
+			for i, e := range entries {
+				rows = append(rows, []string{number, fmt.Sprintf("%06d", i+1), "R3TR", e.Type, e.Name, "", web.ABAPBool(transports.IsModifiable(r.Status))})
+			}
+		}
+		add(r.Number, r.OwnEntries())
+		for _, task := range r.Tasks {
+			add(task.Number, task.Entries)
+		}
+	}
+	return rows
+}

@@ -1,0 +1,188 @@
+// Package preview answers SQL queries, also on the standard tables that mirror the system's state.
+package preview
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"sap-mcp/internal/abap"
+	"sap-mcp/internal/sim/sqldb"
+	"sap-mcp/internal/sim/syntax"
+	"sap-mcp/internal/sim/transports"
+	"sap-mcp/internal/sim/web"
+)
+
+type previewer struct {
+	*transports.Organizer
+	mirroring sync.Mutex // held while a query reads tables that mirror the state
+}
+
+// Serve adds the routes of this area.
+func Serve(organizer *transports.Organizer) {
+	s := &previewer{Organizer: organizer}
+	s.Serve(s.dataPreviewRoutes())
+}
+
+const previewMessages = "ADT_DATAPREVIEW_MSG"
+
+func (s *previewer) dataPreviewRoutes() []web.Route {
+	post := func(path, title, term string, handle func(*web.Call) (web.Reply, error)) web.Route {
+		return web.Route{
+			Method: http.MethodPost, Path: path, Produces: web.ADTMedia("datapreview.table.v1"), Consumes: []string{web.MediaText}, Handle: handle,
+			OptionalBody: path == "datapreview/ddic",
+			Listed:       &web.Collection{Workspace: "Data Preview", Title: title, Term: term, Scheme: web.Categories + "datapreview"},
+		}
+	}
+	return []web.Route{
+		post("datapreview/freestyle", "Freestyle Data Preview for DDIC", "DatapreviewFreeStyle", s.previewQuery),
+		post("datapreview/ddic", "Modelled Data Preview for DDIC", "DatapreviewDdic", s.previewEntity),
+	}
+}
+
+func (s *previewer) previewQuery(c *web.Call) (web.Reply, error) {
+	limit, err := rowNumber(c)
+	if err != nil {
+		return web.Reply{}, err
+	}
+	table, err := s.preview(c, c.Body, limit)
+	if err != nil {
+		return web.Reply{}, err
+	}
+	return c.XML(table.element())
+}
+
+// previewEntity gives one row more than was asked for, and no total.
+func (s *previewer) previewEntity(c *web.Call) (web.Reply, error) {
+	name, err := c.Parameter("ddicEntityName")
+	if err != nil {
+		return web.Reply{}, err
+	}
+	limit, err := rowNumber(c)
+	if err != nil {
+		return web.Reply{}, err
+	}
+	if limit > 0 {
+		limit++
+	}
+	table, err := s.preview(c, cmp.Or(c.Body, "SELECT * FROM "+name), limit)
+	if err != nil {
+		return web.Reply{}, err
+	}
+	table.TotalRows, table.name = 0, strings.ToUpper(name)
+	return c.XML(table.element())
+}
+
+// rowNumber is 0 for no limit.
+func rowNumber(c *web.Call) (int, error) {
+	limit, err := strconv.ParseInt(cmp.Or(c.Query.Get("rowNumber"), "0"), 10, 32)
+	if err != nil || limit < 0 {
+		return 0, web.InvalidData("%s is not a valid number of rows", c.Query.Get("rowNumber"))
+	}
+	return int(limit), nil
+}
+
+type previewTable struct {
+	sqldb.Result
+	name, executed string
+	took           time.Duration
+}
+
+func (s *previewer) preview(c *web.Call, text string, limit int) (previewTable, error) {
+	if s.Options().DataPreviewForbidden {
+		return previewTable{}, previewError("You are not authorized to display data").Keyed(previewMessages, "023")
+	}
+	query, err := s.queryAsRead(text)
+	if err != nil {
+		return previewTable{}, err
+	}
+	started := time.Now()
+	result, err := s.query(c.Request.Context(), query, limit)
+	if err != nil {
+		return previewTable{}, previewRefusal(err)
+	}
+	executed := fmt.Sprintf("%s   INTO     TABLE @DATA(LT_RESULT)   UP TO %d  ROWS   .", strings.TrimSpace(query), limit)
+	return previewTable{Result: result, executed: executed, took: time.Since(started)}, nil
+}
+
+// queryAsRead returns a query as SAP reads it: as ABAP source whose lines are
+// cut every 255 characters, even inside a name or a literal, without comments.
+func (s *previewer) queryAsRead(text string) (string, error) {
+	var lines []string
+	for line := range strings.Lines(text) {
+		for piece := range slices.Chunk([]rune(strings.TrimRight(line, "\r\n")), syntax.MaxLineLength) {
+			// Newer releases take an indented asterisk for a comment too.
+			if s.Is750() || !strings.HasPrefix(strings.TrimSpace(string(piece)), "*") {
+				lines = append(lines, string(piece))
+			}
+		}
+	}
+	var query strings.Builder
+	var last abap.Token
+	for _, t := range abap.Lex(strings.Join(lines, "\n")) {
+		if t.Kind == abap.Comment {
+			continue
+		}
+		if syntax.Unclosed(t) {
+			return "", previewError("Literals across more than one line are not allowed.")
+		}
+		if !last.Touches(t) {
+			query.WriteByte(' ')
+		}
+		query.WriteString(t.Text)
+		last = t
+	}
+	return query.String(), nil
+}
+
+func previewError(format string, args ...any) *web.Exception {
+	e := web.Refuse(http.StatusBadRequest, "ExceptionDataPreviewGeneral", format, args...)
+	e.Namespace = "http://www.sap.com/adt/wda/dataPreview"
+	return e
+}
+
+func previewRefusal(err error) *web.Exception {
+	if e, ok := errors.AsType[*sqldb.UnknownTableError](err); ok {
+		return previewError("Cannot find '%s'", e.Name).Keyed(previewMessages, "022", e.Name)
+	}
+	if e, ok := errors.AsType[*sqldb.UnknownColumnError](err); ok {
+		message := fmt.Sprintf("Unknown column name %q.", e.Name)
+		return previewError("%s", message).Keyed(previewMessages, "004", message)
+	}
+	if errors.Is(err, sqldb.ErrNotSelect) {
+		return previewError("Invalid query string. Only SELECT statement is allowed.")
+	}
+	return previewError("%v", err)
+}
+
+// element lays the table out column by column.
+func (t previewTable) element() *web.Element {
+	root := web.El("dataPreview:tableData", "xmlns:dataPreview", "http://www.sap.com/adt/dataPreview").
+		Add(web.Leaf("dataPreview:totalRows", strconv.Itoa(t.TotalRows)))
+	if t.name != "" {
+		root.Add(web.Leaf("dataPreview:name", t.name))
+	}
+	root.Add(
+		web.Leaf("dataPreview:isHanaAnalyticalView", "false"),
+		web.Leaf("dataPreview:executedQueryString", t.executed),
+		web.Leaf("dataPreview:queryExecutionTime", fmt.Sprintf("%.7f", t.took.Seconds()*1000)),
+	)
+	for i, column := range t.Columns {
+		values := web.El("dataPreview:dataSet")
+		for _, row := range t.Rows {
+			values.Add(web.Leaf("dataPreview:data", row[i]))
+		}
+		root.Add(web.El("dataPreview:columns").Add(
+			web.El("dataPreview:metadata", "dataPreview:name", column.Name, "dataPreview:type", column.Type, "dataPreview:description", column.Name,
+				"dataPreview:keyAttribute", "false", "dataPreview:colType", "", "dataPreview:isKeyFigure", "false"),
+			values,
+		))
+	}
+	return root
+}

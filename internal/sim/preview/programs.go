@@ -1,0 +1,121 @@
+package preview
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/sim/repo"
+	"sap-mcp/internal/sim/sqldb"
+	"sap-mcp/internal/sim/web"
+)
+
+var programTable = mirror{"REPOSRC", 2, []string{"progname char(40)", "r3state char(1)", "udat dats", "utime tims"}, func(s *previewer) (rows [][]string) {
+	for _, o := range s.Objects.All() {
+		rows = append(rows, programRows(o)...)
+	}
+	return rows
+}}
+
+var programColumns = []sqldb.Column{{Name: "PROGNAME", Type: "C"}, {Name: "R3STATE", Type: "C"}, {Name: "UDAT", Type: "D"}, {Name: "UTIME", Type: "T"}}
+
+var includeSuffixes = map[string]string{"definitions": "CCDEF", "implementations": "CCIMP", "macros": "CCMAC", repo.TestPart: "CCAU"}
+
+// programStem is what the names of an object's programs begin with, or "" if it has none.
+func programStem(o *repo.Object) string {
+	switch o.Kind {
+	case repo.ClassKind, repo.InterfaceKind:
+		return o.Name + strings.Repeat("=", max(30-len(o.Name), 0))
+	case repo.ProgramKind, repo.IncludeKind, repo.GroupIncludeKind:
+		return o.Name
+	default:
+		return ""
+	}
+}
+
+// programRows has a row for each version of each program that an object is kept in.
+func programRows(o *repo.Object) (rows [][]string) {
+	stem := programStem(o)
+	if stem == "" {
+		return nil
+	}
+	for _, name := range o.PartNames() {
+		for state, r := range map[string]*repo.Revision{"A": o.Parts[name].Active, "I": o.Parts[name].Inactive} {
+			if r == nil {
+				continue
+			}
+			date, clock := r.ChangedAt.Format("20060102"), r.ChangedAt.Format("150405")
+			for _, suffix := range programSuffixes(o, name, r) {
+				rows = append(rows, []string{stem + suffix, state, date, clock})
+			}
+		}
+	}
+	if o.Kind == repo.ClassKind { // SAP regenerates this one without any edit
+		rows = append(rows, []string{stem + "CS", "A", web.Now().Format("20060102"), web.Now().Format("150405")})
+	}
+	return rows
+}
+
+func programSuffixes(o *repo.Object, part string, r *repo.Revision) []string {
+	switch {
+	case o.Kind == repo.InterfaceKind:
+		return []string{"IP", "IU"}
+	case o.Kind != repo.ClassKind:
+		return []string{""}
+	case part != repo.MainPart:
+		return []string{includeSuffixes[part]}
+	}
+	suffixes := []string{"CP", "CU", "CO", "CI"}
+	for method := range strings.Count(r.Upper(), "ENDMETHOD") {
+		suffixes = append(suffixes, fmt.Sprintf("CM%03X", method+1))
+	}
+	return suffixes
+}
+
+var (
+	programQuery     = regexp.MustCompile(`(?is)^\s*SELECT\s+progname,\s+r3state,\s+udat,\s+utime\s+FROM\s+reposrc\s+WHERE\s(.*)$`)
+	programCondition = regexp.MustCompile(`(?i)^\s*progname\s+(?:=\s+'([^'%]+)'|LIKE\s+'([^'%]{1,30})%')\s*(?:OR\s|$)`)
+)
+
+// programsByName stands in for the index on PROGNAME: copying all of REPOSRC
+// to SQLite for each query would be far slower than any real system. It
+// declines every query but one for programs by name or by the start of it.
+func (s *previewer) programsByName(query string, limit int) (result sqldb.Result, ok bool) {
+	match := programQuery.FindStringSubmatch(query)
+	if match == nil || s.Exists(repo.TableKind.Name, programTable.name) {
+		return result, false
+	}
+	var names, starts []string
+	for rest := match[1]; rest != ""; {
+		condition := programCondition.FindStringSubmatch(rest)
+		if condition == nil || len(condition[1]) > 30 {
+			return result, false
+		}
+		names, starts, rest = append(names, condition[1]), append(starts, condition[2]), rest[len(condition[0]):]
+	}
+	for _, o := range s.Objects.Where(func(o *repo.Object) bool {
+		stem := programStem(o)
+		return o.Kind != repo.ClassKind && o.Kind != repo.InterfaceKind && slices.Contains(names, stem) ||
+			slices.ContainsFunc(starts, func(start string) bool { return startsLike(stem, start) })
+	}) {
+		result.Rows = append(result.Rows, programRows(o)...)
+	}
+	result.Columns, result.TotalRows = programColumns, len(result.Rows)
+	if limit > 0 {
+		result.Rows = result.Rows[:min(limit, len(result.Rows))]
+	}
+	return result, true
+}
+
+func startsLike(name, start string) bool {
+	if start == "" || len(name) < len(start) {
+		return false
+	}
+	for i := len(start) - 1; i >= 0; i-- {
+		if start[i] != '_' && start[i] != name[i] {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,193 @@
+package runs
+
+import (
+	"encoding/xml"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sap-mcp/internal/sim/web"
+)
+
+const nsDebugger = "http://www.sap.com/adt/debugger"
+
+func (s *Runtime) debuggerRoutes() []web.Route {
+	listed := func(title, term string) *web.Collection {
+		return &web.Collection{Workspace: "Debugger", Title: title, Term: term, Scheme: web.Categories + "debugger"}
+	}
+	plainXML := []string{web.MediaXML}
+	routes := []web.Route{
+		{Method: http.MethodPost, Path: "debugger", Handle: s.debuggerMethod, Listed: listed("Debugger", "debugger")},
+		{
+			Method: http.MethodPost, Path: "debugger/breakpoints", Produces: plainXML, Consumes: plainXML,
+			Handle: s.setBreakpoints, Listed: listed("Breakpoints", "debugger-breakpoints"),
+		},
+		{Method: http.MethodGet, Path: "debugger/breakpoints", Handle: func(*web.Call) (web.Reply, error) { return web.Reply{}, nil }}, // SAP lists none
+		{Method: http.MethodDelete, Path: "debugger/breakpoints/{id}", Handle: s.deleteBreakpoint},
+		{Method: http.MethodPost, Path: "debugger/listeners", Handle: s.listen, Listed: listed("Debugger Listeners", "debugger-listeners")},
+		{Method: http.MethodGet, Path: "debugger/listeners", Handle: s.checkListener},
+		{Method: http.MethodDelete, Path: "debugger/listeners", Handle: s.deleteListeners},
+	}
+	if s.Is750() {
+		return routes
+	}
+	return append(routes,
+		web.Route{
+			Method: http.MethodPost, Path: "debugger/batch", Produces: []string{web.MediaMultipart}, Consumes: []string{web.MediaMultipart},
+			Handle: s.ServeBatch, Listed: listed("Debugger Batch Request", "debugger-batch"),
+		},
+		web.Route{
+			Method: http.MethodGet, Path: "debugger/stack", Listed: listed("Debugger Stack", "debugger-stack"),
+			Handle: func(c *web.Call) (web.Reply, error) { return s.whileStopped(c, noStack(), (*debuggee).stack) },
+		},
+		web.Route{
+			Method: http.MethodPut, Path: "debugger/stack/type/{type}/position/{position}",
+			Handle: func(c *web.Call) (web.Reply, error) { return s.whileStopped(c, notAttached(), (*debuggee).moveCursor) },
+		},
+	)
+}
+
+func debuggerFailure(status int, subType string) *web.Exception {
+	return web.Refuse(status, "AdiFailed", "An exception was raised").Keyed("SY", "530").SubTyped(subType)
+}
+
+func notAttached() *web.Exception {
+	return web.InvalidData("An exception was raised").Keyed("SY", "530").SubTyped("noSessionAttached")
+}
+
+func noStack() *web.Exception {
+	return web.Refuse(http.StatusNotFound, "AdtFailed", "An exception was raised").Keyed("SY", "530").SubTyped("noSessionAttached")
+}
+
+func (s *Runtime) debuggerMethod(c *web.Call) (web.Reply, error) {
+	method := c.Query.Get("method")
+	unreadable := debuggerFailure(http.StatusInternalServerError, "getVariables")
+	switch {
+	case method == "attach":
+		return s.attach(c)
+	case slices.Contains(stepMethods, method):
+		return s.step(c, method)
+	case method == "detachDebugger" && !s.Options().NoDetach:
+		return s.whileStopped(c, notAttached(), (*debuggee).release)
+	case method == "getStack" && s.Is750():
+		return s.whileStopped(c, debuggerFailure(http.StatusInternalServerError, "noSessionAttached"), (*debuggee).stack)
+	case method == "getStack":
+		return s.whileStopped(c, noStack(), (*debuggee).stack)
+	case method == "setStackPosition":
+		return s.whileStopped(c, notAttached(), (*debuggee).moveCursor)
+	case method == "getVariables":
+		return s.whileStopped(c, unreadable, (*debuggee).readVariables)
+	case method == "getChildVariables":
+		return s.whileStopped(c, unreadable, (*debuggee).readChildren)
+	case method == "setVariableValue":
+		return s.whileStopped(c, notAttached(), (*debuggee).setVariable)
+	case method == "setDebuggerSettings":
+		return s.whileStopped(c, notAttached(), (*debuggee).echoSettings)
+	}
+	return web.Reply{}, web.InvalidData("Unknown method ''")
+}
+
+// attachedTo returns the stopped debuggee of a context, or nil.
+func (g *debugging) attachedTo(context *web.StatefulContext) *debuggee {
+	for _, d := range g.debuggees {
+		if context != nil && d.context == context && d.stop != nil {
+			return d
+		}
+	}
+	return nil
+}
+
+// whileStopped serves a request about the caller's debuggee, under the debugger's lock.
+func (s *Runtime) whileStopped(c *web.Call, unattached error, serve func(*debuggee, *web.Call) (web.Reply, error)) (web.Reply, error) {
+	s.debugging.mu.Lock()
+	defer s.debugging.mu.Unlock()
+	d := s.debugging.attachedTo(c.Context)
+	if d == nil {
+		return web.Reply{}, unattached
+	}
+	return serve(d, c)
+}
+
+func (s *Runtime) attach(c *web.Call) (web.Reply, error) {
+	id, err := c.Parameter("debuggeeId")
+	if err != nil {
+		return web.Reply{}, err
+	}
+	g := &s.debugging
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	i := slices.IndexFunc(g.debuggees, func(d *debuggee) bool { return d.id == id })
+	if i < 0 {
+		return web.Reply{}, debuggerFailure(http.StatusInternalServerError, "invalidDebuggee")
+	}
+	d := g.debuggees[i]
+	if d.context != nil || g.attachedTo(c.Context) != nil {
+		return web.Reply{}, web.Refuse(http.StatusInternalServerError, "AdiFailed", "Debuggee already attached")
+	}
+	if d.context = c.Context; d.context == nil {
+		defer d.abandon() // the debugger's session ends with this request
+	}
+	close(d.stop.attached)
+	return c.PlainXML(d.describe("dbg:attach").
+		Set("isPostMortem", strconv.FormatBool(d.dumpID != ""), "debuggeeSessionId", d.id[:14]+"  "+s.InstanceName(), "guiEditorGuid", "").
+		Add(d.reachedElements()...).Add(debuggerActions()))
+}
+
+// describe starts the answer to an attach or a step.
+func (d *debuggee) describe(root string) *web.Element {
+	alive := strconv.FormatBool(d.dumpID == "")
+	return d.sessionElement(root).Set(
+		"debugSessionId", d.id, "processId", "17", "isUserAuthorizedForChanges", "true", "abapTraceState", "",
+		"canAdvancedTableFeatures", "true", "isNonExclusive", "false", "isNonExclusiveToggled", "false",
+		"sessionTitle", strings.ToUpper(d.x.trace.Process)+" session: "+d.system.InstanceName(),
+		"isSteppingPossible", alive, "isTerminationPossible", alive)
+}
+
+func (d *debuggee) sessionElement(root string) *web.Element {
+	return web.El(root, "xmlns:dbg", nsDebugger,
+		"isRfc", strconv.FormatBool(d.x.trace.Process == "rfc"), "isSameSystem", "true", "serverName", d.system.InstanceName())
+}
+
+func (d *debuggee) reachedElements() []*web.Element {
+	if len(d.stop.reached) == 0 {
+		return nil
+	}
+	list := web.El("dbg:reachedBreakpoints")
+	elements := []*web.Element{list}
+	for _, b := range d.stop.reached {
+		condition, offset := "", ""
+		if b.unresolvable {
+			condition, offset = b.Condition, "0"
+		}
+		list.Add(web.El("dbg:breakpoint", "id", b.id, "kind", b.Kind, "unresolvableCondition", condition, "unresolvableConditionErrorOffset", offset))
+		if b.Kind == "exception" {
+			at := d.system.PointAt(b.caught.dump.Stack[0])
+			elements = append(elements, web.El("dbg:ExceptionOccurred", "name", b.caught.object.Object.Class.Name, "index", "1",
+				"program", at.Program, "include", at.Include, "line", strconv.Itoa(at.Line), "adtcore:uri", at.URI, "xmlns:adtcore", web.NSCore))
+		}
+	}
+	return elements
+}
+
+func debuggerActions() *web.Element {
+	return web.El("dbg:actions").Add(web.El("dbg:action", "name", "commitWork", "style", "push", "group", "execute", "title", "DB Commit",
+		"link", web.ADTRoot+"/debugger/actions?action=commitWork", "value", "", "disabled", "false"))
+}
+
+// debuggerSettings renders the switches, none of which matters to a script.
+func debuggerSettings(sent []xml.Attr) *web.Element {
+	settings := web.El("dbg:settings")
+	for _, name := range []string{"systemDebugging", "createExceptionObject", "backgroundRFC", "sharedObjectDebugging", "showDataAging", "updateDebugging"} {
+		settings.Set(name, strconv.FormatBool(slices.Contains(sent, xml.Attr{Name: xml.Name{Local: name}, Value: "true"})))
+	}
+	return settings
+}
+
+func (*debuggee) echoSettings(c *web.Call) (web.Reply, error) {
+	var sent web.Element
+	if err := c.Decode(&sent); err != nil {
+		return web.Reply{}, err
+	}
+	return c.PlainXML(debuggerSettings(sent.Attributes).Set("xmlns:dbg", nsDebugger))
+}

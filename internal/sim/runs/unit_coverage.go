@@ -1,0 +1,121 @@
+package runs
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"sap-mcp/internal/abap"
+	"sap-mcp/internal/sim/repo"
+	"sap-mcp/internal/sim/syntax"
+	"sap-mcp/internal/sim/web"
+)
+
+const measurementsPath = "runtime/traces/coverage/measurements/"
+
+// measurement is the set of statements that a test run executed.
+type measurement map[repo.Site]bool
+
+func (s *Runtime) keepCoverage(x *execution) (uri string) {
+	id := web.NewGUID()
+	s.coverages.Store(id, measurement(x.executed))
+	return web.ADTRoot + "/" + measurementsPath + id
+}
+
+// coverageNode is a program, a class or a procedure. Its counts include its children's.
+type coverageNode struct {
+	name, adtType, uri               string
+	branches, procedures, statements coverageCount
+	children                         []*coverageNode
+}
+
+type coverageCount struct{ total, executed int }
+
+func (c *coverageCount) count(executed bool) {
+	if c.total++; executed {
+		c.executed++
+	}
+}
+
+func (s *Runtime) readCoverage(c *web.Call) (web.Reply, error) {
+	kept, ok := s.coverages.Load(c.Names["id"])
+	if !ok {
+		return web.Reply{}, web.NotFound("Resource   does not exist.")
+	}
+	var query struct {
+		Objects repo.ObjectSets `xml:"objectSets"`
+	}
+	if err := c.Decode(&query); err != nil {
+		return web.Reply{}, err
+	}
+	programs, err := s.programsOf(query.Objects)
+	if err != nil {
+		return web.Reply{}, err
+	}
+	nodes := web.El("nodes")
+	for _, main := range programs {
+		nodes.Add(s.coverageOf(main, kept.(measurement)).element())
+	}
+	return c.XML(web.El("cov:result", "name", "ADT_ROOT_NODE", "xmlns:cov", "http://www.sap.com/adt/cov", "xmlns:adtcore", web.NSCore).Add(nodes))
+}
+
+// coverageOf measures the procedures of a program, apart from those of test classes.
+func (s *Runtime) coverageOf(main *repo.Object, executed measurement) *coverageNode {
+	root := &coverageNode{name: repo.MainProgramName(main), adtType: main.Kind.ADTType, uri: s.URI(main)}
+	if main.Kind == repo.ClassKind {
+		root.adtType = "CLAS/OCI"
+	}
+	for _, source := range s.ActiveUnit(main) {
+		for _, p := range source.Declarations().Procedures {
+			if source.Part == repo.TestPart || p.Owner != nil && forTesting(p.Owner.Header) {
+				continue
+			}
+			path, uri := []*coverageNode{root}, s.PartURI(source.Object, source.Part)
+			if p.Owner != nil {
+				path = append(path, root.child(p.Owner.Name, repo.ClassKind.ADTType, uri))
+			}
+			path = append(path, path[len(path)-1].child(p.Name, cmp.Or(procedureTypes[p.Keyword], "CLAS/OM"), uri+p.Identifier.Fragment()))
+			for _, node := range path {
+				node.measure(body(source, p), func(st abap.Statement) bool { return executed[source.Site(st.Line)] })
+			}
+		}
+	}
+	return root
+}
+
+var procedureTypes = map[string]string{"FORM": "PROG/PU", "FUNCTION": repo.ModuleKind.ADTType}
+
+func (n *coverageNode) child(name, adtType, uri string) *coverageNode {
+	if i := slices.IndexFunc(n.children, func(child *coverageNode) bool { return child.name == name }); i >= 0 {
+		return n.children[i]
+	}
+	n.children = append(n.children, &coverageNode{name: name, adtType: adtType, uri: uri})
+	return n.children[len(n.children)-1]
+}
+
+// measure adds a procedure. Its entry is a branch, and so is each block within it.
+func (n *coverageNode) measure(body []abap.Statement, executed func(abap.Statement) bool) {
+	entered := slices.ContainsFunc(body, executed)
+	n.procedures.count(entered)
+	n.branches.count(entered)
+	for i, st := range body {
+		n.statements.count(executed(st))
+		if opens, divides, _ := syntax.BlockRole(st); opens+divides != "" && i+1 < len(body) {
+			n.branches.count(executed(body[i+1]))
+		}
+	}
+}
+
+func (n *coverageNode) element() *web.Element {
+	coverage := func(name string, c coverageCount) *web.Element {
+		return web.El("coverage", "type", name, "total", strconv.Itoa(c.total), "executed", strconv.Itoa(c.executed))
+	}
+	children := web.El("nodes")
+	for _, child := range n.children {
+		children.Add(child.element())
+	}
+	return web.El("node").Add(
+		web.El("adtcore:objectReference", "adtcore:name", n.name, "adtcore:type", n.adtType, "adtcore:uri", n.uri),
+		web.El("coverages").Add(coverage("branch", n.branches), coverage("procedure", n.procedures), coverage("statement", n.statements)),
+		children)
+}

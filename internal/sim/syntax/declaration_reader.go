@@ -1,0 +1,139 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/abap"
+)
+
+// declarationReader keeps track of where in a source it is.
+type declarationReader struct {
+	Declarations
+	current    *ClassDeclaration
+	defining   bool
+	visibility string
+	procedure  *Procedure
+	structures []*Declaration // open BEGIN OF, outermost first
+}
+
+func ReadDeclarations(statements []abap.Statement) *Declarations {
+	var r declarationReader
+	for _, st := range statements {
+		r.read(st)
+	}
+	return &r.Declarations
+}
+
+func (r *declarationReader) read(st abap.Statement) {
+	switch keyword := st.Keyword(); keyword {
+	case "CLASS", "INTERFACE":
+		r.openClass(st)
+	case "ENDCLASS", "ENDINTERFACE":
+		if r.current != nil && r.defining {
+			r.current.Block.To = statementSpan(st).To
+		} else if r.current != nil {
+			r.current.Implementation.To = statementSpan(st).To
+		}
+		r.current, r.defining, r.visibility, r.procedure = nil, false, "", nil
+	case "METHOD", "FORM", "FUNCTION":
+		r.procedure = &Procedure{Keyword: keyword, Words: st.Words(), Owner: r.current, Block: statementSpan(st)}
+		r.procedure.Name, r.procedure.Identifier = nameAt(st, 1)
+		r.Procedures = append(r.Procedures, r.procedure)
+	case "ENDMETHOD", "ENDFORM", "ENDFUNCTION":
+		if r.procedure != nil {
+			r.procedure.Block.To = statementSpan(st).To
+		}
+		r.procedure = nil
+	default:
+		if sort, ok := DeclaringKeywords[keyword]; ok {
+			r.declare(sort, st)
+		} else if r.defining {
+			r.readInDefinition(keyword, st)
+		} else {
+			r.declareInline(st)
+		}
+	}
+}
+
+func (r *declarationReader) openClass(st abap.Statement) {
+	name, identifier := nameAt(st, 1)
+	defining := OpensDefinition(st)
+	if !defining && !slices.Contains(st.Words(), "IMPLEMENTATION") {
+		return
+	}
+	r.current, r.defining, r.structures = r.Class(name), defining, nil
+	if r.current == nil {
+		r.current = &ClassDeclaration{Name: name, Aliases: map[string]string{}}
+		r.Classes = append(r.Classes, r.current)
+	}
+	if defining {
+		r.current.Header, r.current.Identifier, r.current.Block, r.visibility = st.Words(), identifier, statementSpan(st), "public"
+	} else {
+		r.current.ImplementationName, r.current.Implementation = identifier, statementSpan(st)
+	}
+}
+
+func (r *declarationReader) readInDefinition(keyword string, st abap.Statement) {
+	name, _ := nameAt(st, 1)
+	switch keyword {
+	case "PUBLIC", "PROTECTED", "PRIVATE":
+		r.visibility = strings.ToLower(keyword)
+		r.current.Sections = append(r.current.Sections, section{r.visibility, st.Line})
+	case "ALIASES":
+		r.current.Aliases[name], _ = nameAt(st, 3)
+	}
+}
+
+func (r *declarationReader) declare(sort string, st abap.Statement) {
+	d := &Declaration{Sort: sort, Words: st.Words(), Visibility: r.visibility, Block: statementSpan(st)}
+	bracket := len(d.Words) > 3 && d.Words[2] == "OF"
+	if bracket && d.Words[1] == "END" {
+		if last := len(r.structures) - 1; last >= 0 {
+			r.structures[last].Block.To = d.Block.To
+			r.structures = r.structures[:last]
+		}
+		return
+	}
+	position := 1
+	if bracket {
+		position = 3
+		if len(d.Words) > 4 && (d.Words[3] == "ENUM" || d.Words[3] == "MESH") {
+			position = 4
+		}
+	}
+	d.Name, d.Identifier = nameAt(st, position)
+
+	r.add(d)
+	if bracket {
+		r.structures = append(r.structures, d)
+	}
+}
+
+// declareInline finds DATA(name). It knows the type only after NEW or CAST.
+func (r *declarationReader) declareInline(st abap.Statement) {
+	for rest := st.Tokens; len(rest) > 3; rest = rest[1:] {
+		if !rest[0].Is("DATA") && !rest[0].Is("FINAL") && !rest[0].Is("SYMBOL") || rest[1].Text != "(" || rest[3].Text != ")" {
+			continue
+		}
+		name, at := strings.ToUpper(rest[2].Text), spanOf(rest[2], rest[2])
+		d := &Declaration{Sort: AttributeMember, Name: name, Words: []string{"DATA", name}, Identifier: at, Block: at}
+		if len(rest) > 6 && (rest[5].Is("NEW") || rest[5].Is("CAST")) {
+			d.Words = append(d.Words, "TYPE", "REF", "TO", strings.ToUpper(rest[6].Text))
+		}
+		r.add(d)
+	}
+}
+
+func (r *declarationReader) add(d *Declaration) {
+	list := &r.Globals
+	switch {
+	case len(r.structures) > 0:
+		list = &r.structures[len(r.structures)-1].Components
+	case r.procedure != nil:
+		list = &r.procedure.Locals
+	case r.defining:
+		list = &r.current.Members
+	}
+	*list = append(*list, d)
+}

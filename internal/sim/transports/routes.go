@@ -1,0 +1,161 @@
+package transports
+
+import (
+	"encoding/xml"
+	"net/http"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"sap-mcp/internal/sim/repo"
+	"sap-mcp/internal/sim/web"
+)
+
+const (
+	requestsPath     = "cts/transportrequests"
+	nsOrganizer      = "http://www.sap.com/cts/adt/tm"
+	createDataName   = "com.sap.adt.CreateCorrectionRequest"
+	requestTextLimit = 60
+)
+
+func (s *Organizer) transportRoutes() []web.Route {
+	organizerMedia, data := web.ADTMedia("transportorganizer.v1"), []string{web.MediaASX}
+	listed := func(title, term string, accepts ...string) *web.Collection {
+		return &web.Collection{Workspace: "Change and Transport System", Title: title, Term: term, Scheme: web.Categories + "cts", Accepts: accepts}
+	}
+	management := listed("Transport Management", "transportmanagement", organizerMedia...)
+	management.Templates = []web.Template{{Rel: web.Categories + requestsPath, Path: requestsPath + "{?targets}"}}
+	routes := []web.Route{
+		{
+			Method: http.MethodPost, Path: "cts/transportchecks", Produces: data, Consumes: data, Handle: s.checkTransport,
+			Listed: listed("Transport Checks", "transportchecks"),
+		},
+		{
+			Method: http.MethodPost, Path: "cts/transports", Produces: []string{web.MediaText, web.MediaASX}, Consumes: data, Handle: s.createCorrection,
+			Listed: listed("Transports", "transports", web.MediaASX+"; charset=UTF-8; dataname="+createDataName),
+		},
+		{Method: http.MethodGet, Path: requestsPath, Produces: web.ADTMedia("transportorganizertree.v1"), Handle: s.listRequests, Listed: management},
+		// SAP's own tools label this XML as plain text.
+		{Method: http.MethodPost, Path: requestsPath, Produces: organizerMedia, Consumes: []string{organizerMedia[0], web.MediaText}, Handle: s.newRequest},
+		{Method: http.MethodGet, Path: requestsPath + "/{number}", Produces: organizerMedia, Handle: s.readRequest},
+		{Method: http.MethodDelete, Path: requestsPath + "/{number}", Handle: s.deleteRequest},
+		{Method: http.MethodPost, Path: requestsPath + "/{number}/{action}", Produces: organizerMedia, Handle: s.releaseRequest},
+	}
+	if !s.Is750() {
+		routes = append(routes, web.Route{
+			Method: http.MethodGet, Path: requestsPath + "/searchconfiguration/configurations", Produces: web.ADTMedia("configurations.v1"),
+			Handle: listSavedSearches, Listed: listed("Transport Search Configurations", "transportconfigurations"),
+		})
+	}
+	for i := range routes {
+		routes[i].Handle = s.InTurn(routes[i].Handle)
+	}
+	return routes
+}
+
+// transportData is the body of a transport check and of a new workbench request.
+type transportData struct {
+	XMLName   xml.Name `xml:"http://www.sap.com/abapxml abap"`
+	Package   string   `xml:"values>DATA>DEVCLASS"`
+	Operation string   `xml:"values>DATA>OPERATION"`
+	URI       string   `xml:"values>DATA>URI"`
+	Text      string   `xml:"values>DATA>REQUEST_TEXT"`
+}
+
+// createCorrection makes a workbench request, whose target follows from a package.
+func (s *Organizer) createCorrection(c *web.Call) (web.Reply, error) {
+	_, version, named := strings.Cut(c.Request.Header.Get("Content-Type"), "dataname="+createDataName)
+	if !named {
+		return web.Reply{}, web.Refuse(http.StatusUnsupportedMediaType, "ExceptionUnsupportedMediaType", "Unsupported Media Type")
+	}
+	var wanted transportData
+	if err := c.Decode(&wanted); err != nil {
+		return web.Reply{}, err
+	}
+	p := s.Objects.Get(repo.PackageKind.Name, wanted.Package)
+	if p == nil {
+		return web.Reply{}, web.Refuse(http.StatusInternalServerError, "ExceptionResourceCreationFailure", "Specify a package that exists")
+	}
+	r, err := s.openRequest(TransportRequest{Owner: c.Session.User, Description: wanted.Text, Target: targetOf(p), Tasks: []Task{{}}})
+	switch {
+	case err != nil:
+		return web.Reply{}, err
+	case strings.HasPrefix(version, ".v1"):
+		return c.Data("com.sap.adt.CorrectionRequestResult", web.Leaf("TRKORR", r.Number))
+	}
+	return web.TextReply(http.StatusOK, "/com.sap.cts/object_record/"+r.Number), nil
+}
+
+// newRequest makes a request of any type, with the target that is asked for.
+func (s *Organizer) newRequest(c *web.Call) (web.Reply, error) {
+	var body struct {
+		XMLName xml.Name `xml:"http://www.sap.com/cts/adt/tm root"`
+		Action  string   `xml:"http://www.sap.com/cts/adt/tm useraction,attr"`
+		Request struct {
+			Description string `xml:"http://www.sap.com/cts/adt/tm desc,attr"`
+			Type        string `xml:"http://www.sap.com/cts/adt/tm type,attr"`
+			Target      string `xml:"http://www.sap.com/cts/adt/tm target,attr"`
+			Tasks       []struct {
+				Owner string `xml:"http://www.sap.com/cts/adt/tm owner,attr"`
+			} `xml:"http://www.sap.com/cts/adt/tm task"`
+		} `xml:"http://www.sap.com/cts/adt/tm request"`
+	}
+	if err := c.Decode(&body); err != nil {
+		return web.Reply{}, err
+	}
+	wanted := TransportRequest{Owner: c.Session.User, Description: body.Request.Description, Type: body.Request.Type, Target: body.Request.Target}
+	switch {
+	case s.Is750() || body.Action != "newrequest":
+		return web.Reply{}, unsupportedAction(body.Action)
+	case !slices.ContainsFunc(requestCategories, func(c requestCategory) bool { return c.requestType == wanted.Type }):
+		return web.Reply{}, organizerError("Request type %s is not valid", wanted.Type)
+	case !slices.Contains([]string{"", "LOCAL", transportTarget}, wanted.Target):
+		return web.Reply{}, organizerError("Target '%s' does not exist", wanted.Target)
+	}
+	for _, task := range body.Request.Tasks {
+		if !s.Sessions.Knows(task.Owner) {
+			return web.Reply{}, organizerError("User %s does not exist in the system (or locked)", task.Owner)
+		}
+		wanted.Tasks = append(wanted.Tasks, Task{Owner: task.Owner})
+	}
+	r, err := s.openRequest(wanted)
+	if err != nil {
+		return web.Reply{}, err
+	}
+	c.Header.Set("Location", RequestURI(r.Number))
+	answer, err := c.XML(web.El("tm:root", "tm:useraction", body.Action, "xmlns:tm", nsOrganizer).Add(s.requestElement(r)))
+	answer.Status = http.StatusCreated
+	return answer, err
+}
+
+func (s *Organizer) openRequest(wanted TransportRequest) (*TransportRequest, error) {
+	if length := utf8.RuneCountInString(wanted.Description); length == 0 || length > requestTextLimit {
+		return nil, web.InvalidData("Enter a short description of up to %d characters", requestTextLimit)
+	}
+	s.CountChange()
+	return s.addRequest(wanted), nil
+}
+
+func unsupportedAction(action string) *web.Exception {
+	return organizerError("user action %s is not supported", action)
+}
+
+// deleteRequest deletes a request with its tasks, or one task.
+func (s *Organizer) deleteRequest(c *web.Call) (web.Reply, error) {
+	number := c.Names["number"]
+	r, task := s.find(number)
+	switch {
+	case r == nil:
+		return web.Reply{}, nil // SAP does not notice
+	case !IsModifiable(r.Status) || task != nil && !IsModifiable(task.Status):
+		return web.Reply{}, alreadyReleased(number)
+	case r.locksEntries() && len(r.entries()) > 0 && (task == nil || len(task.Entries) > 0):
+		return web.Reply{}, organizerError("Request/task %s cannot be deleted because it contains locked objects", number)
+	case task != nil:
+		r.Tasks = slices.DeleteFunc(r.Tasks, func(t Task) bool { return t.Number == number })
+	default:
+		s.RequestList = slices.DeleteFunc(s.RequestList, func(other *TransportRequest) bool { return other == r })
+	}
+	s.CountChange()
+	return web.Reply{}, nil
+}

@@ -1,0 +1,182 @@
+package writing
+
+import (
+	"cmp"
+	"encoding/xml"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"sap-mcp/internal/sim/repo"
+	"sap-mcp/internal/sim/web"
+)
+
+// creation is the body of a request to create an object.
+type creation struct {
+	XMLName     xml.Name
+	Name        string        `xml:"http://www.sap.com/adt/core name,attr"`
+	Type        string        `xml:"http://www.sap.com/adt/core type,attr"`
+	Description string        `xml:"http://www.sap.com/adt/core description,attr"`
+	Responsible string        `xml:"http://www.sap.com/adt/core responsible,attr"`
+	Others      []xml.Attr    `xml:",any,attr"`
+	Package     repo.CoreName `xml:"http://www.sap.com/adt/core packageRef"`
+	Container   repo.CoreName `xml:"http://www.sap.com/adt/core containerRef"`
+	Template    []struct {
+		Key string `xml:"http://www.sap.com/adt/core key,attr"`
+	} `xml:"http://www.sap.com/adt/core adtTemplate>adtProperty"`
+}
+
+// variantOf is the value that the request gives to the kind's variant.
+func (wanted creation) variantOf(k *repo.Kind) string {
+	for _, attribute := range wanted.Others {
+		if attribute.Name == (xml.Name{Space: wanted.XMLName.Space, Local: k.Variant.Attribute}) {
+			return attribute.Value
+		}
+	}
+	return ""
+}
+
+// isExtension reports whether a request asks for an extension. A template counts only before the package.
+func (wanted creation) isExtension(k *repo.Kind, body string) bool {
+	hasBase := len(wanted.Template) > 0 && wanted.Template[0].Key == "base_bdef"
+	return wanted.variantOf(k) == "X" || hasBase && strings.Index(body, "adtTemplate") < strings.Index(body, "packageRef")
+}
+
+// IsExtension reports whether a service or behavior definition was created as an extension.
+func (s *Writer) IsExtension(objectType, name string) bool {
+	o := s.Objects.Get(objectType, name)
+	return o != nil && o.IsExtension
+}
+
+// firstContent gives a new object its first version.
+type firstContent func(*web.Call, *repo.Object) (*repo.Object, error)
+
+// CreateRoute creates objects of a kind.
+func (s *Writer) CreateRoute(k *repo.Kind, fill firstContent) web.Route {
+	r := web.Route{Method: http.MethodPost, Path: k.Collection, Consumes: s.MediaOf(k)}
+	r.Handle = s.InTurn(func(c *web.Call) (web.Reply, error) { return s.create(c, k, fill) })
+	if k == repo.PackageKind {
+		r.Produces = k.Media
+	}
+	return r
+}
+
+func (s *Writer) create(c *web.Call, k *repo.Kind, fill firstContent) (web.Reply, error) {
+	var wanted creation
+	if err := c.Decode(&wanted); err != nil {
+		return web.Reply{}, err
+	}
+	o := &repo.Object{
+		Kind: k, Name: strings.ToUpper(wanted.Name), Group: c.Names["group"], Description: wanted.Description, Language: repo.LogonLanguage(c),
+		CreatedBy: cmp.Or(wanted.Responsible, c.Session.User), CreatedAt: web.Now(), Parts: map[string]repo.Part{},
+		IsExtension: wanted.isExtension(k, c.Body), Variant: wanted.variantOf(k),
+	}
+	if err := s.checkCreation(wanted, o); err != nil {
+		return web.Reply{}, err
+	}
+	var err error
+	if k == repo.PackageKind {
+		err = s.placePackage(c, wanted, o)
+	} else {
+		err = s.place(wanted, o)
+	}
+	if err != nil {
+		return web.Reply{}, err
+	}
+	var members []*repo.Object
+	if k == repo.GroupKind {
+		top := *o
+		top.Kind, top.Name, top.Group, top.Description = repo.GroupIncludeKind, repo.IncludePrefix(o.Name)+"TOP", o.Name, ""
+		members = append(members, s.WithSkeleton(&top, c.Session.User))
+	}
+	if o, err = fill(c, o); err != nil {
+		return web.Reply{}, err
+	}
+	if err := s.Commit(c, o, members...); err != nil {
+		return web.Reply{}, err
+	}
+	c.Header.Set("Location", s.URI(o))
+	if k.CreatedWith200 {
+		return web.Reply{}, nil
+	}
+	return web.Reply{Status: http.StatusCreated}, nil
+}
+
+func (s *Writer) checkCreation(wanted creation, o *repo.Object) error {
+	k := o.Kind
+	_, local, _ := strings.Cut(k.Root, ":")
+	root := xml.Name{Space: "http://www.sap.com/" + k.Namespace, Local: local}
+	switch {
+	case wanted.XMLName != root:
+		return web.InvalidData("System expected the element '{%s}%s'", root.Space, root.Local)
+	case wanted.Type != "" && wanted.Type != k.ADTType:
+		return web.InvalidData("Object type %s is not valid for this resource", wanted.Type)
+	case k.Variant.Attribute != "" && !slices.Contains(k.Variant.Values, o.Variant):
+		return web.InvalidData("%s type '%s' does not exist", k.Label[:1]+strings.ToLower(k.Label[1:]), o.Variant)
+	case !wellNamed(o):
+		return web.InvalidData("%s is not a valid name for a %s", o.Name, strings.ToLower(k.Label))
+	case utf8.RuneCountInString(o.Description) > k.TextLimit:
+		return web.InvalidData("The description is longer than %d characters", k.TextLimit)
+	case wanted.Responsible != "" && !s.Sessions.Knows(wanted.Responsible):
+		return web.InvalidData("User %s does not exist", wanted.Responsible)
+	case s.nameTaken(o):
+		return s.alreadyExists(o)
+	}
+	return nil
+}
+
+var (
+	objectName  = regexp.MustCompile(`^(/\w+/)?\w+$`)
+	packageName = regexp.MustCompile(`^(/\w+/|\$)?[\w-]+$`)
+)
+
+func wellNamed(o *repo.Object) bool {
+	pattern := objectName
+	switch o.Kind {
+	case repo.GroupIncludeKind:
+		suffix, ok := strings.CutPrefix(o.Name, repo.IncludePrefix(o.Group))
+		return ok && len(suffix) == 3 && objectName.MatchString(o.Name)
+	case repo.PackageKind:
+		pattern = packageName
+	}
+	return len(o.Name) <= cmp.Or(o.Kind.NameLimit, 30) && pattern.MatchString(o.Name)
+}
+
+func (s *Writer) nameTaken(o *repo.Object) bool {
+	if o.Kind == repo.ClassKind || o.Kind == repo.InterfaceKind {
+		return s.Exists(repo.ClassKind.Name, o.Name) || s.Exists(repo.InterfaceKind.Name, o.Name)
+	}
+	return s.Exists(o.Kind.Name, o.Name)
+}
+
+func (s *Writer) alreadyExists(o *repo.Object) *web.Exception {
+	status := http.StatusBadRequest
+	switch {
+	case o.Kind == repo.ProgramKind || o.Kind == repo.IncludeKind:
+		return web.Refuse(http.StatusInternalServerError, "ExceptionResourceCreationFailure", "A program or include already exists with the name %s", o.Name)
+	case s.Is750():
+		status = http.StatusMethodNotAllowed
+	}
+	return web.Refuse(status, "ExceptionResourceAlreadyExists", "Resource %s %s does already exist.", o.Kind.Label, o.Name)
+}
+
+// place finds the package of a new object.
+func (s *Writer) place(wanted creation, o *repo.Object) error {
+	o.Pkg = strings.ToUpper(wanted.Package.Name)
+	if o.Kind.InGroup() {
+		group := s.Objects.Get(repo.GroupKind.Name, o.Group)
+		if group == nil {
+			return web.NotFound("%s %s does not exist", repo.GroupKind.Label, o.Group)
+		}
+		if !strings.EqualFold(wanted.Container.Name, group.Name) {
+			return web.InvalidData("System expected the element '{%s}containerRef' for %s", web.NSCore, group.Name)
+		}
+		o.Pkg = group.Pkg
+	}
+	if !s.Exists(repo.PackageKind.Name, o.Pkg) {
+		return web.NotFound("Package %s does not exist", o.Pkg)
+	}
+	return nil
+}

@@ -89,7 +89,8 @@ func (c *Changer) contextAmong(ctx context.Context, obj object.Object, chosen st
 		if other.Label != "PROG" {
 			continue
 		}
-		if source, readErr := c.sources.Source(ctx, other, object.Main, object.Inactive); readErr == nil && len(abap.FindSymbol(source.Text, obj.Name, abap.ABAP)) > 0 {
+		if source, readErr := c.sources.Source(ctx, other, object.Main, object.Inactive); readErr == nil &&
+			len(abap.FindSymbol(source.Text, obj.Name, abap.ABAP)) > 0 {
 			return source.Object, nil
 		}
 	}
@@ -157,7 +158,8 @@ func (c *Changer) ActivatePackage(ctx context.Context, name string, recursive bo
 		case err != nil:
 			return Activated{}, err
 		case author != "":
-			notes = append(notes, fmt.Sprintf("%s was left out: its draft also holds changes by %s. Once %[2]s agrees, call Activate.", draft.Object, author))
+			notes = append(notes, fmt.Sprintf("%s was left out: its draft also holds changes by %s. "+
+				"Once %[2]s agrees, call Activate.", draft.Object, author))
 		case draft.Deleted || !draft.Type.HasSource():
 			notes = append(notes, fmt.Sprintf("%s is inactive too, but has to be activated in Eclipse or SAP GUI.", draft.Object))
 		default:

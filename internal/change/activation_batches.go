@@ -24,7 +24,8 @@ func (c *Changer) activateInOrder(ctx context.Context, all batch) (gate.Activati
 		total.Add(activation)
 		switch {
 		case err != nil && done > 0:
-			return total, fmt.Errorf("%w. Before that, %d of %d objects were activated; GetInactiveObjects lists the rest", err, done, len(all))
+			return total, fmt.Errorf("%w. Before that, %d of %d objects were activated; GetInactiveObjects lists the rest", err,
+				done, len(all))
 		case err != nil:
 			return total, err
 		case activation.Failed():

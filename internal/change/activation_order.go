@@ -77,9 +77,10 @@ func (c *Changer) inBatches(ctx context.Context, all batch) ([]batch, error) {
 func (c *Changer) inOrder(ctx context.Context, all batch) ([]batch, error) {
 	all = slices.SortedStableFunc(slices.Values(all), func(a, b gate.Candidate) int { return a.Type.Kind().Rank - b.Type.Kind().Rank })
 	var uses [][]int
-	for used, err := range parallel.ReadAhead(ctx, all, c.system.MaxParallel, func(ctx context.Context, candidate gate.Candidate) ([]int, error) {
+	read := func(ctx context.Context, candidate gate.Candidate) ([]int, error) {
 		return c.usedBy(ctx, candidate, all)
-	}) {
+	}
+	for used, err := range parallel.ReadAhead(ctx, all, c.system.MaxParallel, read) {
 		if err != nil {
 			return nil, fmt.Errorf("the drafts could not be read to put their activation in order: %w", err)
 		}
@@ -126,14 +127,14 @@ func cycles(edges [][]int) [][]int {
 	var groups [][]int
 	var stack []int
 	lowest := make([]int, len(edges)) // the lowest place on the stack that a node reaches, from 1
-	var visit func(node int)
-	visit = func(node int) {
+	var search func(node int)
+	search = func(node int) {
 		stack = append(stack, node)
 		place := len(stack)
 		lowest[node] = place
 		for _, next := range edges[node] {
 			if lowest[next] == 0 {
-				visit(next)
+				search(next)
 			}
 			lowest[node] = min(lowest[node], lowest[next])
 		}
@@ -148,7 +149,7 @@ func cycles(edges [][]int) [][]int {
 	}
 	for node := range edges {
 		if lowest[node] == 0 {
-			visit(node)
+			search(node)
 		}
 	}
 	return groups

@@ -21,7 +21,9 @@ func (c *Changer) admit(ctx context.Context, ref object.Ref, intent gate.Intent)
 }
 
 func (c *Changer) admitObject(ctx context.Context, obj object.Object, intent gate.Intent) (*gate.Permit, error) {
-	permit, err := source.InItsGroup(ctx, c.sources, obj, func(object object.Object) (*gate.Permit, error) { return c.gate.Admit(ctx, object, intent) })
+	permit, err := source.InItsGroup(ctx, c.sources, obj, func(object object.Object) (*gate.Permit, error) {
+		return c.gate.Admit(ctx, object, intent)
+	})
 	if err == nil {
 		err = c.sources.RefuseDisguisedTable(ctx, obj, "changing")
 	}
@@ -56,7 +58,8 @@ func (c *Changer) ExplainLostLock(ctx context.Context, err error) error {
 	components, lookErr := c.sap.Components(context.WithoutCancel(ctx))
 	release := adt.SystemInfo{Components: components}.Release()
 	if adt.IsNotFound(lookErr) || release != "" && release < "751" { // 7.40 lacks the resource
-		return explained{fmt.Errorf("%w. Releases below 7.51 ignore stateful HTTP sessions unless the back end is enhanced for them, so the lock is gone before the save. "+
+		return explained{fmt.Errorf("%w. Releases below 7.51 ignore stateful HTTP sessions unless the back end is enhanced for them, "+
+			"so the lock is gone before the save. "+
 			"Repeating does not help; ask the Basis team. Reading still works", err)}
 	}
 	return explained{fmt.Errorf("%w. SAP dropped the lock; if that happens again, a proxy may be breaking the stateful session", err)}

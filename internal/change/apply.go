@@ -189,16 +189,16 @@ func (p *Plan) activate(ctx context.Context) error {
 		}
 	}
 	var err error
-	if p.Activation, err = p.activateTogether(ctx, dictionary); err != nil {
+	if p.Activation, err = p.activateTogether(ctx, dictionary, "the dictionary"); err != nil {
 		p.Activation.Untried = len(code) + len(loneIncludes)
 		return err
 	}
-	if p.Activation, err = p.activateTogether(ctx, code); err != nil {
+	if p.Activation, err = p.activateTogether(ctx, code, "the code"); err != nil {
 		p.Activation.Untried = 0
 		return err
 	}
 	for _, s := range loneIncludes { // no member needs them, and they may have no main program yet
-		if _, err := p.activateTogether(ctx, []*Step{s}); err != nil {
+		if _, err := p.activateTogether(ctx, []*Step{s}, s.Ref.String()); err != nil {
 			s.Note("saved, but not active: %v", err)
 		}
 	}
@@ -238,7 +238,13 @@ func (s *Step) isUnusedInclude() bool {
 	return s.Permit.Type == object.ProgramInclude && s.mainProgram.Name == "" && s.noContext == nil
 }
 
-func (p *Plan) activateTogether(ctx context.Context, steps []*Step) (gate.Activation, error) {
+func (p *Plan) activateTogether(ctx context.Context, steps []*Step, what string) (gate.Activation, error) {
+	if len(steps) == 0 {
+		return gate.Activation{}, nil
+	}
+	if p.activating != nil {
+		p.activating(what)
+	}
 	var candidates []gate.Candidate
 	for _, s := range steps {
 		if s.noContext != nil {
@@ -254,10 +260,8 @@ func (p *Plan) activateTogether(ctx context.Context, steps []*Step) (gate.Activa
 		s.Activated = err == nil || judged && !slices.Contains(result.Inactive, s.Permit.Object)
 		s.Draft = !s.Activated
 	}
-	if len(steps) > 0 {
-		steps[0].addActivation(result)
-	}
-	if len(steps) > 0 && p.alone && err == nil {
+	steps[0].addActivation(result)
+	if p.alone && err == nil {
 		rereadActivated(ctx, steps[0].Permit, &steps[0].Outcome)
 	}
 	return result, err

@@ -24,6 +24,8 @@ type Changer struct {
 }
 
 // New returns the Changer of a system.
-func New(system config.System, sap *adt.Client, g *gate.Gate, journal *store.Journal, rows *preview.Reader, sources *source.Reader) *Changer {
+func New(
+	system config.System, sap *adt.Client, g *gate.Gate, journal *store.Journal, rows *preview.Reader, sources *source.Reader,
+) *Changer {
 	return &Changer{system: system, sap: sap, gate: g, journal: journal, preview: rows, sources: sources}
 }

@@ -154,7 +154,8 @@ func (c *Changer) isUnfinishedCopy(ctx context.Context, present objectVersions, 
 		if i := slices.IndexFunc(parts, func(p copyPart) bool { return p.Part == now.Part }); i >= 0 {
 			planned = &parts[i].text
 		}
-		isCopied := now.same(planned, now.newest()) || planned != nil && c.isRewriteOf(ctx, adt.Source{Part: now.Part, Text: *now.newest()}, *planned)
+		isCopied := now.same(planned, now.newest()) ||
+			planned != nil && c.isRewriteOf(ctx, adt.Source{Part: now.Part, Text: *now.newest()}, *planned)
 		return !isCopied && !object.IsGenerated(now.Object) && !now.Include.IsPoolPart() && !now.isShellFor(planned)
 	})
 }

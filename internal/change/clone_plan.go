@@ -41,7 +41,8 @@ func planCopy(sources []gate.Snapshot, original, target object.Object, moduleNam
 				continue
 			}
 		}
-		parts = append(parts, copyPart{Part: object.Part{Object: obj, Include: source.Include}, description: source.Description, text: source.Text})
+		parts = append(parts, copyPart{Part: object.Part{Object: obj, Include: source.Include}, description: source.Description,
+			text: source.Text})
 	}
 	for i := range parts {
 		for from, to := range renamed {
@@ -77,6 +78,7 @@ func memberName(member object.Object, group string, moduleNames map[string]strin
 	case strings.Contains(member.Name, member.Group):
 		return strings.Replace(member.Name, member.Group, group, 1), nil
 	default:
-		return "", fmt.Errorf(`module names are unique in a system, so the copy of %s needs one: pass module_names=["%[1]s=Z_NEW_NAME"], with an entry for each module`, member.Name)
+		return "", fmt.Errorf("module names are unique in a system, so the copy of %s needs one: "+
+			`pass module_names=["%[1]s=Z_NEW_NAME"], with an entry for each module`, member.Name)
 	}
 }

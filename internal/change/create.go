@@ -124,7 +124,8 @@ func (c *Changer) newObject(
 	if slices.ContainsFunc(missing.Namesakes, func(o object.Object) bool { return o.Type.Label() == ref.Label }) {
 		return obj, missing
 	}
-	obj = adt.NewObject{Description: cmp.Or(in.Description, ref.Name), SoftwareComponent: in.SoftwareComponent, TransportLayer: in.TransportLayer}
+	obj = adt.NewObject{Description: cmp.Or(in.Description, ref.Name), SoftwareComponent: in.SoftwareComponent,
+		TransportLayer: in.TransportLayer}
 	if obj.Object, err = c.placeOfNew(ctx, ref, in, pending); err != nil {
 		return obj, err
 	}

@@ -128,7 +128,8 @@ func (c *Changer) foreignAmong(ctx context.Context, present ...sourceVersions) (
 			return nil, fmt.Errorf("the change journal cannot tell who wrote the draft of %s: %w", now.Part, err)
 		}
 		if text != nil {
-			found = append(found, ForeignDraft{Part: now.Part, Author: c.authorOf(ctx, now.Part), Active: *cmp.Or(now.active, new("")), Text: *text})
+			active := *cmp.Or(now.active, new(""))
+			found = append(found, ForeignDraft{Part: now.Part, Author: c.authorOf(ctx, now.Part), Active: active, Text: *text})
 		}
 	}
 	return found, nil

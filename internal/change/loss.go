@@ -35,7 +35,9 @@ func (c *Changer) vetActivation(ctx context.Context, candidates []gate.Candidate
 			objects = append(objects, candidate.Object)
 		}
 	}
-	drafts, err := parallel.Collect(objects, func(o object.Object) (adt.Source, error) { return c.sap.Source(ctx, o.Main(), object.Inactive) })
+	drafts, err := parallel.Collect(objects, func(o object.Object) (adt.Source, error) {
+		return c.sap.Source(ctx, o.Main(), object.Inactive)
+	})
 	if err != nil {
 		return err
 	}
@@ -70,7 +72,8 @@ func (c *Changer) vetTexts(ctx context.Context, texts map[object.Object]string) 
 	if err != nil || len(losses) == 0 {
 		return err
 	}
-	return &UndoRefusedError{Reason: "the change can destroy data: " + strings.Join(losses, "; "), WithForce: "goes ahead, and no undo brings data back"}
+	return &UndoRefusedError{Reason: "the change can destroy data: " + strings.Join(losses, "; "),
+		WithForce: "goes ahead, and no undo brings data back"}
 }
 
 // warnOfForce adds to a refusal that recommends force what else force would permit.

@@ -29,6 +29,7 @@ type Plan struct {
 	waves       [][]chain
 	newPackages []adt.NewObject
 	leave       func()
+	activating  func(what string)
 }
 
 // chain is the steps of one object or function group.
@@ -69,7 +70,7 @@ func (s *Step) IsNew() bool { return s.creation != nil }
 // Plan reads what a Set touches, makes the new texts, and asks the gate about every member.
 // It changes nothing. A member that is refused has its Err set; the plan has to be applied or closed.
 func (c *Changer) Plan(ctx context.Context, set Set) (*Plan, error) {
-	p := &Plan{c: c, intent: set.Intent}
+	p := &Plan{c: c, intent: set.Intent, activating: set.Activating}
 	return p, p.make(ctx, set.Members)
 }
 

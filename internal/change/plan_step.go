@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -26,7 +27,7 @@ func (s *Step) workOut(ctx context.Context) error {
 	for _, earlier := range s.earlier {
 		if earlier.IsNew() && earlier.Ref.String() == s.Ref.String() { // the gate has judged it, and there is nothing to read
 			s.editors = s.editorsFor(earlier.creation.Object, s.Edits)
-			return s.rewrite(ctx)
+			return cmp.Or(s.rewrite(ctx), s.vetNewTexts(earlier.creation.Type))
 		}
 	}
 	if err := s.open(ctx); err != nil {
@@ -158,7 +159,7 @@ func (steps chain) textOf(part object.Part) (text string, planned bool) {
 func (s *Step) vetAhead(ctx context.Context) error {
 	c := s.c
 	if s.IsNew() {
-		return c.requireCreatable(ctx, s.Permit.Type)
+		return cmp.Or(c.requireCreatable(ctx, s.Permit.Type), s.vetNewTexts(s.Permit.Type))
 	}
 	if s.Texts != nil {
 		if _, _, err := c.planPool(ctx, s.Permit, s.Texts); err != nil {
@@ -171,6 +172,14 @@ func (s *Step) vetAhead(ctx context.Context) error {
 		}
 	}
 	return s.Permit.VetRequest(ctx)
+}
+
+// vetNewTexts checks the text elements for an object that does not exist yet.
+func (s *Step) vetNewTexts(owner object.Type) (err error) {
+	if s.Texts != nil {
+		_, err = wantedPool(owner, gate.PoolVersions{}, s.Texts)
+	}
+	return err
 }
 
 // changesAnyway reports whether the Set edits or deletes an object, whose present text therefore proves nothing.

@@ -59,7 +59,8 @@ func (c *Changer) Replace(ctx context.Context, r Replacement) (Outcome, error) {
 	}
 	outcome, err := c.ApplyOne(ctx, r.Intent, Member{Ref: r.Ref, Edits: []Edit{edit}, Activate: activation(r.Activate, r.TakeAlong)})
 	if repeated {
-		outcome.Note("the source has this very edit from an earlier call, so it was not applied again. To apply it twice, pass this result's hash.")
+		outcome.Note("the source has this very edit from an earlier call, so it was not applied again. " +
+			"To apply it twice, pass this result's hash.")
 	}
 	return outcome, err
 }

@@ -243,7 +243,8 @@ func (r *reshaping) columns(ctx context.Context, text textOf, name string, withi
 		switch {
 		case !f.Included:
 			columns = append(columns, column{name: f.Name, typ: f.Type, key: f.Key})
-		case r.before(ctx, typeKey{"TABL", f.Type}) == "" && text(ctx, typeKey{"TABL", f.Type}) == "": // unreadable, so it has to stay as it is
+		// unreadable, so it has to stay as it is
+		case r.before(ctx, typeKey{"TABL", f.Type}) == "" && text(ctx, typeKey{"TABL", f.Type}) == "":
 			columns = append(columns, column{name: f.Type + f.Suffix, typ: f.Type, key: f.Key})
 		default:
 			for _, c := range r.columns(ctx, text, f.Type, within) {

@@ -16,6 +16,8 @@ type Set struct {
 	// Members of one object or function group are carried out in their order. So are packages, and each
 	// run of members of one type, which is why a member follows what it is built on.
 	Members []Member
+	// Activating, if set, is told of each activation that begins, such as that of "the dictionary".
+	Activating func(what string)
 }
 
 // Member is what a Set does to one object, and makes one entry in the journal.

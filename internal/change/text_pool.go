@@ -87,7 +87,8 @@ func wantedPool(owner object.Type, present gate.PoolVersions, rewrite PoolRewrit
 		return nil, err
 	}
 	if others := withoutDraft.Changes(wanted); len(others) > 0 {
-		return nil, fmt.Errorf("it has inactive changes to %s, which would be activated too. Activate them in Eclipse or SAP GUI, or set these texts as well", others.Names())
+		return nil, fmt.Errorf("it has inactive changes to %s, which would be activated too. "+
+			"Activate them in Eclipse or SAP GUI, or set these texts as well", others.Names())
 	}
 	for _, text := range present.Newest.Changes(wanted) {
 		if err := text.Check(owner); err != nil {

@@ -68,7 +68,8 @@ func (c *Changer) Undo(ctx context.Context, in Undo) (Outcome, error) {
 	case store.Published, store.Unpublished:
 		return c.Publish(ctx, u.object.Name, change.Action == store.Unpublished, in.Intent)
 	default:
-		return Outcome{}, fmt.Errorf("change %d %s %s, and UndoChange takes back only what was created, saved or deleted", change.ID, change.Action, u.object)
+		return Outcome{}, fmt.Errorf("change %d %s %s, and UndoChange takes back only what was created, saved or deleted", change.ID,
+			change.Action, u.object)
 	}
 }
 
@@ -97,14 +98,16 @@ func (u *undoer) requireAsCreated(s *Step, snapshots []gate.Snapshot) error {
 	}
 	for _, snapshot := range snapshots { // no write adds what a document's text does not show
 		if omitted := snapshot.Document.Omitted; omitted != "" {
-			return &UndoRefusedError{fmt.Sprintf("%s has got %s since change %d", u.object, omitted, u.change.ID), "deletes it, and the journal keeps only its text"}
+			return &UndoRefusedError{fmt.Sprintf("%s has got %s since change %d", u.object, omitted, u.change.ID),
+				"deletes it, and the journal keeps only its text"}
 		}
 	}
 	if part, found := u.recorded.firstUnknown(versionsIn(snapshots)); found {
 		return changedSince(part, u.change.ID)
 	}
 	if permit.Package != u.change.Package {
-		return &UndoRefusedError{fmt.Sprintf("%s is now in package %s, not in %s", u.object, permit.Package, u.change.Package), "deletes it"}
+		return &UndoRefusedError{fmt.Sprintf("%s is now in package %s, not in %s", u.object, permit.Package, u.change.Package),
+			"deletes it"}
 	}
 	return nil
 }
@@ -186,7 +189,8 @@ func (u *undoer) requireOwnAttempt(ctx context.Context, present objectVersions) 
 		return attempted && now.isShellFor(u.recorded.of(now.Part).newest())
 	})
 	if _, found := versionsOf(records).firstUnknown(filled); found {
-		return &UndoRefusedError{u.object.String() + " exists again, with other contents", "gives it the deleted sources, and the journal keeps its present ones"}
+		return &UndoRefusedError{u.object.String() + " exists again, with other contents",
+			"gives it the deleted sources, and the journal keeps its present ones"}
 	}
 	return nil
 }

@@ -25,7 +25,8 @@ func (c *Changer) poolSnapshots(ctx context.Context, obj object.Object) ([]gate.
 			snapshots = append(snapshots, gate.Snapshot{Source: adt.Source{Part: part, Text: active}})
 		}
 		if newest != active {
-			snapshots = append(snapshots, gate.Snapshot{Source: adt.Source{Part: part, Text: newest, Document: documents.State{Draft: true}}})
+			snapshots = append(snapshots, gate.Snapshot{Source: adt.Source{Part: part, Text: newest,
+				Document: documents.State{Draft: true}}})
 		}
 	}
 	return snapshots, err
@@ -38,7 +39,8 @@ func (u *undoer) restorePool(ctx context.Context, s *Step) error {
 		return nil
 	}
 	if s.Created && s.Draft {
-		s.Note("its text elements are not back, since only an active object takes them. The admin page shows them in change %d.", u.change.ID)
+		s.Note("its text elements are not back, since only an active object takes them. The admin page shows them in change %d.",
+			u.change.ID)
 		return nil
 	}
 	activated := s.Activated

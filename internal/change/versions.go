@@ -112,7 +112,8 @@ const componentLabel, layerLabel = "software component: ", "\ntransport layer: "
 
 func packageSnapshot(p adt.Metadata) gate.Snapshot {
 	text := componentLabel + p.SoftwareComponent + layerLabel + p.TransportLayer
-	return gate.Snapshot{Source: adt.Source{Part: object.Part{Object: p.Object, Include: packageSettings}, Text: text}, Description: p.Description}
+	return gate.Snapshot{Source: adt.Source{Part: object.Part{Object: p.Object, Include: packageSettings}, Text: text},
+		Description: p.Description}
 }
 
 func parsePackageSettings(text string) (component, layer string) {

@@ -39,7 +39,8 @@ type StaleError struct {
 }
 
 func (e *StaleError) Error() string {
-	return fmt.Sprintf("%s has changed in SAP since that hash was given out. Read it again and redo the change, or use EditSource; force=true overwrites",
+	return fmt.Sprintf("%s has changed in SAP since that hash was given out. Read it again and redo the change, or use EditSource; "+
+		"force=true overwrites",
 		placeOf(e.Part, e.Method))
 }
 
@@ -54,7 +55,8 @@ func (e *NoHashError) Error() string {
 		return fmt.Sprintf("replacing %s needs the hash from GetSource with that method. EditSource changes a part; force=true overwrites",
 			placeOf(e.Part, e.Method))
 	}
-	return fmt.Sprintf("%s exists, so replacing it needs the hash from a whole GetSource. EditSource changes a part; force=true overwrites", e.Part)
+	return fmt.Sprintf("%s exists, so replacing it needs the hash from a whole GetSource. EditSource changes a part; "+
+		"force=true overwrites", e.Part)
 }
 
 func placeOf(part object.Part, method string) string {
@@ -94,7 +96,8 @@ func (c *Changer) Writing(ctx context.Context, in Write) (member Member, err err
 	rewrite := func(current adt.Source) (string, error) { return c.rewriteWhole(ctx, in, current) }
 	member.Edits = []Edit{{Include: in.Include, First: &in.Source, Rewrite: rewrite}}
 	if in.Method == "" && !in.OnlyExisting {
-		member.Create = &Creation{Package: in.Package, Description: in.Description, Structure: source.DefinesStructure(in.Source), Text: in.Source}
+		member.Create = &Creation{Package: in.Package, Description: in.Description, Structure: source.DefinesStructure(in.Source),
+			Text: in.Source}
 	}
 	return member, nil
 }
@@ -120,7 +123,8 @@ func (c *Changer) rewriteWhole(ctx context.Context, in Write, current adt.Source
 		return "", &NoHashError{Part: current.Part, Method: in.Method}
 	}
 	if gone := lostParameters(current, text); len(gone) > 0 && len(abap.FunctionParameters(text)) == 0 {
-		return "", fmt.Errorf("the source has no signature, so %s would lose %s. The signature belongs inside the FUNCTION statement, as GetSource shows it; force=true removes it",
+		return "", fmt.Errorf("the source has no signature, so %s would lose %s. The signature belongs inside the FUNCTION statement, "+
+			"as GetSource shows it; force=true removes it",
 			current.Part, strings.Join(gone, ", "))
 	}
 	return text, nil
@@ -155,5 +159,6 @@ func (c *Changer) HoldsNoWork(ctx context.Context, current adt.Source) bool {
 	if len(created) == 0 {
 		return false
 	}
-	return sameText(created[0].Before, current.Text) || created[0].Before == nil && current.Include == object.Main && sameText(created[0].After, current.Text)
+	return sameText(created[0].Before, current.Text) || created[0].Before == nil && current.Include == object.Main &&
+		sameText(created[0].After, current.Text)
 }

@@ -46,7 +46,8 @@ func (s *Syncer) documentFile(ctx context.Context, source adt.Source, folder wor
 	}
 	original := cmp.Or(metadata.MasterLanguage, s.logonLanguage())
 	if source.Type == object.MessageClass && original != s.logonLanguage() {
-		return abapgit.Output{}, fmt.Errorf("ADT serves messages in the logon language, and the file needs the original ones. Use a system entry with language %s", original)
+		return abapgit.Output{}, fmt.Errorf("ADT serves messages in the logon language, and the file needs the original ones. "+
+			"Use a system entry with language %s", original)
 	}
 	language, known := abapgit.LanguageOf(original)
 	if !known {
@@ -72,7 +73,8 @@ func (s *Syncer) documentFile(ctx context.Context, source adt.Source, folder wor
 // documentOfFile is the text to save for the file of a document. It keeps what such a file cannot say.
 func (s *Syncer) documentOfFile(ctx context.Context, ref object.Ref, file abapgit.Source) (string, error) {
 	if language := file.Language.Code(); language != "" && language != s.logonLanguage() {
-		return "", fmt.Errorf("the file's texts are in %s, and would be saved as texts in %s. Use a system entry with language %[1]s", language, s.logonLanguage())
+		return "", fmt.Errorf("the file's texts are in %s, and would be saved as texts in %s. "+
+			"Use a system entry with language %[1]s", language, s.logonLanguage())
 	}
 	current, err := s.sources.Source(ctx, ref, object.Main, object.Inactive)
 	if source.IsMissing(err) {

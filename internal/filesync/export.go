@@ -68,7 +68,8 @@ func (s *Syncer) Export(ctx context.Context, ref object.Ref, folder workspace.Fo
 				return export, fmt.Errorf("%s cannot be exported: %w", source.Object, err)
 			}
 			if name, text = output.FileName, output.Text; source.Document.Omitted != "" {
-				export.Notes = append(export.Notes, fmt.Sprintf("%s has %s, which an export does not read.", source.Object, source.Document.Omitted))
+				export.Notes = append(export.Notes, fmt.Sprintf("%s has %s, which an export does not read.", source.Object,
+					source.Document.Omitted))
 			}
 		} else if !named {
 			export.Notes = append(export.Notes, fmt.Sprintf("%s was left out: abapGit has no file for it.", source.Part))
@@ -97,7 +98,8 @@ func (s *Syncer) Export(ctx context.Context, ref object.Ref, folder workspace.Fo
 
 // InFileTerms is a source as package abapgit takes it.
 func InFileTerms(source adt.Source) abapgit.Source {
-	return abapgit.Source{Type: source.Type.Label(), Name: source.Name, Parent: source.Group, Include: string(source.Include), Text: source.Text}
+	return abapgit.Source{Type: source.Type.Label(), Name: source.Name, Parent: source.Group, Include: string(source.Include),
+		Text: source.Text}
 }
 
 // actionFor gives a file that stays as it is its own text.

@@ -83,7 +83,8 @@ func (s *Syncer) importSource(ctx context.Context, in Import, ref object.Ref, sr
 			err = errors.Join(err, s.MarkSynced(ctx, in.File, content, base.InSAP, store.SyncMatched))
 		}
 	case outcome.HasText():
-		if err := s.MarkSynced(ctx, in.File, content, source.Hash(outcome.Text), base.KindOfImport(source.Hash(outcome.Before))); err != nil {
+		if err := s.MarkSynced(ctx, in.File, content, source.Hash(outcome.Text),
+			base.KindOfImport(source.Hash(outcome.Before))); err != nil {
 			outcome.Note("%v", err)
 		}
 	}
@@ -109,7 +110,9 @@ func (in Import) understand(text string) (abapgit.Source, object.Ref, error) {
 	if abapgit.IsBlank(text) && !isClassInclude && !in.Force {
 		return abapgit.Source{}, object.Ref{}, errEmptyFile
 	}
-	source, err := abapgit.ParseSource(in.File.FileName, text, func(name abapgit.FileName) (string, error) { return in.File.Beside(name).Read() })
+	source, err := abapgit.ParseSource(in.File.FileName, text, func(name abapgit.FileName) (string, error) {
+		return in.File.Beside(name).Read()
+	})
 	if err != nil {
 		return source, object.Ref{}, err
 	}

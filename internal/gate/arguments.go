@@ -26,7 +26,8 @@ func HoldsOnlyArguments(program object.Object, text string) bool {
 // adds no code, and selection values stay off the disk.
 func (l *Lock) SaveArguments(ctx context.Context, before *adt.Source, text string) error {
 	p := l.permit
-	if p.Type != object.Program || p.Package != TemporaryPackage || !HoldsOnlyArguments(p.Object, before.Text) || !HoldsOnlyArguments(p.Object, text) {
+	if p.Type != object.Program || p.Package != TemporaryPackage || !HoldsOnlyArguments(p.Object, before.Text) ||
+		!HoldsOnlyArguments(p.Object, text) {
 		return fmt.Errorf("this change of %s is more than new arguments, so it has to be journaled", p.Object)
 	}
 	ctx = context.WithoutCancel(ctx)

@@ -23,7 +23,8 @@ func TestOnlyArgumentsEscapeTheJournal(t *testing.T) {
 		"a mark that is code":     {"$TMP", arguments, arguments + " *@MCP MAX 1."},
 	} {
 		lock := &Lock{permit: &Permit{Metadata: adt.Metadata{Object: program, Package: c.pkg}}}
-		if err := lock.SaveArguments(t.Context(), &adt.Source{Text: c.before}, c.after); err == nil || !strings.Contains(err.Error(), "journaled") {
+		if err := lock.SaveArguments(t.Context(), &adt.Source{Text: c.before}, c.after); err == nil || !strings.Contains(err.Error(),
+			"journaled") {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -36,7 +36,8 @@ func (p *Permit) CreateMember(ctx context.Context, member adt.NewObject) (*Permi
 // Member is the permit for an existing module or include of the group that p is
 // for, on the terms of CreateMember.
 func (p *Permit) Member(t object.Type, name string) *Permit {
-	return &Permit{Metadata: adt.Metadata{Object: object.Object{Type: t, Name: name, Group: p.Name}, Package: p.Package}, permitState: p.permitState}
+	return &Permit{Metadata: adt.Metadata{Object: object.Object{Type: t, Name: name, Group: p.Name}, Package: p.Package},
+		permitState: p.permitState}
 }
 
 // Create makes the empty object that a permit from AdmitNew is for.

@@ -55,7 +55,8 @@ func (l *Lock) Delete(ctx context.Context, snapshots []Snapshot) error {
 		case err != nil:
 			return &UnknownOutcomeError{What: what, Cause: fmt.Errorf("SAP accepted it, but confirming failed: %w", err)}
 		case !deleted:
-			return fmt.Errorf("SAP accepted the deletion but kept %s, and gave no reason; FindReferences shows whether something still uses it", p.Object)
+			return fmt.Errorf("SAP accepted the deletion but kept %s, and gave no reason; "+
+				"FindReferences shows whether something still uses it", p.Object)
 		default:
 			return nil
 		}

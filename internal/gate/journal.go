@@ -116,7 +116,8 @@ func (p *Permit) journalPackage() string {
 // recordResult adds the text that SAP made of a change. Of several records of
 // one part, the first has the text before and the last the text after.
 func (p *Permit) recordResult(ctx context.Context, source adt.Source, before *string) {
-	part := store.Part{Object: Key(source.Object), Include: string(source.Include), Description: p.Description, Before: before, After: &source.Text}
+	part := store.Part{Object: Key(source.Object), Include: string(source.Include), Description: p.Description, Before: before,
+		After: &source.Text}
 	if err := p.record(ctx, store.Saved, part); err != nil {
 		p.note("the change journal could not record the new text: %v", err)
 	}

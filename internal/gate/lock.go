@@ -38,10 +38,12 @@ type LockedError struct {
 
 func (e *LockedError) Error() string {
 	if e.Holder == "" {
-		return fmt.Sprintf("%v. It may be a colleague's, or this user's own in Eclipse or SAP GUI: call again when that editor is left", e.Cause)
+		return fmt.Sprintf("%v. It may be a colleague's, or this user's own in Eclipse or SAP GUI: "+
+			"call again when that editor is left", e.Cause)
 	}
 	if e.Own {
-		return fmt.Sprintf("%v. The lock belongs to another session of this SAP user, such as Eclipse, SAP GUI or a second sap-mcp: leave the editor there and call again", e.Cause)
+		return fmt.Sprintf("%v. The lock belongs to another session of this SAP user, such as Eclipse, SAP GUI or a second sap-mcp: "+
+			"leave the editor there and call again", e.Cause)
 	}
 	return fmt.Sprintf("%v. Call again when %s has left the editor; only its session or SM12 can free the lock", e.Cause, e.Holder)
 }

@@ -94,5 +94,7 @@ func (p *Permit) VetRequest(ctx context.Context) error {
 }
 
 func recordingOf(check adt.TransportCheck) recording {
-	return recording{local: !check.Transportable, heldBy: check.HeldBy.Number, check: func() (adt.TransportCheck, error) { return check, nil }}
+	return recording{local: !check.Transportable, heldBy: check.HeldBy.Number, check: func() (adt.TransportCheck, error) {
+		return check, nil
+	}}
 }

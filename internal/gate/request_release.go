@@ -89,7 +89,8 @@ func (g *Gate) releaseUnit(ctx context.Context, u unit, done *Release) error {
 	case !after.modifiable:
 		return stillRunning(u)
 	case adt.MayHaveHappened(failure):
-		return fmt.Errorf("%s is not released so far, but SAP may still be at it. Look at GetTransport before calling again, and use SE09 if it stays modifiable: %w", u, failure)
+		return fmt.Errorf("%s is not released so far, but SAP may still be at it. Look at GetTransport before calling again, and use "+
+			"SE09 if it stays modifiable: %w", u, failure)
 	case failure != nil:
 		return fmt.Errorf("%s is not released: %w", u, failure)
 	case report.Released:

@@ -115,7 +115,8 @@ func (g *Gate) ownRequest(ctx context.Context, number string) (unit, error) {
 	}
 	own, err := g.readUnit(ctx, number)
 	if err == nil && !g.isLogonUser(own.owner) {
-		err = forbid("%s belongs to %s, and only those of the logon user %s can be released or deleted. No setting changes that; ask its owner",
+		err = forbid("%s belongs to %s, and only those of the logon user %s can be released or deleted. No setting changes that; "+
+			"ask its owner",
 			own, own.owner, g.User())
 	}
 	return own, err

@@ -57,7 +57,8 @@ func (s *stuckLocks) endContext(ctx context.Context, lock *adt.Lock, unlockErr e
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.closed {
-		stuck := &stuckLock{Held: Held{Object: lock.Object, Handle: lock.Handle, Since: time.Now(), Stuck: true}, lock: lock, pause: firstRetry}
+		stuck := &stuckLock{Held: Held{Object: lock.Object, Handle: lock.Handle, Since: time.Now(), Stuck: true}, lock: lock,
+			pause: firstRetry}
 		stuck.retry = time.AfterFunc(stuck.pause, panics.Logged(func() { s.retry(stuck) }))
 		s.locks = append(s.locks, stuck)
 	}

@@ -42,7 +42,8 @@ func descriptionOf(about adt.Metadata) string {
 }
 
 func settingsOf(about adt.Metadata) string {
-	return source.Hash(fmt.Sprintln(about.Name, about.ProcessingType == "rfc", about.ProgramType == "modulePool", about.FixedPoint == "false"))
+	return source.Hash(fmt.Sprintln(about.Name, about.ProcessingType == "rfc", about.ProgramType == "modulePool",
+		about.FixedPoint == "false"))
 }
 
 // These stand among the hashes.
@@ -89,7 +90,9 @@ func (e *exporter) settledAttributes(ctx context.Context, file workspace.File) (
 
 // keepSettled lets an object's XML file keep the values that have not changed in SAP since its last
 // sync. It returns the attributes that SAP has now.
-func (e *exporter) keepSettled(ctx context.Context, folder string, d *abapgit.Described, abouts []adt.Metadata) (now attributes, err error) {
+func (e *exporter) keepSettled(
+	ctx context.Context, folder string, d *abapgit.Described, abouts []adt.Metadata,
+) (now attributes, err error) {
 	if abapgit.IsInXML(d.Sources[0].Type) {
 		return nil, nil
 	}

@@ -44,7 +44,8 @@ func (i *importer) compareParts(ctx context.Context, s *Step, sources []adt.Sour
 	switch {
 	case slices.Contains(actions, Create) || slices.Contains(actions, Update):
 		if s.Action = Update; strayDraft != nil {
-			s.refuse(fmt.Errorf("%s has a draft that is not in the files and would be activated too. Activate or discard it first, or pass force=true", strayDraft.Part))
+			s.refuse(fmt.Errorf("%s has a draft that is not in the files and would be activated too. "+
+				"Activate or discard it first, or pass force=true", strayDraft.Part))
 		}
 	case strayDraft != nil:
 		s.Action = Keep
@@ -73,7 +74,8 @@ func (i *importer) compare(ctx context.Context, s *Step, part plannedPart) Actio
 		s.remarks.add(part.current.Part, keptInSAP)
 		return Keep
 	case part.Empties(part.current.Text): // force is given for a whole folder, and says nothing about this file
-		s.refuse(fmt.Errorf("%s is empty, or has only comments left, and would empty %s. If that is meant, use ImportFromFile with force=true",
+		s.refuse(fmt.Errorf("%s is empty, or has only comments left, and would empty %s. "+
+			"If that is meant, use ImportFromFile with force=true",
 			part.file, part.current.Part))
 	case !i.Force && !sapIsAsSynced && !i.holdsNoWork(ctx, part):
 		s.refuse(&filesync.ConflictError{Source: part.current.Part, File: part.file, Base: part.base})

@@ -82,7 +82,8 @@ func (e *exporter) run(ctx context.Context, overwrite bool) error {
 		return err
 	}
 	if !overwrite && e.isOfAnotherPackage(entries) {
-		return fmt.Errorf("nothing was exported, because folder %s holds objects, and none of them is in %s. Export to another directory; overwrite=true mixes the two", e.Folder, e.Package)
+		return fmt.Errorf("nothing was exported, because folder %s holds objects, and none of them is in %s. "+
+			"Export to another directory; overwrite=true mixes the two", e.Folder, e.Package)
 	}
 	var edited []workspace.File
 	for _, file := range e.plan {
@@ -277,7 +278,8 @@ func (e *exporter) write(ctx context.Context) error {
 			return err
 		}
 		if file.pool != nil {
-			if err := e.Syncer.MarkSynced(ctx, poolIn(file.File), poolText(*file.pool), poolHash(*file.pool), file.action.SyncKind()); err != nil {
+			if err := e.Syncer.MarkSynced(ctx, poolIn(file.File), poolText(*file.pool), poolHash(*file.pool),
+				file.action.SyncKind()); err != nil {
 				return err
 			}
 		}

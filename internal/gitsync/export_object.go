@@ -79,7 +79,9 @@ func (f *plannedFile) setBases(d abapgit.Described, inSAP attributes) {
 }
 
 // describe reads an object. It also returns the metadata for each of its sources, and the hashes of its drafts.
-func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.Described, abouts []adt.Metadata, drafts []string, err error) {
+func (e *exporter) describe(
+	ctx context.Context, o *exportedObject,
+) (d abapgit.Described, abouts []adt.Metadata, drafts []string, err error) {
 	ref := object.RefTo(o.Object)
 	metadata, err := e.Sources.Describe(ctx, ref)
 	if err == nil {
@@ -93,8 +95,9 @@ func (e *exporter) describe(ctx context.Context, o *exportedObject) (d abapgit.D
 		return d, nil, nil, err
 	}
 	d = abapgit.Described{
-		Language: e.settings.Language, ProgramType: metadata.ProgramType, FixedPoint: metadata.FixedPoint, ProcessingTypes: map[string]string{},
-		KindOf: func(name string) (abapgit.TypeKind, error) { return e.kinds.of(ctx, e.Syncer, name) },
+		Language: e.settings.Language, ProgramType: metadata.ProgramType, FixedPoint: metadata.FixedPoint,
+		ProcessingTypes: map[string]string{},
+		KindOf:          func(name string) (abapgit.TypeKind, error) { return e.kinds.of(ctx, e.Syncer, name) },
 	}
 	hasDraft := len(metadata.Drafts()) > 0
 	for _, source := range sources {

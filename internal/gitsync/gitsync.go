@@ -76,7 +76,8 @@ func (l Link) settings() (abapgit.Settings, error) {
 	}
 	settings, err := abapgit.ReadSettings(l.Folder)
 	if repository, inside := l.Folder.Repository(); inside && isAbsent(err) {
-		return settings, fmt.Errorf("folder %s lies among the packages of a repository. Pass the directory of its %s, which is %q", l.Folder, abapgit.SettingsFile, repository)
+		return settings, fmt.Errorf("folder %s lies among the packages of a repository. Pass the directory of its %s, which is %q",
+			l.Folder, abapgit.SettingsFile, repository)
 	}
 	if settings.Language = cmp.Or(settings.Language, language); err == nil && settings.Language != language {
 		err = fmt.Errorf("the repository's texts are in %s, and %s is logged on in %s. Use a system entry whose language is %[1]s",
@@ -108,7 +109,9 @@ func (m *meter) step(doing string, subject any) {
 }
 
 // gather works on items in parallel and stops at the first error.
-func gather[In, Out any](ctx context.Context, l Link, items []In, work func(context.Context, In) (Out, error), done func(Out)) ([]Out, error) {
+func gather[In, Out any](
+	ctx context.Context, l Link, items []In, work func(context.Context, In) (Out, error), done func(Out),
+) ([]Out, error) {
 	results := make([]Out, 0, len(items))
 	for result, err := range parallel.ReadAhead(ctx, items, l.System.MaxParallel, work) {
 		if err != nil {

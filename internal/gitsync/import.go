@@ -98,7 +98,8 @@ func (i *importer) prepare(ctx context.Context) error {
 	}
 	settings, err := i.settings()
 	if isAbsent(err) {
-		return fmt.Errorf("folder %s is no abapGit repository, since it has no %s. ImportFromFile takes single files", i.Folder, abapgit.SettingsFile)
+		return fmt.Errorf("folder %s is no abapGit repository, since it has no %s. ImportFromFile takes single files", i.Folder,
+			abapgit.SettingsFile)
 	} else if err != nil {
 		return err
 	}
@@ -107,7 +108,8 @@ func (i *importer) prepare(ctx context.Context) error {
 		return err
 	}
 	if i.Package == gate.TemporaryPackage && len(i.inventory.Packages) > 1 {
-		return fmt.Errorf("the repository has subpackages, so it needs a package of its own and not %s. One that does not exist is created", i.Package)
+		return fmt.Errorf("the repository has subpackages, so it needs a package of its own and not %s. "+
+			"One that does not exist is created", i.Package)
 	}
 	if i.top, err = i.Sources.Describe(ctx, object.Ref{Label: "DEVC", Name: i.Package}); err != nil && !source.IsMissing(err) {
 		return err

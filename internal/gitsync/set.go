@@ -16,7 +16,7 @@ import (
 type member struct {
 	change.Member
 	step *Step
-	file string // that a refusal of its creation names
+	file string // that a refusal names, if it is about that file
 }
 
 // errOthersDraft takes an object out of the plan that the import would only activate.
@@ -24,7 +24,7 @@ var errOthersDraft = errors.New("the draft holds a colleague's changes")
 
 // planSet turns the steps into one Set, and gives them the refusals of its plan.
 func (i *importer) planSet(ctx context.Context) (err error) {
-	set := change.Set{Intent: i.Intent}
+	set := change.Set{Intent: i.Intent, Activating: func(what string) { i.step("activating", what) }}
 	mainPrograms := i.mainPrograms()
 	for at := range i.Steps {
 		s := &i.Steps[at]
@@ -94,7 +94,7 @@ func (i *importer) membersOf(ctx context.Context, s *Step, mainPrograms map[stri
 		return i.finishSources(ctx, s)
 	}
 	if s.pool.action.Changes() {
-		members = append(members, member{step: s, Member: change.Member{Ref: s.Ref, Texts: s.pool.rewrite}})
+		members = append(members, member{step: s, file: s.item.TextsFile.Path, Member: change.Member{Ref: s.Ref, Texts: s.pool.rewrite}})
 	}
 	return members, nil
 }
@@ -105,7 +105,9 @@ func (i *importer) sourceMembers(ctx context.Context, s *Step) (members []member
 		members = []member{{step: s, Member: change.Member{Ref: s.Ref}}}
 	}
 	if main.action == Activate { // the plan has to see the draft, which may cost rows
-		members[0].Edits = []change.Edit{{Include: object.Main, Rewrite: func(current adt.Source) (string, error) { return current.Text, nil }}}
+		members[0].Edits = []change.Edit{{Include: object.Main, Rewrite: func(current adt.Source) (string, error) {
+			return current.Text, nil
+		}}}
 	}
 	isNewInclude := func(p plannedPart) bool { return p.Type == "INCL" && p.action == Create }
 	if s.Ref.Label == "FUGR" && main.action != Keep && slices.ContainsFunc(parts[1:], isNewInclude) {
@@ -129,7 +131,8 @@ func (i *importer) sourceMembers(ctx context.Context, s *Step) (members []member
 // writing replaces only the text that the comparison saw, unless that is one which this import causes.
 func (i *importer) writing(ctx context.Context, s *Step, part plannedPart, isOwn bool) (m member, err error) {
 	m.step = s
-	write := change.Write{Ref: part.ref(), Include: object.Include(part.Include), Source: part.Text, Description: part.Description, Force: isOwn}
+	write := change.Write{Ref: part.ref(), Include: object.Include(part.Include), Source: part.Text, Description: part.Description,
+		Force: isOwn}
 	if part.current != nil {
 		write.Source, write.Hash = part.Over(part.current.Text), source.Hash(part.current.Text)
 	} else {

@@ -91,11 +91,6 @@ func (i *importer) planPool(ctx context.Context, s *Step, metadata adt.Metadata)
 		return err
 	}
 	var err error
-	for _, text := range pool.texts {
-		if err = text.Check(owner.Type); err != nil {
-			s.refuse(fmt.Errorf("%s: %w", s.item.TextsFile.Path, err))
-		}
-	}
 	if pool.file, err = i.Folder.At(s.item.TextsFile.Path); err == nil && metadata.Name != "" {
 		pool.action, err = i.comparePool(ctx, s, owner, &pool)
 	}

@@ -41,15 +41,18 @@ func (e *exporter) askForUnserved(ctx context.Context, entries []adt.Entry) {
 			u.Screens = append(u.Screens, number)
 		}
 	})
-	e.listUnserved(ctx, "SELECT sqltab, indexname, isextind FROM dd12v WHERE sqltab", tables, func(u *abapgit.Unserved, name, extension string) {
-		if extension == "" { // an extension index is an object of its own
-			u.Indexes = append(u.Indexes, name)
-		}
-	})
+	e.listUnserved(ctx, "SELECT sqltab, indexname, isextind FROM dd12v WHERE sqltab", tables,
+		func(u *abapgit.Unserved, name, extension string) {
+			if extension == "" { // an extension index is an object of its own
+				u.Indexes = append(u.Indexes, name)
+			}
+		})
 }
 
 // listUnserved runs a query whose first column is among the names of objects. It stops at the first refusal, which SAP logs.
-func (e *exporter) listUnserved(ctx context.Context, head string, objects map[string]object.Object, take func(*abapgit.Unserved, string, string)) {
+func (e *exporter) listUnserved(
+	ctx context.Context, head string, objects map[string]object.Object, take func(*abapgit.Unserved, string, string),
+) {
 	for names := range slices.Chunk(slices.Sorted(maps.Keys(objects)), namesInQuery) {
 		rows, err := e.rowsFor(ctx, head, names)
 		if err != nil {
@@ -89,9 +92,11 @@ func (o *exportedObject) guardFromPull(d abapgit.Described, folder string, exist
 	hasXML := slices.ContainsFunc(o.files, func(f plannedFile) bool { return f.Extension == "xml" })
 	switch lost := strings.Join(d.LostInPull(existing), ", "); {
 	case lost != "" && hasXML:
-		o.remarks.add(o.Object, "put under IGNORE in %s, since its XML lacks %s that a pull with abapGit would delete", abapgit.SettingsFile, lost)
+		o.remarks.add(o.Object, "put under IGNORE in %s, since its XML lacks %s that a pull with abapGit would delete",
+			abapgit.SettingsFile, lost)
 	case slices.ContainsFunc(o.files, func(f plannedFile) bool { return f.IsXML() }) && !hasXML:
-		o.remarks.add(o.Object, "no XML written and put under IGNORE, since a pull with abapGit could delete its %s (GitImport reads its .%s file)",
+		o.remarks.add(o.Object, "no XML written and put under IGNORE, since a pull with abapGit could delete its %s (GitImport reads "+
+			"its .%s file)",
 			lost, abapgit.StandInExtension)
 	case hasXML:
 		if d.Unserved.IsKnown || !slices.Contains([]object.Type{object.Program, object.FunctionGroup, object.Table}, o.Type) {

@@ -15,7 +15,8 @@ func activationTools() []tool {
 	return []tool{
 		overwrites("Activate", activate, tool{
 			Description: "Activate one object, or several together.",
-			Details: "Sends at most 50 objects, 5 of them from the dictionary, in a request, dependencies first, and stops at a request that fails. " +
+			Details: "Sends at most 50 objects, 5 of them from the dictionary, in a request, dependencies first, and stops at a " +
+				"request that fails. " +
 				"Where SAP's reply is no proof, the list of inactive objects decides. Frees this server's locks on them first.",
 		}),
 		overwrites("ActivatePackage", activatePackage, tool{

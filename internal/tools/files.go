@@ -14,13 +14,16 @@ import (
 func fileTools() []tool {
 	return []tool{
 		overwrites("ImportFromFile", importFromFile, tool{
-			Description: "Save and activate the source in a workspace file with an abapGit name (zcl_x.clas.abap). A new object needs package.",
-			Details: "Type, name and include come from the file name. Refuses an empty file, and a source that changed or was deleted in SAP since the file came from it, " +
+			Description: "Save and activate the source in a workspace file with an abapGit name (zcl_x.clas.abap). " +
+				"A new object needs package.",
+			Details: "Type, name and include come from the file name. Refuses an empty file, and a source that changed or was deleted " +
+				"in SAP since the file came from it, " +
 				"unless `force` is set. See [files.md](files.md).",
 		}),
 		overwrites("ExportToFile", exportToFile, tool{
 			Description: "Write all sources of an object to workspace files with abapGit names.",
-			Details: "Exports the draft where there is one. Writes nothing if a file has edits that were not imported, unless `overwrite` is set. " +
+			Details: "Exports the draft where there is one. Writes nothing if a file has edits that were not imported, unless " +
+				"`overwrite` is set. " +
 				"See [files.md](files.md).",
 		}),
 	}
@@ -28,7 +31,8 @@ func fileTools() []tool {
 
 func openWorkspace(c *call) (*workspace.Workspace, error) {
 	if c.Workspace == "" {
-		return nil, errors.New("file tools have no folder, because sap-mcp was started in the home folder or a root: set SAP_MCP_WORKSPACE to the project's folder")
+		return nil, errors.New("file tools have no folder, because sap-mcp was started in the home folder or a root: " +
+			"set SAP_MCP_WORKSPACE to the project's folder")
 	}
 	return workspace.Open(c.Workspace, c.Landscape.StateDir())
 }
@@ -59,7 +63,8 @@ func importFromFile(ctx context.Context, c *call, in importArgs) (string, error)
 	case isConflict && conflict.Deleted:
 		err = fmt.Errorf("%w. force=true with package creates it again", err)
 	case isConflict:
-		err = fmt.Errorf("%w. ExportToFile to another directory, bring the edits into that copy and import it; force=true overwrites SAP's text", err)
+		err = fmt.Errorf("%w. ExportToFile to another directory, bring the edits into that copy and import it; "+
+			"force=true overwrites SAP's text", err)
 	case errors.Is(err, fs.ErrNotExist) && outcome.Part.Name == "":
 		err = fmt.Errorf("%w. Paths start from the workspace, %s", err, files)
 	}

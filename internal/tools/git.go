@@ -25,9 +25,11 @@ func gitTools() []tool {
 				"Keeps abapGit from objects whose screens, variants or indexes a pull could delete. See [abapgit.md](abapgit.md).",
 		}),
 		overwrites("GitImport", gitImport, tool{
-			Rest:        rest,
-			Description: "Import an abapGit repository folder into a package: check all, save what differs, activate together. Can be run again.",
-			Details:     "Creates missing packages, and deletes nothing. One malformed file or forbidden object refuses the whole import. See [abapgit.md](abapgit.md).",
+			Rest: rest,
+			Description: "Import an abapGit repository folder into a package: check all, save what differs, activate together. " +
+				"Can be run again.",
+			Details: "Creates missing packages, and deletes nothing. One malformed file or forbidden object refuses the whole " +
+				"import. See [abapgit.md](abapgit.md).",
 		}),
 	})
 }
@@ -76,7 +78,8 @@ func gitExport(ctx context.Context, c *call, in gitExportArgs) (string, error) {
 	r.add("Exported %s to %s: %s", link.Package, link.Folder, join(", ", count(export.Packages, "package"), counted(export.Objects)))
 	r.field("Files", counted(export.Files))
 	r.addRemarks(export.Remarks)
-	r.add("Never exported: screens, GUI status, translations, documentation, descriptions of components, indexes and secondary keys. An XML file that holds them already keeps them.")
+	r.add("Never exported: screens, GUI status, translations, documentation, descriptions of components, indexes and secondary keys. " +
+		"An XML file that holds them already keeps them.")
 	if export.Unread > 0 {
 		return "", fmt.Errorf("the export is incomplete, because SAP did not serve all that was asked for.\n%s", &r)
 	}
@@ -102,7 +105,8 @@ func gitImport(ctx context.Context, c *call, in gitImportArgs) (string, error) {
 		r.add("Nothing was imported, because of %s:", count(len(result.Refusals), "problem"))
 		r.addErrors(result.Refusals)
 		if errors.As(errors.Join(result.Refusals...), new(*filesync.ConflictError)) {
-			r.add("To merge, GitExport to another directory, bring the edits into that copy and import it; force=true overwrites SAP's text and creates what was deleted.")
+			r.add("To merge, GitExport to another directory, bring the edits into that copy and import it; " +
+				"force=true overwrites SAP's text and creates what was deleted.")
 		}
 		if !in.DryRun {
 			return "", errors.New(r.String())

@@ -19,16 +19,19 @@ import (
 func historyTools() []tool {
 	return inGroup(toolkit.History, toolkit.Full, []tool{
 		reads("ListChanges", listChanges, tool{
-			Rest:        "Pass name, or lower max_results",
-			Description: "List what this installation created, saved and deleted, newest first. Each row starts with the id for UndoChange.",
+			Rest: "Pass name, or lower max_results",
+			Description: "List what this installation created, saved and deleted, newest first. " +
+				"Each row starts with the id for UndoChange.",
 		}),
 		overwrites("UndoChange", undoChange, tool{
-			Description: "Take a change back: restore the text before it, delete what it created, or re-create what it deleted. Refuses if the source changed since.",
-			Details:     "An undo is a change of its own, and can be undone. See [history](history.md).",
+			Description: "Take a change back: restore the text before it, delete what it created, or re-create what it deleted. " +
+				"Refuses if the source changed since.",
+			Details: "An undo is a change of its own, and can be undone. See [history](history.md).",
 		}),
 		reads("GetRevisions", getRevisions, tool{
 			Description: "List SAP's versions of a source. Their ids work as version in GetSource and CompareSource.",
-			Details:     "`00000` is the active version. SAP numbers a version when a request is released, and counts each include of a class by itself.",
+			Details: "`00000` is the active version. SAP numbers a version when a request is released, and counts each include of " +
+				"a class by itself.",
 		}),
 		reads("ComparePackages", comparePackages, tool{
 			Description: "List the objects of a package that differ on another system, or exist on only one.",
@@ -58,11 +61,13 @@ func listChanges(ctx context.Context, c *call, in listChangesArgs) (string, erro
 		return "", err
 	}
 	if len(changes) == 0 {
-		return fmt.Sprintf("The journal has no change%s on %s. It knows only what this installation did.", prefixed(" of ", name), c.System.Name), nil
+		return fmt.Sprintf("The journal has no change%s on %s. It knows only what this installation did.", prefixed(" of ", name),
+			c.System.Name), nil
 	}
 	var r report
 	for _, change := range changes[:min(limit, len(changes))] {
-		r.row(strconv.FormatInt(change.ID, 10), utc(change.Time), string(change.Action)+" "+changedPart(change), change.Tool, change.Transport,
+		r.row(strconv.FormatInt(change.ID, 10), utc(change.Time), string(change.Action)+" "+changedPart(change), change.Tool,
+			change.Transport,
 			when(!strings.EqualFold(change.User, c.System.Username), change.User),
 			when(change.Outcome != store.Done, "outcome "+string(change.Outcome)),
 			when(change.Undoes != 0, fmt.Sprint("undoes ", change.Undoes)), undoneBy(change, changes))
@@ -107,7 +112,8 @@ func undoChange(ctx context.Context, c *call, in undoChangeArgs) (string, error)
 	}
 	defer func() { c.Blocks = nil }() // no hash: the caller has not seen the text that is back
 	return reportOutcome(c, outcome, err,
-		when(outcome.ChangeID != 0, fmt.Sprintf("Change %d undoes change %d.", outcome.ChangeID, in.ID)), when(!outcome.Created, shortDiff(outcome)))
+		when(outcome.ChangeID != 0, fmt.Sprintf("Change %d undoes change %d.", outcome.ChangeID, in.ID)), when(!outcome.Created,
+			shortDiff(outcome)))
 }
 
 func getRevisions(ctx context.Context, c *call, in partArgs) (string, error) {
@@ -124,7 +130,8 @@ func getRevisions(ctx context.Context, c *call, in partArgs) (string, error) {
 	}
 	var r report
 	for _, v := range revisions {
-		r.row(string(v.ID), when(v.ID == object.ActiveRevision, "active"), utc(v.Time), v.Author, v.Request, when(v.OfCopies, "transport of copies"), v.Title)
+		r.row(string(v.ID), when(v.ID == object.ActiveRevision, "active"), utc(v.Time), v.Author, v.Request, when(v.OfCopies,
+			"transport of copies"), v.Title)
 	}
 	c.Note("times are UTC.%s", when(ref.Label == "CLAS" && in.Include == "", " These are the versions of main; each include has its own."))
 	if part.Type.IsDocument() {

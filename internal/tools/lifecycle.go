@@ -21,12 +21,14 @@ func lifecycleTools() []toolkit.Tool {
 		toolkit.Define(createObject, toolkit.Tool{
 			Name: "CreateObject", Effect: toolkit.Adds, Mode: toolkit.Expert,
 			Description: "Create an empty, inactive object. WriteSource creates and fills one in one call.",
-			Details:     "`object_type` `TABL` makes a table, `structure` a structure. A `SRVB` cannot be empty, so it takes `WriteSource`.",
+			Details: "`object_type` `TABL` makes a table, `structure` a structure. " +
+				"A `SRVB` cannot be empty, so it takes `WriteSource`.",
 		}),
 		toolkit.Define(cloneObject, toolkit.Tool{
 			Name: "CloneObject", Effect: toolkit.Adds,
 			Description: "Copy an object with all its parts under a new name, and activate the copy.",
-			Details: "Renames whole identifiers outside comments and literals. Copies sources and, where the release serves them, text elements; no screens, translations or module attributes such as RFC. " +
+			Details: "Renames whole identifiers outside comments and literals. Copies sources and, where the release serves them, " +
+				"text elements; no screens, translations or module attributes such as RFC. " +
 				"A copy that cannot be saved in full is removed again, or else finished by the same call.",
 		}),
 		toolkit.Define(deleteObject, toolkit.Tool{
@@ -98,7 +100,8 @@ func cloneObject(ctx context.Context, c *toolkit.Call, in cloneObjectArgs) (stri
 		return "", fmt.Errorf("new_name: %w", err)
 	}
 	clone := change.Clone{
-		Intent: intent(c, in.Transport), Ref: ref, NewName: target.Name, NewParent: target.Parent, Package: in.Package, ModuleNames: map[string]string{},
+		Intent: intent(c, in.Transport), Ref: ref, NewName: target.Name, NewParent: target.Parent, Package: in.Package,
+		ModuleNames: map[string]string{},
 	}
 	for _, entry := range in.ModuleNames {
 		old, name, _ := strings.Cut(entry, "=")

@@ -30,7 +30,8 @@ func lockObject(ctx context.Context, c *call, in objectArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s is locked until UnlockObject, an activation, %.0f idle minutes or the end of this process.\nlock_handle: %s", held.Object, gate.LockIdleLimit.Minutes(), held.Handle), nil
+	return fmt.Sprintf("%s is locked until UnlockObject, an activation, %.0f idle minutes or the end of this process.\nlock_handle: "+
+		"%s", held.Object, gate.LockIdleLimit.Minutes(), held.Handle), nil
 }
 
 type unlockObjectArgs struct {
@@ -48,7 +49,8 @@ func unlockObject(ctx context.Context, c *call, in unlockObjectArgs) (string, er
 		return "", err
 	}
 	if !held {
-		return fmt.Sprintf("This server holds no lock on %s, so nothing was sent. Another session's lock can be freed only there or in SM12.", ref), nil
+		return fmt.Sprintf("This server holds no lock on %s, so nothing was sent. Another session's lock can be freed only there or "+
+			"in SM12.", ref), nil
 	}
 	if err := c.Changer.Unlock(ctx, lock.Object); err != nil {
 		return "", err

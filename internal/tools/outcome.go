@@ -34,7 +34,8 @@ func reportOutcome(c *call, o change.Outcome, err error, details ...string) (str
 	case o.Part.Name == "":
 		return "", err
 	default:
-		return "", fmt.Errorf("%s: %s: %w%s%s", o.Part, join(", ", steps(o), failedStep(o, err)), err, rest, prefixed("\n", leftInSAP(o, err)))
+		return "", fmt.Errorf("%s: %s: %w%s%s", o.Part, join(", ", steps(o), failedStep(o, err)), err, rest, prefixed("\n",
+			leftInSAP(o, err)))
 	}
 }
 

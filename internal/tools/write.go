@@ -13,15 +13,20 @@ import (
 func writeTools() []tool {
 	return []tool{
 		overwrites("WriteSource", writeSource, tool{
-			Description: "Create an object (pass package), or replace a whole source or one method (pass hash); then check, save and activate.",
-			Details: "Syntax errors stop the save of an existing object, unless `activate=false`, which saves a draft. A new object is saved in any case. " +
-				"Errors that the check finds in the active text too are left to the activation. A method takes its own hash or that of the whole source. " +
-				"An unused class include and an empty object that this installation created need no hash. Text with a fragment marker is refused even with `force`.",
+			Description: "Create an object (pass package), or replace a whole source or one method (pass hash); " +
+				"then check, save and activate.",
+			Details: "Syntax errors stop the save of an existing object, unless `activate=false`, which saves a draft. " +
+				"A new object is saved in any case. " +
+				"Errors that the check finds in the active text too are left to the activation. " +
+				"A method takes its own hash or that of the whole source. " +
+				"An unused class include and an empty object that this installation created need no hash. " +
+				"Text with a fragment marker is refused even with `force`.",
 		}),
 		overwrites("EditSource", editSource, tool{
 			Description: "Replace one exact, unique piece of a source; then check, save and activate. Needs no hash or lock.",
 			Details: "Applies to the text that SAP holds under the lock, whatever the line ends, and returns a short diff. " +
-				"If the object has a draft that this installation did not write, the edit is saved but not activated, and the result shows that draft's diff. " +
+				"If the object has a draft that this installation did not write, the edit is saved but not activated, and the result " +
+				"shows that draft's diff. " +
 				"A repeated call is not applied twice, unless it passes the `hash` of the present text.",
 		}),
 		overwrites("UpdateSource", updateSource, tool{
@@ -127,10 +132,12 @@ func updateSource(ctx context.Context, c *call, in updateSourceArgs) (string, er
 	if _, held, err := c.Changer.HeldLock(ref, in.LockHandle); err != nil {
 		return "", err
 	} else if !held && in.LockHandle != "" {
-		return "", fmt.Errorf("nothing was saved: this server no longer holds a lock on %s. Leave lock_handle out, or call LockObject again", ref)
+		return "", fmt.Errorf("nothing was saved: this server no longer holds a lock on %s. "+
+			"Leave lock_handle out, or call LockObject again", ref)
 	}
 	outcome, err := c.Changer.Write(ctx, change.Write{
-		Intent: forcedIntent(c, in.Transport, in.Force), Ref: ref, Include: include, Source: in.Source, Hash: in.Hash, Force: in.Force, OnlyExisting: true,
+		Intent: forcedIntent(c, in.Transport, in.Force), Ref: ref, Include: include, Source: in.Source, Hash: in.Hash,
+		Force: in.Force, OnlyExisting: true,
 	})
 	return reportOutcome(c, outcome, err)
 }

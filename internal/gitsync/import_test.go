@@ -1,0 +1,101 @@
+package gitsync_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"testing"
+
+	"sap-mcp/internal/config"
+	"sap-mcp/internal/gitsync"
+	"sap-mcp/internal/landscape"
+	"sap-mcp/internal/sim"
+	"sap-mcp/internal/workspace"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// connect starts an empty system that may be changed, and that wants a request for what is transportable.
+func connect(t *testing.T) (*sim.System, config.System, *landscape.Services) {
+	t.Helper()
+	dev := sim.New(sim.Options{SID: "DEV"})
+	server, options := httptest.NewServer(dev), dev.Options()
+	entry := config.Defaults("DEV")
+	entry.URL, entry.Client, entry.Username, entry.Password = server.URL, options.Client, options.User, config.Secret(options.Password)
+	entry.AllowWrite, entry.RequireTransport, entry.WritePackages = true, true, []string{"Z*", "$*"}
+	systems := landscape.Fixed([]config.System{entry}, landscape.Options{StateDir: t.TempDir()})
+	t.Cleanup(func() {
+		must(t, systems.Close(context.WithoutCancel(t.Context())))
+		must(t, dev.Close())
+		server.Close()
+	})
+	system, release, err := systems.Use(landscape.LocalUser, "DEV")
+	must(t, err)
+	t.Cleanup(release)
+	services, err := system.Connect(t.Context())
+	must(t, err)
+	return dev, entry, services
+}
+
+// exported gives an empty system, and its link to a folder into which another system has exported a program.
+func exported(t *testing.T) (*sim.System, gitsync.Link) {
+	t.Helper()
+	files, err := workspace.Open(t.TempDir())
+	must(t, err)
+	t.Cleanup(func() { _ = files.Close() })
+	folder, err := files.Folder("repo")
+	must(t, err)
+	link := func() (*sim.System, gitsync.Link) {
+		dev, entry, s := connect(t)
+		return dev, gitsync.Link{
+			System: entry, SAP: s.SAP, Sources: s.Sources, Syncer: s.Files, Organizer: s.Organizer, Changer: s.Changer, Preview: s.Preview,
+			Folder: folder, Package: "$KITES", Progress: func(int, int, string) {},
+		}
+	}
+	origin, from := link()
+	origin.AddPackage(sim.Package{Name: "$KITES", Description: "Kites"})
+	must(t, origin.AddObject(sim.Object{Type: "PROG", Name: "ZKITE", Package: "$KITES", Sources: map[string]string{"main": "REPORT zkite."}}))
+	_, err = from.Export(t.Context(), false)
+	must(t, err)
+	return link()
+}
+
+func TestADryRunPlansWhatTheImportDoes(t *testing.T) {
+	t.Parallel()
+	dev, link := exported(t)
+	empty := dev.Fingerprint()
+	for _, dryRun := range []bool{true, false} {
+		result, err := link.Import(t.Context(), gitsync.Import{DryRun: dryRun})
+		must(t, err)
+		if got := fmt.Sprint(result.Steps); got != "[DEVC $KITES PROG ZKITE]" {
+			t.Errorf("the steps are %s", got)
+		}
+		for _, step := range result.Steps {
+			if step.Action != gitsync.Create || step.Done == dryRun {
+				t.Errorf("dry run %t: %s has action %q, done %t", dryRun, step, step.Action, step.Done)
+			}
+		}
+		if unchanged := dev.Fingerprint() == empty; unchanged != dryRun {
+			t.Errorf("dry run %t: SAP unchanged %t", dryRun, unchanged)
+		}
+	}
+}
+
+func TestADryRunRefusesWhatTheImportRefuses(t *testing.T) {
+	t.Parallel()
+	dev, link := exported(t)
+	link.Package = "ZKITES" // transportable, so the package and the program that goes into it each need a request
+	empty := dev.Fingerprint()
+	for _, dryRun := range []bool{true, false} {
+		result, err := link.Import(t.Context(), gitsync.Import{DryRun: dryRun})
+		if !errors.Is(err, gitsync.ErrRefused) || len(result.Refusals) != 2 || dev.Fingerprint() != empty {
+			t.Errorf("dry run %t: %v, with the refusals %v", dryRun, err, result.Refusals)
+		}
+	}
+}

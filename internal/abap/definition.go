@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// codeTokens leaves out comments and pragmas, and in DDL annotations too.
-func codeTokens(source string, d Dialect) phrase {
-	all := phrase(slices.DeleteFunc(lex(source, d), func(t Token) bool { return !t.isCode() }))
-	if d != DDL {
+// ddlTokens leaves out comments and pragmas, and in DDL annotations too.
+func ddlTokens(source string) phrase {
+	all := phrase(slices.DeleteFunc(lex(source, DDL), func(t Token) bool { return !t.isCode() }))
+	if DDL != DDL {
 		return all
 	}
 	var code phrase
@@ -76,7 +76,7 @@ func (u *Usage) readDefinition(p phrase) {
 }
 
 // Condensed is a definition on one line, without comments and annotations.
-func Condensed(definition string) string { return codeTokens(definition, DDL).text() }
+func Condensed(definition string) string { return ddlTokens(definition).text() }
 
 // text writes tokens on one line, without the escape mark before names.
 func (p phrase) text() string {

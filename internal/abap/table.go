@@ -17,7 +17,7 @@ type Field struct {
 
 // Fields lists what stands between the braces of a table or structure.
 func Fields(definition string) []Field {
-	p := codeTokens(definition, DDL)
+	p := ddlTokens(definition)
 	var fields []Field
 	start := slices.IndexFunc(p, func(t Token) bool { return t.Text == "{" }) + 1
 	for i := start; i < len(p); i++ {
@@ -52,7 +52,7 @@ func fieldOf(line phrase) Field {
 
 // AppendedTo names the table or structure that an append structure extends, and is empty for any other.
 func AppendedTo(definition string) string {
-	if p := codeTokens(definition, DDL); p.at(0) == "EXTEND" && p.at(1) == "TYPE" {
+	if p := ddlTokens(definition); p.at(0) == "EXTEND" && p.at(1) == "TYPE" {
 		return p.name(2)
 	}
 	return ""

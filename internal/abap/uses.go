@@ -60,7 +60,7 @@ func NewUsage() *Usage {
 // Read adds a source.
 func (u *Usage) Read(source string, d Dialect) {
 	if d == DDL {
-		u.readDefinition(codeTokens(source, DDL))
+		u.readDefinition(ddlTokens(source))
 		return
 	}
 	for s := range statements(source) {

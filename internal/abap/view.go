@@ -34,7 +34,7 @@ func ReadView(source string) View {
 		view.Names = append(view.Names, strings.ToUpper(match[1]))
 	}
 	var w viewWords
-	for _, token := range codeTokens(source, DDL) {
+	for _, token := range ddlTokens(source) {
 		w = append(w, strings.ToUpper(token.Text))
 	}
 	head := w.skip(0, "DEFINE", "ROOT", "TRANSIENT")

@@ -33,9 +33,9 @@ func TestLeavingReadAheadEndsTheWorkInItsWindow(t *testing.T) {
 		}
 		return n, nil
 	}
-	for n := range ReadAhead(t.Context(), []int{1, 2, 3, 4, 5}, 3, work) {
-		if n != 1 {
-			t.Errorf("the first result is %d", n)
+	for n, err := range ReadAhead(t.Context(), []int{1, 2, 3, 4, 5}, 3, work) {
+		if n != 1 || err != nil {
+			t.Errorf("the first result is %d, %v", n, err)
 		}
 		break
 	}

@@ -13,7 +13,7 @@ func TestCacheEntryIsReadBackWholeOrNotAtAll(t *testing.T) {
 	if got := decodeCached(stored); !reflect.DeepEqual(got, entry) {
 		t.Errorf("got %+v", got)
 	}
-	for size := range len(stored) {
+	for size := range stored {
 		if got := decodeCached(stored[:size]); got.Stamp != "" || got.Sources != nil {
 			t.Fatalf("%d of %d bytes gave %+v", size, len(stored), got)
 		}

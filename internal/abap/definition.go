@@ -5,12 +5,9 @@ import (
 	"strings"
 )
 
-// ddlTokens leaves out comments and pragmas, and in DDL annotations too.
+// ddlTokens leaves out comments and annotations.
 func ddlTokens(source string) phrase {
 	all := phrase(slices.DeleteFunc(lex(source, DDL), func(t Token) bool { return !t.isCode() }))
-	if DDL != DDL {
-		return all
-	}
 	var code phrase
 	for i := 0; i < len(all); {
 		if all[i].Text == "@" {

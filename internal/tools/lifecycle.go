@@ -12,27 +12,23 @@ import (
 	"sap-mcp/internal/toolkit"
 )
 
-func lifecycleTools() []toolkit.Tool {
-	return []toolkit.Tool{
-		toolkit.Define(createPackage, toolkit.Tool{
-			Name: "CreatePackage", Effect: toolkit.Adds,
-			Description: "Create a package. One that starts with $ is local.",
-		}),
-		toolkit.Define(createObject, toolkit.Tool{
-			Name: "CreateObject", Effect: toolkit.Adds, Mode: toolkit.Expert,
+func lifecycleTools() []tool {
+	return []tool{
+		adds("CreatePackage", createPackage, tool{Description: "Create a package. One that starts with $ is local."}),
+		adds("CreateObject", createObject, tool{
+			Mode:        toolkit.Expert,
 			Description: "Create an empty, inactive object. WriteSource creates and fills one in one call.",
 			Details: "`object_type` `TABL` makes a table, `structure` a structure. " +
 				"A `SRVB` cannot be empty, so it takes `WriteSource`.",
 		}),
-		toolkit.Define(cloneObject, toolkit.Tool{
-			Name: "CloneObject", Effect: toolkit.Adds,
+		adds("CloneObject", cloneObject, tool{
 			Description: "Copy an object with all its parts under a new name, and activate the copy.",
 			Details: "Renames whole identifiers outside comments and literals. Copies sources and, where the release serves them, " +
 				"text elements; no screens, translations or module attributes such as RFC. " +
 				"A copy that cannot be saved in full is removed again, or else finished by the same call.",
 		}),
-		toolkit.Define(deleteObject, toolkit.Tool{
-			Name: "DeleteObject", Effect: toolkit.Overwrites, Mode: toolkit.Expert,
+		overwrites("DeleteObject", deleteObject, tool{
+			Mode:        toolkit.Expert,
 			Description: "Delete an object or an empty package. The journal keeps its sources.",
 			Details: "Refuses an object that is in use or [may hold rows](dictionary.md#changes-that-can-destroy-data), unless `force`. " +
 				"Confirms that the object is gone. The journal does not keep translations, screens or table rows.",
@@ -49,7 +45,7 @@ type createPackageArgs struct {
 	transportArg
 }
 
-func createPackage(ctx context.Context, c *toolkit.Call, in createPackageArgs) (string, error) {
+func createPackage(ctx context.Context, c *call, in createPackageArgs) (string, error) {
 	ref, err := object.NewRef("DEVC", in.Name, "")
 	if err != nil {
 		return "", err
@@ -68,7 +64,7 @@ type createObjectArgs struct {
 	transportArg
 }
 
-func createObject(ctx context.Context, c *toolkit.Call, in createObjectArgs) (string, error) {
+func createObject(ctx context.Context, c *call, in createObjectArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err
@@ -90,7 +86,7 @@ type cloneObjectArgs struct {
 	transportArg
 }
 
-func cloneObject(ctx context.Context, c *toolkit.Call, in cloneObjectArgs) (string, error) {
+func cloneObject(ctx context.Context, c *call, in cloneObjectArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err
@@ -122,7 +118,7 @@ type lossArg struct {
 }
 
 // forcedIntent is intent for a tool with the argument force.
-func forcedIntent(c *toolkit.Call, transport string, force bool) gate.Intent {
+func forcedIntent(c *call, transport string, force bool) gate.Intent {
 	intent := intent(c, transport)
 	intent.AcceptsLoss = force
 	return intent
@@ -134,7 +130,7 @@ type deleteObjectArgs struct {
 	Force bool `arg:"force?" help:"also if it has rows or users"`
 }
 
-func deleteObject(ctx context.Context, c *toolkit.Call, in deleteObjectArgs) (string, error) {
+func deleteObject(ctx context.Context, c *call, in deleteObjectArgs) (string, error) {
 	ref, err := in.ref(c)
 	if err != nil {
 		return "", err

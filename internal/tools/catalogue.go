@@ -45,7 +45,7 @@ func inGroup(group toolkit.Group, from toolkit.Mode, tools []tool) []tool {
 }
 
 // Catalogue lists every tool.
-func Catalogue() []tool {
+func Catalogue() []toolkit.Tool {
 	return slices.Concat(
 		systemTools(), sourceTools(), structureTools(), checkTools(), searchTools(), grepTools(),
 		dataTools(), navigationTools(), compareTools(), writeTools(), activationTools(),

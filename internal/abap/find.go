@@ -116,3 +116,15 @@ func symbolPath(symbol string, d Dialect) []string {
 	}
 	return path
 }
+
+// IsWholeWord reports whether a range of bytes cuts through no name. A namespace and the brackets of
+// a field symbol belong to the name.
+func IsWholeWord(source string, from, to int) bool {
+	cutsName := func(at int) bool {
+		before, _ := utf8.DecodeLastRuneInString(source[:at])
+		after, _ := utf8.DecodeRuneInString(source[at:])
+		return (isNameRune(before) || before == '/' || before == '<') && isNameRune(after) ||
+			isNameRune(before) && (after == '/' || after == '>')
+	}
+	return !cutsName(from) && !cutsName(to)
+}

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,45 +25,64 @@ type Replacement struct {
 	Method   string // limits the search
 	Old, New string
 	All      bool
+	// WholeWord leaves alone what is only a part of a name.
+	WholeWord bool
 	// Hash, if given, must be that of the present text. It shows that a repeated edit is meant.
 	Hash     string
 	Activate bool
 	// TakeAlong activates even with a ForeignDraft.
 	TakeAlong bool
+	// Repeated, if set, learns whether the source had this very edit from an earlier call, and so was left as it is.
+	Repeated *bool
 }
 
 // Replace applies a replacement to the text that SAP holds under the lock.
 func (c *Changer) Replace(ctx context.Context, r Replacement) (Outcome, error) {
-	var err error
-	if r.New, err = CleanSource(r.New); err != nil {
+	r.Repeated = new(bool)
+	member, err := c.Replacing(ctx, r)
+	if err != nil {
 		return Outcome{}, err
 	}
-	if r.Old = withLF(r.Old); r.Old == r.New {
-		return Outcome{}, errors.New("old_string and new_string are the same")
-	}
-	var repeated bool
-	edit := Edit{Include: r.Include, Checked: true}
-	edit.Rewrite = func(current adt.Source) (text string, err error) {
-		repeated = false
-		if r.Hash != "" && isHashOf(r.Hash, current.Text, r.Method) {
-			return r.applyTo(current)
-		}
-		repeated, err = c.holdsEdit(ctx, r, current)
-		switch {
-		case repeated || err != nil:
-			return current.Text, err
-		case r.Hash != "":
-			return "", fmt.Errorf("%s has changed in SAP since that hash was given out; read it again", placeOf(current.Part, r.Method))
-		default:
-			return r.applyTo(current)
-		}
-	}
-	outcome, err := c.ApplyOne(ctx, r.Intent, Member{Ref: r.Ref, Edits: []Edit{edit}, Activate: activation(r.Activate, r.TakeAlong)})
-	if repeated {
+	member.Edits[0].Checked = true
+	outcome, err := c.ApplyOne(ctx, r.Intent, member)
+	if *r.Repeated {
 		outcome.Note("the source has this very edit from an earlier call, so it was not applied again. " +
 			"To apply it twice, pass this result's hash.")
 	}
 	return outcome, err
+}
+
+// Replacing is a Replacement as the member of a Set, whose intent counts.
+func (c *Changer) Replacing(ctx context.Context, r Replacement) (member Member, err error) {
+	if r.New, err = CleanSource(r.New); err != nil {
+		return member, err
+	}
+	switch r.Old = withLF(r.Old); r.Old {
+	case "":
+		return member, errors.New("old_string is empty")
+	case r.New:
+		return member, errors.New("old_string and new_string are the same")
+	}
+	r.Repeated = cmp.Or(r.Repeated, new(bool))
+	rewrite := func(current adt.Source) (string, error) { return c.replaceOnce(ctx, r, current) }
+	return Member{Ref: r.Ref, Edits: []Edit{{Include: r.Include, Rewrite: rewrite}}, Activate: activation(r.Activate, r.TakeAlong)}, nil
+}
+
+// replaceOnce applies a replacement, unless the source has it from an earlier call.
+func (c *Changer) replaceOnce(ctx context.Context, r Replacement, current adt.Source) (text string, err error) {
+	*r.Repeated = false
+	if r.Hash != "" && isHashOf(r.Hash, current.Text, r.Method) {
+		return r.applyTo(current)
+	}
+	*r.Repeated, err = c.holdsEdit(ctx, r, current)
+	switch {
+	case *r.Repeated || err != nil:
+		return current.Text, err
+	case r.Hash != "":
+		return "", fmt.Errorf("%s has changed in SAP since that hash was given out; read it again", placeOf(current.Part, r.Method))
+	default:
+		return r.applyTo(current)
+	}
 }
 
 // lastRecords is what the journal has on a source, if the latest change of its
@@ -96,34 +116,53 @@ func (r Replacement) applyTo(src adt.Source) (string, error) {
 		from, to = method.Extent(text)
 		where += " method " + method.Name
 	}
-	switch lines := linesOf(text[:to], from, r.Old); {
-	case len(lines) == 0:
+	found := r.occurrences(text, from, to)
+	switch {
+	case len(found) == 0 && strings.Contains(text[from:to], r.Old):
+		return "", fmt.Errorf("old_string occurs in %s only inside longer names, which whole_word leaves alone", where)
+	case len(found) == 0:
 		return "", fmt.Errorf("old_string does not occur in %s. %s", where, nearMiss(src, from, to, r.Old))
-	case len(lines) > 1 && !r.All:
+	case len(found) > 1 && !r.All:
 		return "", fmt.Errorf("old_string occurs %d times in %s (lines %s). Add text around it, name a method, or pass replace_all",
-			len(lines), where, strings.Join(lines[:min(len(lines), 10)], ", "))
-	case len(text)+len(lines)*(len(r.New)-len(r.Old)) > source.MaxSource:
+			len(found), where, linesAt(text, found[:min(len(found), 10)]))
+	case len(text)+len(found)*(len(r.New)-len(r.Old)) > source.MaxSource:
 		return "", fmt.Errorf("the edit would make %s larger than the limit of %d MiB", where, source.MaxSource>>20)
 	}
-	edited := text[:from] + strings.ReplaceAll(text[from:to], r.Old, r.New) + text[to:]
-	if err := abap.CheckSize(edited); err != nil {
+	var edited strings.Builder
+	copied := 0
+	for _, at := range found {
+		edited.WriteString(text[copied:at])
+		edited.WriteString(r.New)
+		copied = at + len(r.Old)
+	}
+	edited.WriteString(text[copied:])
+	if err := abap.CheckSize(edited.String()); err != nil {
 		return "", fmt.Errorf("the edit would make %s too large: %w", where, err)
 	}
-	return edited, nil
+	return edited.String(), nil
 }
 
-// linesOf gives the line of each occurrence from an offset on.
-func linesOf(text string, offset int, sought string) (lines []string) {
-	line := 1 + strings.Count(text[:offset], "\n")
-	for rest := text[offset:]; ; {
-		before, after, found := strings.Cut(rest, sought)
-		if !found {
-			return lines
+// occurrences gives the offsets of the old text within a range of bytes.
+func (r Replacement) occurrences(text string, from, to int) (offsets []int) {
+	for {
+		i := strings.Index(text[from:to], r.Old)
+		if i < 0 {
+			return offsets
 		}
-		line += strings.Count(before, "\n")
-		lines = append(lines, strconv.Itoa(line))
-		line, rest = line+strings.Count(sought, "\n"), after
+		at, end := from+i, from+i+len(r.Old)
+		if !r.WholeWord || abap.IsWholeWord(text, at, end) {
+			offsets = append(offsets, at)
+		}
+		from = end
 	}
+}
+
+func linesAt(text string, offsets []int) string {
+	lines := make([]string, len(offsets))
+	for i, offset := range offsets {
+		lines[i] = strconv.Itoa(1 + strings.Count(text[:offset], "\n"))
+	}
+	return strings.Join(lines, ", ")
 }
 
 // nearMiss shows the text that the caller probably meant, which spares a read.

@@ -55,3 +55,15 @@ func TestMethodsThatShareALineAreToldApart(t *testing.T) {
 	h.call("WriteSource", in("m->a", args{"source": "METHOD a. z = 3. ENDMETHOD.", "hash": hash})).wantText("saved, activated")
 	h.wantStored("PROG ZLINE", sim.Active, strings.NewReplacer("x = 1", "x = 2", "\nz = 1", " z = 3").Replace(source))
 }
+
+func TestWholeWordLeavesLongerNamesAlone(t *testing.T) {
+	t.Parallel()
+	const source = "REPORT zword.\n* sum, sum_all, subsum, /abc/sum, <sum>, sumä, me->sum( ), row-sum\n"
+	h := toChangeIn(t, setup{Empty: true})
+	h.add(object("PROG", "ZWORD", source))
+	whole := args{"whole_word": true}
+	h.wantNoEffect("EditSource", about("PROG ZWORD", replacing("sum", "total"), whole), "occurs 3 times")
+	h.wantNoEffect("EditSource", about("PROG ZWORD", replacing("sub", "total"), whole), "only inside longer names")
+	h.call("EditSource", about("PROG ZWORD", replacing("sum", "total"), whole, args{"replace_all": true})).wantText("saved, activated")
+	h.wantStored("PROG ZWORD", sim.Active, "REPORT zword.\n* total, sum_all, subsum, /abc/sum, <sum>, sumä, me->total( ), row-total\n")
+}

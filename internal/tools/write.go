@@ -97,6 +97,7 @@ type editSourceArgs struct {
 	NewString  *string `arg:"new_string" doc:"may be empty"`
 	Method     string  `arg:"method?" help:"look only inside it"`
 	ReplaceAll bool    `arg:"replace_all?"`
+	WholeWord  bool    `arg:"whole_word?" doc:"skip matches inside longer names"`
 	Hash       string  `arg:"hash?" doc:"of the present text; needed only to make the same insertion a second time"`
 	transportArg
 	activateArg
@@ -110,7 +111,7 @@ func editSource(ctx context.Context, c *call, in editSourceArgs) (string, error)
 	}
 	outcome, err := c.Changer.Replace(ctx, change.Replacement{
 		Intent: forcedIntent(c, in.Transport, in.Force), Ref: ref, Include: include, Method: methodOf(c, ref, in.Method),
-		Old: in.OldString, New: *in.NewString, All: in.ReplaceAll, Hash: in.Hash,
+		Old: in.OldString, New: *in.NewString, All: in.ReplaceAll, WholeWord: in.WholeWord, Hash: in.Hash,
 		Activate: in.activates(), TakeAlong: in.takesAlong(),
 	})
 	return reportOutcome(c, outcome, err, shortDiff(outcome))

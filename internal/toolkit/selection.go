@@ -8,19 +8,36 @@ import (
 	"unicode"
 )
 
-// Mode is the size of the tool list. Each mode holds the smaller ones.
+// Mode is a choice of tools. Every mode has the tools of Focused, and Full has all.
 type Mode int
 
-// The modes, from the smallest.
+// The modes. A tool that both Everyday and Expert have is of Everyday | Expert.
 const (
-	Focused Mode = iota
+	Focused  Mode = 0
+	Everyday Mode = 1 << iota
 	Expert
 	Full
 )
 
-var modeNames = []string{"focused", "expert", "full"}
+// Modes lists the modes, from the smallest.
+var Modes = []Mode{Focused, Everyday, Expert, Full}
+
+var modeNames = map[Mode]string{Focused: "focused", Everyday: "everyday", Expert: "expert", Full: "full"}
 
 func (m Mode) String() string { return modeNames[m] }
+
+// Has tells whether the mode offers a tool.
+func (m Mode) Has(tool Tool) bool { return m == Full || tool.Mode == Focused || tool.Mode&m != 0 }
+
+// Modes names the modes that offer the tool.
+func (t Tool) Modes() (names []string) {
+	for _, mode := range Modes {
+		if mode.Has(t) {
+			names = append(names, mode.String())
+		}
+	}
+	return names
+}
 
 // Group is the letter of a set of tools that can be switched on or off together.
 type Group string
@@ -28,6 +45,7 @@ type Group string
 // The groups. Core tools are always on.
 const (
 	Core        Group = ""
+	Changing    Group = "R"
 	Transports  Group = "C"
 	Debugger    Group = "D"
 	Diagnostics Group = "P"
@@ -45,7 +63,7 @@ type groupTitle struct {
 
 // Groups lists the groups of tools with their titles.
 var Groups = []groupTitle{
-	{Core, "Core"}, {Transports, "transport requests"}, {Debugger, "debugger and running code"},
+	{Core, "Core"}, {Changing, "changing many objects"}, {Transports, "transport requests"}, {Debugger, "debugger and running code"},
 	{Diagnostics, "runtime diagnostics"}, {History, "history and landscape"}, {Quality, "quality"},
 	{Texts, "texts and languages"}, {Git, "abapGit"}, {Helpers, "helpers"},
 }
@@ -57,16 +75,17 @@ type selection struct {
 }
 
 func parseSelection(options Options) (selection, error) {
-	mode := slices.Index(modeNames, strings.ToLower(cmp.Or(strings.TrimSpace(options.Mode), Focused.String())))
+	name := cmp.Or(strings.TrimSpace(options.Mode), Focused.String())
+	mode := slices.IndexFunc(Modes, func(m Mode) bool { return strings.EqualFold(m.String(), name) })
 	if mode < 0 {
-		return selection{}, fmt.Errorf("unknown mode %q; use one of %s", options.Mode, strings.Join(modeNames, ", "))
+		return selection{}, fmt.Errorf("unknown mode %q; use one of %s", options.Mode, strings.Join(Tool{}.Modes(), ", "))
 	}
 	enabled, err := parseGroups(options.EnabledGroups)
 	if err != nil {
 		return selection{}, err
 	}
 	disabled, err := parseGroups(options.DisabledGroups)
-	return selection{Mode(mode), enabled, disabled}, err
+	return selection{Modes[mode], enabled, disabled}, err
 }
 
 func parseGroups(list string) ([]Group, error) {
@@ -86,7 +105,7 @@ func parseGroups(list string) ([]Group, error) {
 }
 
 func (s selection) offers(tool Tool) bool {
-	return !slices.Contains(s.disabled, tool.Group) && (tool.Mode <= s.ActiveMode || slices.Contains(s.enabled, tool.Group))
+	return !slices.Contains(s.disabled, tool.Group) && (s.ActiveMode.Has(tool) || slices.Contains(s.enabled, tool.Group))
 }
 
 // howToEnable tells the user how to get a tool that is not offered.
@@ -96,8 +115,16 @@ func (s selection) howToEnable(tool Tool) string {
 		return fmt.Sprintf("%s is off; the user can take %s out of SAP_MCP_DISABLED_GROUPS", tool.Name, tool.Group)
 	case tool.Group != Core:
 		return fmt.Sprintf("%s is off in mode %s; the user can start sap-mcp with SAP_MCP_ENABLED_GROUPS=%s or SAP_MCP_MODE=%s",
-			tool.Name, s.ActiveMode, tool.Group, tool.Mode)
+			tool.Name, s.ActiveMode, tool.Group, s.widerMode(tool))
 	default:
-		return fmt.Sprintf("%s is off in mode %s; the user can start sap-mcp with SAP_MCP_MODE=%s", tool.Name, s.ActiveMode, tool.Mode)
+		return fmt.Sprintf("%s is off in mode %s; the user can start sap-mcp with SAP_MCP_MODE=%s", tool.Name, s.ActiveMode, s.widerMode(tool))
 	}
+}
+
+// widerMode is the smallest mode that has a tool beside all of the active mode.
+func (s selection) widerMode(tool Tool) string {
+	if s.ActiveMode == Focused {
+		return tool.Modes()[0]
+	}
+	return Full.String()
 }

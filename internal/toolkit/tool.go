@@ -23,7 +23,7 @@ type Tool struct {
 	Description string // for the agent, who pays for each word
 	Details     string // for the reference only
 	Effect      Effect
-	Mode        Mode  // the smallest mode that has it
+	Mode        Mode  // the modes that add it to Focused
 	Group       Group // empty for the core
 	// AllSystems marks a tool that takes no system argument.
 	AllSystems bool

@@ -5,6 +5,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -36,10 +37,10 @@ func overwrites[In any](name string, run handler[In], about tool) tool {
 	return toolkit.Define(run, about)
 }
 
-// inGroup puts tools into a group, and offers none of them below a mode.
-func inGroup(group toolkit.Group, from toolkit.Mode, tools []tool) []tool {
+// inGroup puts tools into a group, and into a mode unless they name their own.
+func inGroup(group toolkit.Group, mode toolkit.Mode, tools []tool) []tool {
 	for i := range tools {
-		tools[i].Group, tools[i].Mode = group, max(tools[i].Mode, from)
+		tools[i].Group, tools[i].Mode = group, cmp.Or(tools[i].Mode, mode)
 	}
 	return tools
 }

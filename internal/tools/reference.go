@@ -3,6 +3,7 @@ package tools
 import (
 	_ "embed"
 	"slices"
+	"strings"
 
 	"sap-mcp/internal/toolkit"
 )
@@ -15,8 +16,8 @@ func Reference() string {
 	var r report
 	r.add("# Tools\n\n<!-- Generated from the catalogue: go generate ./internal/tools -->\n")
 	r.add("| Mode | Tools |\n|---|---|")
-	for mode := range toolkit.Full + 1 {
-		offered := slices.DeleteFunc(Catalogue(), func(t tool) bool { return t.Mode > mode })
+	for _, mode := range toolkit.Modes {
+		offered := slices.DeleteFunc(Catalogue(), func(t tool) bool { return !mode.Has(t) })
 		r.add("| `%s` | %d |", mode, len(offered))
 	}
 	r.add("\n%s", toolkit.WithLabels(conventions))
@@ -39,7 +40,7 @@ var effectWords = map[toolkit.Effect]string{
 func (r *report) addTool(tool tool) {
 	r.add("### %s\n", tool.Name)
 	r.add("%s\n", join(" ", tool.Description, tool.Details))
-	r.add("%s. From mode `%s`.\n", effectWords[tool.Effect], tool.Mode)
+	r.add("%s. Modes: %s.\n", effectWords[tool.Effect], strings.Join(tool.Modes(), ", "))
 	if len(tool.Arguments()) == 0 {
 		return
 	}

@@ -26,23 +26,14 @@ func Serve(writer *writing.Writer) {
 const inactiveMedia = web.MediaADT + "inactivectsobjects.v1+xml"
 
 func (s *activator) activationRoutes() []web.Route {
-	const scheme = web.Categories + "activation"
-	listMedia := []string{inactiveMedia, web.MediaXML}
+	workspace, listMedia := web.Workspace{Title: "Activation", Scheme: web.Categories + "activation"}, []string{inactiveMedia, web.MediaXML}
 	if s.Is750() {
 		listMedia = []string{web.MediaXML}
 	}
 	return []web.Route{
-		{
-			Method: http.MethodPost, Path: "activation", Produces: []string{web.MediaXML}, Handle: s.InTurn(s.activate),
-			Listed: &web.Collection{Workspace: "Activation", Title: "Activation", Term: "activationruns", Scheme: scheme},
-		},
-		{
-			Method: http.MethodGet, Path: "activation/inactiveobjects", Produces: listMedia, Handle: s.InTurn(s.listInactive),
-			Listed: &web.Collection{
-				Workspace: "Activation", Title: "Inactive Objects", Term: "inactiveobjects", Scheme: scheme,
-				Templates: []web.Template{{Rel: web.Relations + "activation/inactiveobjects", Path: "activation/inactiveobjects{?USERNAME}"}},
-			},
-		},
+		web.Post("activation", s.InTurn(s.activate), web.MediaXML).ListedIn(workspace, "Activation", "activationruns"),
+		web.Get("activation/inactiveobjects", s.InTurn(s.listInactive), listMedia...).ListedIn(workspace, "Inactive Objects", "inactiveobjects").
+			WithTemplate(web.Relations+"activation/inactiveobjects", "activation/inactiveobjects{?USERNAME}", ""),
 	}
 }
 

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"net/http"
 	"strconv"
 	"strings"
 
@@ -25,15 +24,10 @@ func (s *Checker) SetAPIState(objectType, name string, state APIState) {
 }
 
 func (s *Checker) apiReleaseRoutes() []web.Route {
-	if s.Is750() {
-		return nil
-	}
+	workspace := web.Workspace{Title: "API Releases", Scheme: web.Categories + "apireleases"}
 	return []web.Route{
-		{
-			Method: http.MethodGet, Path: "apireleases", Handle: func(*web.Call) (web.Reply, error) { return web.Reply{}, web.MissingParameter("uri") },
-			Listed: &web.Collection{Workspace: "API Releases", Title: "API Releases", Term: "apireleases", Scheme: web.Categories + "apireleases"},
-		},
-		{Method: http.MethodGet, Path: "apireleases/{uri}", Produces: web.ADTMedia("apirelease.v10"), Handle: s.readAPIState},
+		web.Get("apireleases", web.Refusing(web.MissingParameter("uri"))).ListedIn(workspace, "API Releases", "apireleases").Since758(),
+		web.Get("apireleases/{uri}", s.readAPIState, web.ADTMedia("apirelease.v10")...).Since758(),
 	}
 }
 

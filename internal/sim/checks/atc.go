@@ -35,24 +35,15 @@ type checkedObject struct {
 }
 
 func (s *Checker) atcRoutes() []web.Route {
-	listed := func(title, term string) *web.Collection {
-		return &web.Collection{Workspace: "ABAP Test Cockpit", Title: title, Term: term, Scheme: web.Categories + "atc"}
-	}
+	workspace := web.Workspace{Title: "ABAP Test Cockpit", Scheme: web.Categories + "atc"}
 	return []web.Route{
-		{
-			Method: http.MethodGet, Path: "atc/customizing", Produces: []string{web.MediaXML, "application/vnd.sap.atc.customizing-v1+xml"},
-			Handle: atcCustomizing, Listed: listed("ATC customizing", "atccustomizing"),
-		},
-		{
-			Method: http.MethodGet, Path: "atc/variants", Produces: append(web.ADTMedia("nameditems.v1"), web.MediaXML),
-			Handle: listCheckVariants, Listed: listed("List of Variants", "atcvariants"),
-		},
-		{Method: http.MethodPost, Path: "atc/worklists", Produces: []string{web.MediaText}, Handle: s.openWorklist, Listed: listed("ATC worklist", "atcworklists")},
-		{
-			Method: http.MethodPost, Path: "atc/runs", Produces: []string{web.MediaXML}, Consumes: []string{web.MediaXML},
-			Handle: s.runATC, Listed: listed("ATC runs", "atcruns"),
-		},
-		{Method: http.MethodGet, Path: "atc/worklists/{id}", Produces: []string{"application/atc.worklist.v1+xml"}, Handle: s.readWorklist},
+		web.Get("atc/customizing", atcCustomizing, web.MediaXML, "application/vnd.sap.atc.customizing-v1+xml").
+			ListedIn(workspace, "ATC customizing", "atccustomizing"),
+		web.Get("atc/variants", listCheckVariants, web.MediaADT+"nameditems.v1+xml", web.MediaXML).
+			ListedIn(workspace, "List of Variants", "atcvariants"),
+		web.Post("atc/worklists", s.openWorklist, web.MediaText).ListedIn(workspace, "ATC worklist", "atcworklists"),
+		web.Post("atc/runs", s.runATC, web.MediaXML).Consuming(web.MediaXML).ListedIn(workspace, "ATC runs", "atcruns"),
+		web.Get("atc/worklists/{id}", s.readWorklist, "application/atc.worklist.v1+xml"),
 	}
 }
 

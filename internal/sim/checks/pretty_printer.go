@@ -22,22 +22,15 @@ var keywords = strings.Fields(`ABSTRACT AND APPEND APPENDING ASCENDING ASSERT AS
 	WHILE WITH WORK WRITE`)
 
 func (s *Checker) prettyPrinterRoutes() []web.Route {
-	settings := web.ADTMedia("ppsettings.v2")
+	const path, settings = "abapsource/prettyprinter", web.MediaADT + "ppsettings.v2+xml"
+	format := func(c *web.Call) (web.Reply, error) {
+		return web.TextReply(http.StatusOK, web.CRLF(prettyPrint(c.Body))), nil
+	}
 	return []web.Route{
-		{
-			Method: http.MethodPost, Path: "abapsource/prettyprinter", Produces: []string{web.MediaText}, Consumes: []string{web.MediaText},
-			Handle: func(c *web.Call) (web.Reply, error) {
-				return web.TextReply(http.StatusOK, web.CRLF(prettyPrint(c.Body))), nil
-			},
-			Listed: &web.Collection{Workspace: "ABAP Source", Title: "Pretty Printer", Term: "prettyprinter", Scheme: web.Categories + "abapsource"},
-		},
-		{
-			Method: http.MethodGet, Path: "abapsource/prettyprinter/settings", Produces: settings, Handle: prettyPrinterSettings,
-			Listed: &web.Collection{
-				Workspace: "ABAP Source", Title: "Pretty Printer Settings", Accepts: settings,
-				Term: "settings", Scheme: web.Categories + "abapsource/prettyprinter",
-			},
-		},
+		web.Post(path, format, web.MediaText).Consuming(web.MediaText).
+			ListedIn(web.Workspace{Title: "ABAP Source", Scheme: web.Categories + "abapsource"}, "Pretty Printer", "prettyprinter"),
+		web.Get(path+"/settings", prettyPrinterSettings, settings).
+			ListedIn(web.Workspace{Title: "ABAP Source", Scheme: web.Categories + path}, "Pretty Printer Settings", "settings", settings),
 	}
 }
 

@@ -4,7 +4,6 @@ package checks
 import (
 	"encoding/base64"
 	"encoding/xml"
-	"net/http"
 	"strings"
 	"sync"
 
@@ -38,10 +37,8 @@ type checkObject struct {
 }
 
 func (s *Checker) checkRoutes() []web.Route {
-	return []web.Route{{
-		Method: http.MethodPost, Path: "checkruns", Produces: web.ADTMedia("checkmessages"), Consumes: web.ADTMedia("checkobjects"), Handle: s.checkRun,
-		Listed: &web.Collection{Workspace: "Activation", Title: "Check", Term: "checkruns", Scheme: web.Categories + "check"},
-	}}
+	return []web.Route{web.Post("checkruns", s.checkRun, web.ADTMedia("checkmessages")...).Consuming(web.ADTMedia("checkobjects")...).
+		ListedIn(web.Workspace{Title: "Activation", Scheme: web.Categories + "check"}, "Check", "checkruns")}
 }
 
 func (s *Checker) checkRun(c *web.Call) (web.Reply, error) {

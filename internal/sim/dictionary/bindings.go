@@ -3,7 +3,6 @@ package dictionary
 import (
 	"cmp"
 	"encoding/xml"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,16 +58,11 @@ func hasService(f repo.Form, name, version string) bool {
 }
 
 func (s *dictionary) publishRoutes() (routes []web.Route) {
-	if !s.Serves(repo.BindingKind) {
-		return nil
-	}
 	for _, version := range []string{"V2", "V4"} {
 		for job, publish := range map[string]bool{"publishjobs": true, "unpublishjobs": false} {
-			routes = append(routes, web.Route{
-				Method: http.MethodPost, Path: "businessservices/odata" + strings.ToLower(version) + "/" + job,
-				Consumes: []string{web.MediaXML}, Produces: []string{web.MediaASX},
-				Handle: s.InTurn(func(c *web.Call) (web.Reply, error) { return s.publish(c, version, publish) }),
-			})
+			handle := s.InTurn(func(c *web.Call) (web.Reply, error) { return s.publish(c, version, publish) })
+			path := "businessservices/odata" + strings.ToLower(version) + "/" + job
+			routes = append(routes, web.Post(path, handle, web.MediaASX).Consuming(web.MediaXML).Since758())
 		}
 	}
 	return routes

@@ -4,7 +4,6 @@ package dictionary
 
 import (
 	"cmp"
-	"net/http"
 	"strings"
 
 	"github.com/beevik/etree"
@@ -30,10 +29,10 @@ func (s *dictionary) formRoutes() []web.Route {
 		}
 		path, media := k.Collection+"/{name}", s.MediaOf(k)
 		routes = append(routes, s.CollectionRoute(k), s.CreateRoute(k, newForm),
-			web.Route{Method: http.MethodGet, Path: path, Produces: media, Handle: s.WithObject(k, s.readForm)},
-			web.Route{Method: http.MethodPut, Path: path, Produces: media, Consumes: media, Handle: s.InTurn(s.WithObject(k, s.saveForm))},
-			web.Route{Method: http.MethodPost, Path: path, Handle: s.InTurn(s.WithObject(k, s.LockAction))},
-			web.Route{Method: http.MethodDelete, Path: path, Handle: s.InTurn(s.WithObject(k, s.DeleteObject))},
+			web.Get(path, s.WithObject(k, s.readForm), media...),
+			web.Put(path, s.WithObjectInTurn(k, s.saveForm), media...).Consuming(media...),
+			web.Post(path, s.WithObjectInTurn(k, s.LockAction)),
+			web.Delete(path, s.WithObjectInTurn(k, s.DeleteObject)),
 		)
 	}
 	return routes

@@ -17,7 +17,7 @@ const (
 	dumpDate      = "02.01.2006"
 )
 
-func (s *Log) withDump(handle func(*web.Call, *writtenDump) (web.Reply, error)) func(*web.Call) (web.Reply, error) {
+func (s *Log) withDump(handle func(*web.Call, *writtenDump) (web.Reply, error)) web.Handler {
 	return func(c *web.Call) (web.Reply, error) {
 		for _, d := range s.all() {
 			if c.HasID(d.key) {

@@ -23,15 +23,11 @@ const (
 )
 
 func (s *Log) dumpRoutes() []web.Route {
-	list := web.Route{Method: http.MethodGet, Path: "runtime/dumps", Produces: []string{web.MediaFeed}, Handle: s.listDumps}
-	if s.Is750() {
-		return []web.Route{list}
-	}
 	view := func(path, mediaType string, handle func(*web.Call, *writtenDump) (web.Reply, error)) web.Route {
-		return web.Route{Method: http.MethodGet, Path: "runtime/dump/{id}" + path, Produces: []string{mediaType}, Handle: s.withDump(handle)}
+		return web.Get("runtime/dump/{id}"+path, s.withDump(handle), mediaType).Since758()
 	}
 	return []web.Route{
-		list,
+		web.Get("runtime/dumps", s.listDumps, web.MediaFeed),
 		view("", mediaDump, s.dumpDocument),
 		view("/formatted", web.MediaText, func(_ *web.Call, d *writtenDump) (web.Reply, error) {
 			text, _ := s.formatDump(d)

@@ -1,7 +1,6 @@
 package navigation
 
 import (
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,14 +12,9 @@ import (
 )
 
 func (s *navigator) elementInfoRoutes() []web.Route {
-	return []web.Route{{
-		Method: http.MethodPost, Path: "abapsource/codecompletion/elementinfo",
-		Produces: web.ADTMedia("elementinfo"), Consumes: []string{web.MediaText}, Handle: s.elementInfo,
-		Listed: &web.Collection{
-			Workspace: "ABAP Source", Title: "Element Info", Accepts: []string{web.MediaText},
-			Term: "elementinfo", Scheme: web.Categories + "abapsource/codecompletion",
-		},
-	}}
+	workspace := web.Workspace{Title: "ABAP Source", Scheme: web.Categories + "abapsource/codecompletion"}
+	return []web.Route{web.Post("abapsource/codecompletion/elementinfo", s.elementInfo, web.ADTMedia("elementinfo")...).
+		Consuming(web.MediaText).ListedIn(workspace, "Element Info", "elementinfo", web.MediaText)}
 }
 
 // existingTarget resolves the query parameter "uri".

@@ -1,7 +1,6 @@
 package navigation
 
 import (
-	"net/http"
 	"slices"
 
 	"sap-mcp/internal/sim/repo"
@@ -15,13 +14,11 @@ func (s *navigator) outlineRoutes() []web.Route {
 		media = web.ADTMedia("objectstructure")
 	}
 	get := func(k *repo.Kind, handle repo.ObjectHandler) web.Route {
-		return web.Route{Method: http.MethodGet, Path: k.Collection + "/{name}/objectstructure", Produces: media, Handle: s.WithObject(k, handle)}
+		return web.Get(k.Collection+"/{name}/objectstructure", s.WithObject(k, handle), media...)
 	}
-	routes := []web.Route{get(repo.ClassKind, s.classOutline), get(repo.InterfaceKind, s.classOutline)}
-	if s.Is750() {
-		return routes
+	return []web.Route{
+		get(repo.ClassKind, s.classOutline), get(repo.InterfaceKind, s.classOutline), get(repo.GroupKind, s.groupOutline).Since758(),
 	}
-	return append(routes, get(repo.GroupKind, s.groupOutline))
 }
 
 func outlineElement(adtType, name string) *web.Element {

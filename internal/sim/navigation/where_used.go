@@ -3,7 +3,6 @@ package navigation
 import (
 	"encoding/xml"
 	"fmt"
-	"net/http"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -17,21 +16,16 @@ import (
 const nsUsages = "http://www.sap.com/adt/ris/usageReferences"
 
 func (s *navigator) whereUsedRoutes() []web.Route {
-	post := func(term, title string, handle func(*web.Call) (web.Reply, error)) web.Route {
-		media := "repository." + strings.ToLower(term)
-		return web.Route{
-			Method: http.MethodPost, Path: "repository/informationsystem/" + term, Handle: handle,
-			Produces: web.ADTMedia(media + ".result.v1"), Consumes: web.ADTMedia(media + ".request.v1"),
-			Listed: &web.Collection{Workspace: web.RepositoryWorkspace, Title: title, Term: term, Scheme: web.RepositoryScheme},
-		}
+	post := func(path string, handle web.Handler, request, response string) web.Route {
+		return web.Post("repository/informationsystem/"+path, handle, web.ADTMedia("repository."+response)...).
+			Consuming(web.ADTMedia("repository." + request)...)
 	}
 	return []web.Route{
-		post("usageReferences", "Usage References", s.usageReferences),
-		post("usageSnippets", "Usage Snippets", s.usageSnippets),
-		{
-			Method: http.MethodPost, Path: "repository/informationsystem/usageReferences/scope", Handle: s.usageScope,
-			Produces: web.ADTMedia("repository.usagereferences.scope.response.v1"), Consumes: web.ADTMedia("repository.usagereferences.scope.request.v1"),
-		},
+		post("usageReferences", s.usageReferences, "usagereferences.request.v1", "usagereferences.result.v1").
+			ListedIn(web.RepositoryInformation, "Usage References", "usageReferences"),
+		post("usageSnippets", s.usageSnippets, "usagesnippets.request.v1", "usagesnippets.result.v1").
+			ListedIn(web.RepositoryInformation, "Usage Snippets", "usageSnippets"),
+		post("usageReferences/scope", s.usageScope, "usagereferences.scope.request.v1", "usagereferences.scope.response.v1"),
 	}
 }
 

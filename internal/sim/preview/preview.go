@@ -33,16 +33,13 @@ func Serve(organizer *transports.Organizer) {
 const previewMessages = "ADT_DATAPREVIEW_MSG"
 
 func (s *previewer) dataPreviewRoutes() []web.Route {
-	post := func(path, title, term string, handle func(*web.Call) (web.Reply, error)) web.Route {
-		return web.Route{
-			Method: http.MethodPost, Path: path, Produces: web.ADTMedia("datapreview.table.v1"), Consumes: []string{web.MediaText}, Handle: handle,
-			OptionalBody: path == "datapreview/ddic",
-			Listed:       &web.Collection{Workspace: "Data Preview", Title: title, Term: term, Scheme: web.Categories + "datapreview"},
-		}
-	}
+	workspace, table := web.Workspace{Title: "Data Preview", Scheme: web.Categories + "datapreview"}, web.ADTMedia("datapreview.table.v1")
+	query := web.Post("datapreview/freestyle", s.previewQuery, table...).Consuming(web.MediaText)
+	entity := web.Post("datapreview/ddic", s.previewEntity, table...).Consuming(web.MediaText)
+	entity.OptionalBody = true
 	return []web.Route{
-		post("datapreview/freestyle", "Freestyle Data Preview for DDIC", "DatapreviewFreeStyle", s.previewQuery),
-		post("datapreview/ddic", "Modelled Data Preview for DDIC", "DatapreviewDdic", s.previewEntity),
+		query.ListedIn(workspace, "Freestyle Data Preview for DDIC", "DatapreviewFreeStyle"),
+		entity.ListedIn(workspace, "Modelled Data Preview for DDIC", "DatapreviewDdic"),
 	}
 }
 

@@ -3,7 +3,6 @@ package reading
 import (
 	"encoding/xml"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -17,10 +16,8 @@ const (
 )
 
 func (s *reader) nodeStructureRoutes() []web.Route {
-	return []web.Route{{
-		Method: http.MethodPost, Path: "repository/nodestructure", Produces: []string{web.MediaASX}, Handle: s.nodeStructure,
-		Listed: &web.Collection{Workspace: web.RepositoryWorkspace, Title: "Node Structure", Term: "nodestructure", Scheme: web.RepositoryScheme},
-	}}
+	return []web.Route{web.Post("repository/nodestructure", s.nodeStructure, web.MediaASX).
+		ListedIn(web.RepositoryInformation, "Node Structure", "nodestructure")}
 }
 
 // folder is the objects of one type under a package or a function group.

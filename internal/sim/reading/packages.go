@@ -1,7 +1,6 @@
 package reading
 
 import (
-	"net/http"
 	"strconv"
 
 	"sap-mcp/internal/sim/repo"
@@ -9,12 +8,8 @@ import (
 )
 
 func (s *reader) packageRoutes() []web.Route {
-	if !s.Serves(repo.PackageKind) {
-		return nil
-	}
 	return []web.Route{
-		s.CollectionRoute(repo.PackageKind),
-		{Method: http.MethodGet, Path: "packages/{name}", Produces: repo.PackageKind.Media, Handle: s.readPackage},
+		s.CollectionRoute(repo.PackageKind).Since758(), web.Get("packages/{name}", s.readPackage, repo.PackageKind.Media...).Since758(),
 	}
 }
 

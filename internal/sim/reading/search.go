@@ -2,7 +2,6 @@ package reading
 
 import (
 	"cmp"
-	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,10 +12,8 @@ import (
 )
 
 func (s *reader) searchRoutes() []web.Route {
-	return []web.Route{{
-		Method: http.MethodGet, Path: "repository/informationsystem/search", Produces: []string{web.MediaXML}, Handle: s.quickSearch,
-		Listed: &web.Collection{Workspace: web.RepositoryWorkspace, Title: "Search", Term: "search", Scheme: web.RepositoryScheme},
-	}}
+	return []web.Route{web.Get("repository/informationsystem/search", s.quickSearch, web.MediaXML).
+		ListedIn(web.RepositoryInformation, "Search", "search")}
 }
 
 func (s *reader) quickSearch(c *web.Call) (web.Reply, error) {

@@ -24,9 +24,7 @@ func (s *reader) objectRoutes() []web.Route {
 			continue
 		}
 		get := func(path string, produces []string, handle repo.ObjectHandler) {
-			routes = append(routes, web.Route{
-				Method: http.MethodGet, Path: k.Collection + "/{name}" + path, Produces: produces, Handle: s.WithObject(k, handle),
-			})
+			routes = append(routes, web.Get(k.Collection+"/{name}"+path, s.WithObject(k, handle), produces...))
 		}
 		get("/source/main", []string{web.MediaText}, s.readSource)
 		get("", s.MediaOf(k), s.metadata)
@@ -51,7 +49,7 @@ func (s *reader) readSource(c *web.Call, o *repo.Object) (web.Reply, error) {
 	}
 	r := o.Source(part, version)
 	if r == nil {
-		return web.Reply{}, web.NotFound("Include %s of class %s does not exist", part, o.Name)
+		return web.Reply{}, repo.MissingPart(o, part)
 	}
 	c.Header.Set("ETag", r.ETag())
 	c.Header.Set("Last-Modified", r.ChangedAt.Format(http.TimeFormat))

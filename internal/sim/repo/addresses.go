@@ -2,7 +2,6 @@ package repo
 
 import (
 	"cmp"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -53,21 +52,16 @@ type ObjectHandler func(*web.Call, *Object) (web.Reply, error)
 
 // CollectionRoute announces a kind. A collection cannot be listed.
 func (s *Repository) CollectionRoute(k *Kind) web.Route {
-	listed := &web.Collection{
-		Workspace: Workspaces[k.Category], Title: k.Label, Accepts: s.MediaOf(k),
-		Term: k.term, Scheme: "http://www.sap.com/" + k.scheme,
-	}
+	missing := web.MissingParameter(strings.ToLower(strings.ReplaceAll(k.Label, " ", "")) + "name")
+	workspace := web.Workspace{Title: Workspaces[k.Category], Scheme: "http://www.sap.com/" + k.scheme}
+	r := web.Get(k.Collection, web.Refusing(missing)).ListedIn(workspace, k.Label, k.term, s.MediaOf(k)...)
 	if k == GroupKind {
-		listed.Templates = []web.Template{{
-			Rel: web.Categories + "functiongroups/functionmodules", Path: "functions/groups/{groupname}/fmodules", MediaType: s.MediaOf(ModuleKind)[0],
-		}}
+		return r.WithTemplate(web.Categories+"functiongroups/functionmodules", "functions/groups/{groupname}/fmodules", s.MediaOf(ModuleKind)[0])
 	}
-	return web.Route{Method: http.MethodGet, Path: k.Collection, Listed: listed, Handle: func(*web.Call) (web.Reply, error) {
-		return web.Reply{}, web.MissingParameter(strings.ToLower(strings.ReplaceAll(k.Label, " ", "")) + "name")
-	}}
+	return r
 }
 
-func (s *Repository) WithObject(k *Kind, handle ObjectHandler) func(*web.Call) (web.Reply, error) {
+func (s *Repository) WithObject(k *Kind, handle ObjectHandler) web.Handler {
 	return func(c *web.Call) (web.Reply, error) {
 		o := s.LookUp(k, c.Names)
 		switch {
@@ -189,4 +183,14 @@ func VersionsPath(k *Kind, part string) string {
 	default:
 		return "source/main/versions"
 	}
+}
+
+// WithObjectInTurn is WithObject for a handler that needs the system to stand still.
+func (s *Repository) WithObjectInTurn(k *Kind, handle ObjectHandler) web.Handler {
+	return s.InTurn(s.WithObject(k, handle))
+}
+
+// MissingPart refuses an include that a class does not have.
+func MissingPart(class *Object, part string) error {
+	return web.NotFound("Include %s of class %s does not exist", part, class.Name)
 }

@@ -29,7 +29,7 @@ func New(server *web.Server) *Repository {
 }
 
 // InTurn runs a handler while nothing else changes the system.
-func (s *Repository) InTurn(handle func(*web.Call) (web.Reply, error)) func(*web.Call) (web.Reply, error) {
+func (s *Repository) InTurn(handle web.Handler) web.Handler {
 	return func(c *web.Call) (web.Reply, error) {
 		s.Changing.Lock()
 		defer s.Changing.Unlock()

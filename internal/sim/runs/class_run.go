@@ -25,15 +25,10 @@ var consoleClass = &data.Class{Name: "CL_OO_ADT_RES_CLASSRUN_OUT"}
 
 func (s *Runtime) classRunRoutes() []web.Route {
 	return []web.Route{
-		{Method: http.MethodPost, Path: "oo/classrun/{name}", Produces: []string{web.MediaText}, Handle: s.runClass},
-		{
-			Method: http.MethodPost, Path: "oo/classrun",
-			Handle: func(*web.Call) (web.Reply, error) { return web.Reply{}, web.MissingParameter("classname") },
-			Listed: &web.Collection{
-				Workspace: "Classes and Interfaces", Title: "Run a class", Term: "classrun", Scheme: web.Categories + "oo",
-				Templates: []web.Template{{Rel: web.Relations + "oo/classrun", Path: "oo/classrun/{classname}{?profilerId}", MediaType: web.MediaText}},
-			},
-		},
+		web.Post("oo/classrun/{name}", s.runClass, web.MediaText),
+		web.Post("oo/classrun", web.Refusing(web.MissingParameter("classname"))).
+			ListedIn(web.Workspace{Title: "Classes and Interfaces", Scheme: web.Categories + "oo"}, "Run a class", "classrun").
+			WithTemplate(web.Relations+"oo/classrun", "oo/classrun/{classname}{?profilerId}", web.MediaText),
 	}
 }
 

@@ -13,39 +13,23 @@ import (
 const nsDebugger = "http://www.sap.com/adt/debugger"
 
 func (s *Runtime) debuggerRoutes() []web.Route {
-	listed := func(title, term string) *web.Collection {
-		return &web.Collection{Workspace: "Debugger", Title: title, Term: term, Scheme: web.Categories + "debugger"}
+	workspace := web.Workspace{Title: "Debugger", Scheme: web.Categories + "debugger"}
+	stack := func(c *web.Call) (web.Reply, error) { return s.whileStopped(c, noStack(), (*debuggee).stack) }
+	moveCursor := func(c *web.Call) (web.Reply, error) { return s.whileStopped(c, notAttached(), (*debuggee).moveCursor) }
+	return []web.Route{
+		web.Post("debugger", s.debuggerMethod).ListedIn(workspace, "Debugger", "debugger"),
+		web.Post("debugger/breakpoints", s.setBreakpoints, web.MediaXML).Consuming(web.MediaXML).
+			ListedIn(workspace, "Breakpoints", "debugger-breakpoints"),
+		web.Get("debugger/breakpoints", web.Refusing(nil)), // SAP lists none
+		web.Delete("debugger/breakpoints/{id}", s.deleteBreakpoint),
+		web.Post("debugger/listeners", s.listen).ListedIn(workspace, "Debugger Listeners", "debugger-listeners"),
+		web.Get("debugger/listeners", s.checkListener),
+		web.Delete("debugger/listeners", s.deleteListeners),
+		web.Post("debugger/batch", s.ServeBatch, web.MediaMultipart).Consuming(web.MediaMultipart).
+			ListedIn(workspace, "Debugger Batch Request", "debugger-batch").Since758(),
+		web.Get("debugger/stack", stack).ListedIn(workspace, "Debugger Stack", "debugger-stack").Since758(),
+		web.Put("debugger/stack/type/{type}/position/{position}", moveCursor).Since758(),
 	}
-	plainXML := []string{web.MediaXML}
-	routes := []web.Route{
-		{Method: http.MethodPost, Path: "debugger", Handle: s.debuggerMethod, Listed: listed("Debugger", "debugger")},
-		{
-			Method: http.MethodPost, Path: "debugger/breakpoints", Produces: plainXML, Consumes: plainXML,
-			Handle: s.setBreakpoints, Listed: listed("Breakpoints", "debugger-breakpoints"),
-		},
-		{Method: http.MethodGet, Path: "debugger/breakpoints", Handle: func(*web.Call) (web.Reply, error) { return web.Reply{}, nil }}, // SAP lists none
-		{Method: http.MethodDelete, Path: "debugger/breakpoints/{id}", Handle: s.deleteBreakpoint},
-		{Method: http.MethodPost, Path: "debugger/listeners", Handle: s.listen, Listed: listed("Debugger Listeners", "debugger-listeners")},
-		{Method: http.MethodGet, Path: "debugger/listeners", Handle: s.checkListener},
-		{Method: http.MethodDelete, Path: "debugger/listeners", Handle: s.deleteListeners},
-	}
-	if s.Is750() {
-		return routes
-	}
-	return append(routes,
-		web.Route{
-			Method: http.MethodPost, Path: "debugger/batch", Produces: []string{web.MediaMultipart}, Consumes: []string{web.MediaMultipart},
-			Handle: s.ServeBatch, Listed: listed("Debugger Batch Request", "debugger-batch"),
-		},
-		web.Route{
-			Method: http.MethodGet, Path: "debugger/stack", Listed: listed("Debugger Stack", "debugger-stack"),
-			Handle: func(c *web.Call) (web.Reply, error) { return s.whileStopped(c, noStack(), (*debuggee).stack) },
-		},
-		web.Route{
-			Method: http.MethodPut, Path: "debugger/stack/type/{type}/position/{position}",
-			Handle: func(c *web.Call) (web.Reply, error) { return s.whileStopped(c, notAttached(), (*debuggee).moveCursor) },
-		},
-	)
 }
 
 func debuggerFailure(status int, subType string) *web.Exception {

@@ -16,20 +16,17 @@ type testRun struct{ status, result *web.Element }
 const testResultMedia = web.MediaADT + "api.abapunit.run-result.v1+xml"
 
 func (s *Runtime) testRunRoutes() []web.Route {
-	if s.Is750() {
-		return nil
-	}
 	get := func(path, media string, view func(testRun) *web.Element) web.Route {
-		return web.Route{Method: http.MethodGet, Path: path, Produces: []string{media}, Handle: func(c *web.Call) (web.Reply, error) {
+		return web.Get(path, func(c *web.Call) (web.Reply, error) {
 			run, ok := s.testRuns.Load(c.Names["id"])
 			if !ok {
 				return web.Reply{}, web.NotFound("Run %s does not exist", c.Names["id"])
 			}
 			return c.XML(view(run.(testRun)))
-		}}
+		}, media).Since758()
 	}
 	return []web.Route{
-		{Method: http.MethodPost, Path: "abapunit/runs", Consumes: web.ADTMedia("api.abapunit.run.v1", "api.abapunit.run.v2"), Handle: s.startTestRun},
+		web.Post("abapunit/runs", s.startTestRun).Consuming(web.ADTMedia("api.abapunit.run.v1", "api.abapunit.run.v2")...).Since758(),
 		get("abapunit/runs/{id}", web.MediaADT+"api.abapunit.run-status.v1+xml", func(run testRun) *web.Element { return run.status }),
 		get("abapunit/results/{id}", testResultMedia, func(run testRun) *web.Element { return run.result }),
 	}

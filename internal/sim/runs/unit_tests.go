@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -54,13 +53,9 @@ func (s *Runtime) unitTestRoutes() []web.Route {
 		configurations, results = []string{web.MediaXML}, []string{web.MediaXML}
 	}
 	return []web.Route{
-		{
-			Method: http.MethodPost, Path: "abapunit/testruns", Produces: results, Consumes: configurations, Handle: s.runUnitTests,
-			Listed: &web.Collection{
-				Workspace: "ABAP Unit", Title: "ABAP Unit Testruns", Term: "unittestruns", Scheme: web.Categories + "abapunit", Accepts: configurations,
-			},
-		},
-		{Method: http.MethodPost, Path: measurementsPath + "{id}", Produces: []string{web.MediaXML}, Consumes: []string{web.MediaXML}, Handle: s.readCoverage},
+		web.Post("abapunit/testruns", s.runUnitTests, results...).Consuming(configurations...).
+			ListedIn(web.Workspace{Title: "ABAP Unit", Scheme: web.Categories + "abapunit"}, "ABAP Unit Testruns", "unittestruns", configurations...),
+		web.Post(measurementsPath+"{id}", s.readCoverage, web.MediaXML).Consuming(web.MediaXML),
 	}
 }
 

@@ -23,24 +23,18 @@ const (
 )
 
 func (s *Tracer) traceRoutes() []web.Route {
-	listed := func(title, term string) *web.Collection {
-		return &web.Collection{Workspace: "ABAP Profiler", Title: title, Term: term, Scheme: web.Categories + tracesPath}
-	}
-	feeds := []string{web.MediaFeed}
+	workspace := web.Workspace{Title: "ABAP Profiler", Scheme: web.Categories + tracesPath}
 	routes := []web.Route{
-		{Method: http.MethodGet, Produces: feeds, Handle: s.listTraces, Listed: listed("Trace files", "trace-files")},
-		{Method: http.MethodGet, Path: "/parameters", Handle: func(*web.Call) (web.Reply, error) { return web.Reply{}, web.UnsupportedMethod(http.MethodGet) }},
-		{
-			Method: http.MethodPost, Path: "/parameters", Consumes: []string{web.MediaXML}, Handle: s.createTraceParameters,
-			Listed: listed("Trace parameters", "trace-parameters"),
-		},
-		{Method: http.MethodGet, Path: "/requests", Produces: feeds, Handle: s.listTraceRequests, Listed: listed("Trace requests", "trace-requests")},
-		{Method: http.MethodPost, Path: "/requests", Produces: feeds, Handle: s.createTraceRequest},
-		{Method: http.MethodDelete, Path: "/requests/{id}", Handle: s.deleteTraceRequest},
-		{Method: http.MethodGet, Path: "/{id}", Produces: []string{web.MediaAtomEntry}, Handle: s.withTrace(s.readTrace)},
-		{Method: http.MethodDelete, Path: "/{id}", Handle: s.withTrace(deleteTrace)},
-		{Method: http.MethodGet, Path: "/{id}/hitlist", Produces: []string{mediaHitList, web.MediaXML}, Handle: s.withTrace(hitList)},
-		{Method: http.MethodGet, Path: "/{id}/dbAccesses", Produces: []string{mediaDBAccesses, web.MediaXML}, Handle: s.withTrace(s.dbAccesses)},
+		web.Get("", s.listTraces, web.MediaFeed).ListedIn(workspace, "Trace files", "trace-files"),
+		web.Get("/parameters", web.Refusing(web.UnsupportedMethod(http.MethodGet))),
+		web.Post("/parameters", s.createTraceParameters).Consuming(web.MediaXML).ListedIn(workspace, "Trace parameters", "trace-parameters"),
+		web.Get("/requests", s.listTraceRequests, web.MediaFeed).ListedIn(workspace, "Trace requests", "trace-requests"),
+		web.Post("/requests", s.createTraceRequest, web.MediaFeed),
+		web.Delete("/requests/{id}", s.deleteTraceRequest),
+		web.Get("/{id}", s.withTrace(s.readTrace), web.MediaAtomEntry),
+		web.Delete("/{id}", s.withTrace(deleteTrace)),
+		web.Get("/{id}/hitlist", s.withTrace(hitList), mediaHitList, web.MediaXML),
+		web.Get("/{id}/dbAccesses", s.withTrace(s.dbAccesses), mediaDBAccesses, web.MediaXML),
 	}
 	for i, r := range routes {
 		routes[i].Path, routes[i].Handle = tracesPath+r.Path, s.guarded(r.Handle)
@@ -49,7 +43,7 @@ func (s *Tracer) traceRoutes() []web.Route {
 }
 
 // guarded runs a handler under the tracer's lock.
-func (s *Tracer) guarded(handle func(*web.Call) (web.Reply, error)) func(*web.Call) (web.Reply, error) {
+func (s *Tracer) guarded(handle web.Handler) web.Handler {
 	return func(c *web.Call) (web.Reply, error) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -57,7 +51,7 @@ func (s *Tracer) guarded(handle func(*web.Call) (web.Reply, error)) func(*web.Ca
 	}
 }
 
-func (s *Tracer) withTrace(handle func(*web.Call, *traceFile) (web.Reply, error)) func(*web.Call) (web.Reply, error) {
+func (s *Tracer) withTrace(handle func(*web.Call, *traceFile) (web.Reply, error)) web.Handler {
 	return func(c *web.Call) (web.Reply, error) {
 		for _, file := range s.files {
 			if file.readable() && c.HasID(file.key) {

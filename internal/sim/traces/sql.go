@@ -2,7 +2,6 @@ package traces
 
 import (
 	"cmp"
-	"net/http"
 	"strconv"
 	"time"
 
@@ -27,13 +26,9 @@ func (s *Tracer) StartSQLTrace(user string) {
 }
 
 func (s *Tracer) sqlTraceRoutes() []web.Route {
-	if s.Is750() {
-		return nil
-	}
-	return []web.Route{{
-		Method: http.MethodGet, Path: "st05/trace/state", Produces: web.ADTMedia("perf.trace.state.v1"), Handle: s.guarded(s.sqlTraceState),
-		Listed: &web.Collection{Workspace: "Performance Trace", Title: "Performance Trace State", Term: "state", Scheme: "http://www.sap.com/adt/st05/trace"},
-	}}
+	workspace := web.Workspace{Title: "Performance Trace", Scheme: "http://www.sap.com/adt/st05/trace"}
+	return []web.Route{web.Get("st05/trace/state", s.guarded(s.sqlTraceState), web.ADTMedia("perf.trace.state.v1")...).
+		ListedIn(workspace, "Performance Trace State", "state").Since758()}
 }
 
 func (s *Tracer) sqlTraceState(c *web.Call) (web.Reply, error) {

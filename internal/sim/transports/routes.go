@@ -19,33 +19,22 @@ const (
 )
 
 func (s *Organizer) transportRoutes() []web.Route {
-	organizerMedia, data := web.ADTMedia("transportorganizer.v1"), []string{web.MediaASX}
-	listed := func(title, term string, accepts ...string) *web.Collection {
-		return &web.Collection{Workspace: "Change and Transport System", Title: title, Term: term, Scheme: web.Categories + "cts", Accepts: accepts}
-	}
-	management := listed("Transport Management", "transportmanagement", organizerMedia...)
-	management.Templates = []web.Template{{Rel: web.Categories + requestsPath, Path: requestsPath + "{?targets}"}}
+	const organizer = web.MediaADT + "transportorganizer.v1+xml"
+	workspace := web.Workspace{Title: "Change and Transport System", Scheme: web.Categories + "cts"}
 	routes := []web.Route{
-		{
-			Method: http.MethodPost, Path: "cts/transportchecks", Produces: data, Consumes: data, Handle: s.checkTransport,
-			Listed: listed("Transport Checks", "transportchecks"),
-		},
-		{
-			Method: http.MethodPost, Path: "cts/transports", Produces: []string{web.MediaText, web.MediaASX}, Consumes: data, Handle: s.createCorrection,
-			Listed: listed("Transports", "transports", web.MediaASX+"; charset=UTF-8; dataname="+createDataName),
-		},
-		{Method: http.MethodGet, Path: requestsPath, Produces: web.ADTMedia("transportorganizertree.v1"), Handle: s.listRequests, Listed: management},
-		// SAP's own tools label this XML as plain text.
-		{Method: http.MethodPost, Path: requestsPath, Produces: organizerMedia, Consumes: []string{organizerMedia[0], web.MediaText}, Handle: s.newRequest},
-		{Method: http.MethodGet, Path: requestsPath + "/{number}", Produces: organizerMedia, Handle: s.readRequest},
-		{Method: http.MethodDelete, Path: requestsPath + "/{number}", Handle: s.deleteRequest},
-		{Method: http.MethodPost, Path: requestsPath + "/{number}/{action}", Produces: organizerMedia, Handle: s.releaseRequest},
-	}
-	if !s.Is750() {
-		routes = append(routes, web.Route{
-			Method: http.MethodGet, Path: requestsPath + "/searchconfiguration/configurations", Produces: web.ADTMedia("configurations.v1"),
-			Handle: listSavedSearches, Listed: listed("Transport Search Configurations", "transportconfigurations"),
-		})
+		web.Post("cts/transportchecks", s.checkTransport, web.MediaASX).Consuming(web.MediaASX).
+			ListedIn(workspace, "Transport Checks", "transportchecks"),
+		web.Post("cts/transports", s.createCorrection, web.MediaText, web.MediaASX).Consuming(web.MediaASX).
+			ListedIn(workspace, "Transports", "transports", web.MediaASX+"; charset=UTF-8; dataname="+createDataName),
+		web.Get(requestsPath, s.listRequests, web.ADTMedia("transportorganizertree.v1")...).
+			ListedIn(workspace, "Transport Management", "transportmanagement", organizer).
+			WithTemplate(web.Categories+requestsPath, requestsPath+"{?targets}", ""),
+		web.Post(requestsPath, s.newRequest, organizer).Consuming(organizer, web.MediaText), // SAP's own tools label this XML as plain text
+		web.Get(requestsPath+"/{number}", s.readRequest, organizer),
+		web.Delete(requestsPath+"/{number}", s.deleteRequest),
+		web.Post(requestsPath+"/{number}/{action}", s.releaseRequest, organizer),
+		web.Get(requestsPath+"/searchconfiguration/configurations", listSavedSearches, web.ADTMedia("configurations.v1")...).
+			ListedIn(workspace, "Transport Search Configurations", "transportconfigurations").Since758(),
 	}
 	for i := range routes {
 		routes[i].Handle = s.InTurn(routes[i].Handle)

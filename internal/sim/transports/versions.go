@@ -25,12 +25,9 @@ func (s *Organizer) versionRoutes() []web.Route {
 			continue
 		}
 		feed := k.Collection + "/{name}/" + repo.VersionsPath(k, "{part}")
-		get := func(path, mediaType string, handle repo.ObjectHandler) {
-			routes = append(routes, web.Route{Method: http.MethodGet, Path: path, Produces: []string{mediaType}, Handle: s.InTurn(s.WithObject(k, handle))})
-		}
-		get(feed, "application/atom+xml;type=feed", s.listVersions)
+		routes = append(routes, web.Get(feed, s.WithObjectInTurn(k, s.listVersions), web.MediaFeed))
 		if k.Language != repo.FormDocument { // what SAP sends for a form is unknown
-			get(feed+"/{stamp}/{id}/content", web.MediaText, s.readVersion)
+			routes = append(routes, web.Get(feed+"/{stamp}/{id}/content", s.WithObjectInTurn(k, s.readVersion), web.MediaText))
 		}
 	}
 	return routes
@@ -57,7 +54,7 @@ func numberedVersions(o *repo.Object, part string) []repo.StoredVersion {
 func (s *Organizer) listVersions(c *web.Call, o *repo.Object) (web.Reply, error) {
 	part := repo.AskedPart(c)
 	if o.Source(part, "") == nil {
-		return web.Reply{}, web.NotFound("Include %s of class %s does not exist", part, o.Name)
+		return web.Reply{}, repo.MissingPart(o, part)
 	}
 	feed := web.El("atom:feed", "xmlns:atom", "http://www.w3.org/2005/Atom", "xmlns:adtcore", web.NSCore).
 		Add(web.Leaf("atom:title", fmt.Sprintf("Version List of %s (%s)", o.Name, o.Kind.Name)), web.Leaf("atom:updated", "1970-01-01T10:11:23Z"))

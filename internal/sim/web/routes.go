@@ -8,16 +8,46 @@ import (
 	"strings"
 )
 
+// Handler serves a call. Its error is an Exception, or else a fault of the simulator.
+type Handler = func(*Call) (Reply, error)
+
 // Route is one method of one resource.
 type Route struct {
-	Method   string
-	Path     string   // below /sap/bc/adt/; a {placeholder} stands for one segment
-	Produces []string // the media types that Accept must cover, best first
-	Consumes []string // the media types that Content-Type must name; none means any
-	Handle   func(*Call) (Reply, error)
-	Listed   *Collection // the resource's entry in the discovery document
-
+	Method       string
+	Path         string   // below /sap/bc/adt/; a {placeholder} stands for one segment
+	Produces     []string // the media types that Accept must cover, best first
+	Consumes     []string // the media types that Content-Type must name; none means any
+	Handle       Handler
 	OptionalBody bool // a request without a body needs no Content-Type
+
+	since  Release
+	listed *collection // the resource's entry in the discovery document
+}
+
+// Get, Post, Put and Delete start a route from its path, its handler and the media types that it produces.
+var Get, Post, Put, Delete = routeOf(http.MethodGet), routeOf(http.MethodPost), routeOf(http.MethodPut), routeOf(http.MethodDelete)
+
+func routeOf(method string) func(path string, handle Handler, produces ...string) Route {
+	return func(path string, handle Handler, produces ...string) Route {
+		return Route{Method: method, Path: path, Handle: handle, Produces: produces}
+	}
+}
+
+// Consuming demands a body of one of these media types.
+func (r Route) Consuming(mediaTypes ...string) Route {
+	r.Consumes = mediaTypes
+	return r
+}
+
+// Since758 leaves the route out on the older release.
+func (r Route) Since758() Route {
+	r.since = Release758
+	return r
+}
+
+// Refusing is the handler of a resource that only ever fails. With nil, it only ever answers 200.
+func Refusing(err error) Handler {
+	return func(*Call) (Reply, error) { return Reply{}, err }
 }
 
 func (c *Call) route() (Reply, error) {

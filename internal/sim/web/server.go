@@ -49,7 +49,9 @@ func New(options Options) *Server {
 }
 
 // Serve adds to the route table, in which the first match wins.
-func (s *Server) Serve(routes ...[]Route) { s.routes = append(s.routes, slices.Concat(routes...)...) }
+func (s *Server) Serve(routes ...[]Route) {
+	s.routes = append(s.routes, slices.DeleteFunc(slices.Concat(routes...), func(r Route) bool { return r.since > s.options.Release })...)
+}
 
 // AddGauge lets an area put its present counts into the statistics.
 func (s *Server) AddGauge(gauge func(*Stats)) { s.gauges = append(s.gauges, gauge) }

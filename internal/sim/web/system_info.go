@@ -4,32 +4,17 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 )
 
 func (s *Server) systemInfoRoutes() []Route {
-	listed := func(title, term string) *Collection {
-		return &Collection{Workspace: "System Information", Title: title, Term: term, Scheme: Categories + "system"}
+	workspace := Workspace{"System Information", Categories + "system"}
+	return []Route{
+		Get("system/components", s.components, MediaFeed).ListedIn(workspace, "Installed Components", "components"),
+		Get("system/information", s.information, MediaFeed).ListedIn(workspace, "System Information", "information"),
+		Get("core/http/systeminformation", s.logonInformation, MediaADT+"core.http.systeminformation.v1+json").Since758(),
 	}
-	routes := []Route{
-		{
-			Method: http.MethodGet, Path: "system/components", Produces: []string{MediaFeed},
-			Handle: s.components, Listed: listed("Installed Components", "components"),
-		},
-		{
-			Method: http.MethodGet, Path: "system/information", Produces: []string{MediaFeed},
-			Handle: s.information, Listed: listed("System Information", "information"),
-		},
-	}
-	if s.Is750() {
-		return routes
-	}
-	return append(routes, Route{
-		Method: http.MethodGet, Path: "core/http/systeminformation",
-		Produces: []string{MediaADT + "core.http.systeminformation.v1+json"}, Handle: s.logonInformation,
-	})
 }
 
 // feed makes an Atom feed from pairs of id and title.

@@ -55,8 +55,7 @@ type firstContent func(*web.Call, *repo.Object) (*repo.Object, error)
 
 // CreateRoute creates objects of a kind.
 func (s *Writer) CreateRoute(k *repo.Kind, fill firstContent) web.Route {
-	r := web.Route{Method: http.MethodPost, Path: k.Collection, Consumes: s.MediaOf(k)}
-	r.Handle = s.InTurn(func(c *web.Call) (web.Reply, error) { return s.create(c, k, fill) })
+	r := web.Post(k.Collection, s.InTurn(func(c *web.Call) (web.Reply, error) { return s.create(c, k, fill) })).Consuming(s.MediaOf(k)...)
 	if k == repo.PackageKind {
 		r.Produces = k.Media
 	}

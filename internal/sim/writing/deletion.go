@@ -11,15 +11,9 @@ import (
 )
 
 func (s *Writer) deletionRoutes() []web.Route {
-	if s.Is750() {
-		return nil
-	}
-	request := web.ADTMedia("deletion.request.v1")
-	return []web.Route{{
-		Method: http.MethodPost, Path: "deletion/delete", Handle: s.InTurn(s.deleteUnlocked),
-		Produces: web.ADTMedia("deletion.response.v1"), Consumes: request,
-		Listed: &web.Collection{Workspace: "Deletion", Title: "Deletion", Term: "delete", Scheme: web.Categories + "deletion", Accepts: request},
-	}}
+	request, response := web.ADTMedia("deletion.request.v1"), web.ADTMedia("deletion.response.v1")
+	return []web.Route{web.Post("deletion/delete", s.InTurn(s.deleteUnlocked), response...).Consuming(request...).
+		ListedIn(web.Workspace{Title: "Deletion", Scheme: web.Categories + "deletion"}, "Deletion", "delete", request...).Since758()}
 }
 
 // deleteUnlocked deletes objects that nobody edits. It answers 200 whether or not it deletes.

@@ -2,7 +2,6 @@ package writing
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 
 	"sap-mcp/internal/sim/repo"
@@ -23,26 +22,18 @@ func (s *Writer) textElementRoutes() []web.Route {
 	if s.Is750() {
 		return nil
 	}
+	workspace := web.Workspace{Title: "Text Elements", Scheme: web.Categories + "textelements"}
+	lock := func(c *web.Call, o *repo.Object) (web.Reply, error) { return s.LockAction(c, o.Pool()) }
 	var routes []web.Route
 	for _, pool := range pools {
 		path := "textelements/" + pool.folder
-		routes = append(routes,
-			web.Route{
-				Method: http.MethodGet, Path: path, Handle: func(*web.Call) (web.Reply, error) { return web.Reply{}, web.MissingParameter("name") },
-				Listed: &web.Collection{
-					Workspace: "Text Elements", Title: "Text Elements", Accepts: web.ADTMedia("textelements.v1"), Term: pool.folder, Scheme: web.Categories + "textelements",
-				},
-			},
-			web.Route{Method: http.MethodPost, Path: path + "/{name}", Handle: s.InTurn(s.WithObject(pool.owner, func(c *web.Call, o *repo.Object) (web.Reply, error) {
-				return s.LockAction(c, o.Pool())
-			}))},
-		)
+		routes = append(routes, web.Post(path+"/{name}", s.WithObjectInTurn(pool.owner, lock)),
+			web.Get(path, web.Refusing(web.MissingParameter("name"))).
+				ListedIn(workspace, "Text Elements", pool.folder, web.ADTMedia("textelements.v1")...))
 		for _, part := range pool.parts {
-			path, media := path+"/{name}/source/"+part, []string{web.MediaADT + "textelements." + part + ".v1"}
-			routes = append(routes,
-				web.Route{Method: http.MethodGet, Path: path, Produces: media, Handle: s.WithObject(pool.owner, readPoolPart(part))},
-				web.Route{Method: http.MethodPut, Path: path, Produces: media, Consumes: media, Handle: s.InTurn(s.WithObject(pool.owner, s.savePoolPart(part)))},
-			)
+			path, media := path+"/{name}/source/"+part, web.MediaADT+"textelements."+part+".v1"
+			routes = append(routes, web.Get(path, s.WithObject(pool.owner, readPoolPart(part)), media),
+				web.Put(path, s.WithObjectInTurn(pool.owner, s.savePoolPart(part)), media).Consuming(media))
 		}
 	}
 	return routes

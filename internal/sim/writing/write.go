@@ -32,28 +32,23 @@ func New(organizer *transports.Organizer) *Writer {
 
 // writeRoutes create, lock, save and delete objects and packages.
 func (s *Writer) writeRoutes() []web.Route {
+	skeleton := func(c *web.Call, o *repo.Object) (*repo.Object, error) { return s.WithSkeleton(o, c.Session.User), nil }
+	namedInclude := func(c *web.Call, o *repo.Object) (web.Reply, error) { return s.createInclude(c, o, repo.AskedPart(c)) }
 	var routes []web.Route
 	for _, k := range repo.Kinds {
 		if !s.Serves(k) || !k.HasSource() && k != repo.PackageKind {
 			continue
 		}
-		add := func(method, path string, handle repo.ObjectHandler, consumes ...string) {
-			routes = append(routes, web.Route{
-				Method: method, Path: k.Collection + "/{name}" + path, Consumes: consumes, Handle: s.InTurn(s.WithObject(k, handle)),
-			})
-		}
-		routes = append(routes, s.CreateRoute(k, func(c *web.Call, o *repo.Object) (*repo.Object, error) {
-			return s.WithSkeleton(o, c.Session.User), nil
-		}))
-		add(http.MethodPost, "", s.LockAction)
-		add(http.MethodDelete, "", s.DeleteObject)
+		path := k.Collection + "/{name}"
+		changing := func(handle repo.ObjectHandler) web.Handler { return s.WithObjectInTurn(k, handle) }
+		routes = append(routes, s.CreateRoute(k, skeleton), web.Post(path, changing(s.LockAction)), web.Delete(path, changing(s.DeleteObject)))
 		if k != repo.PackageKind {
-			add(http.MethodPut, "/source/main", s.saveAs(k), web.MediaText)
+			routes = append(routes, web.Put(path+"/source/main", changing(s.saveAs(k))).Consuming(web.MediaText))
 		}
 		if k == repo.ClassKind {
-			add(http.MethodPut, "/includes/{part}", s.saveAs(k), web.MediaText)
-			add(http.MethodPost, "/includes", s.createDescribedInclude, web.ADTMedia("oo.classincludes")...)
-			add(http.MethodPost, "/includes/{part}", func(c *web.Call, o *repo.Object) (web.Reply, error) { return s.createInclude(c, o, repo.AskedPart(c)) })
+			routes = append(routes, web.Put(path+"/includes/{part}", changing(s.saveAs(k))).Consuming(web.MediaText),
+				web.Post(path+"/includes", changing(s.createDescribedInclude)).Consuming(web.ADTMedia("oo.classincludes")...),
+				web.Post(path+"/includes/{part}", changing(namedInclude)))
 		}
 	}
 	return routes
@@ -81,7 +76,7 @@ func (s *Writer) saveAs(k *repo.Kind) repo.ObjectHandler {
 		}
 		part := repo.AskedPart(c)
 		if !k.MayHave(part) {
-			return web.Reply{}, web.NotFound("Include %s of class %s does not exist", part, o.Name)
+			return web.Reply{}, repo.MissingPart(o, part)
 		}
 		if o.Source(part, "") == nil {
 			return web.Reply{}, web.Refuse(http.StatusInternalServerError, "ExceptionResourceSaveFailure",

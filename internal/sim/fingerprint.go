@@ -14,7 +14,8 @@ func (s *System) Fingerprint() string {
 	defer s.Changing.Unlock()
 	var state []byte
 	for _, o := range s.Objects.All() {
-		state = fmt.Appendf(state, "%q\n", []string{o.Kind.ADTType, o.Name, o.Group, o.Pkg, o.Description, o.Transport.Component, o.Transport.Layer})
+		state = fmt.Appendf(state, "%q\n", []string{o.Kind.ADTType, o.Name, o.Group, o.Pkg, o.Description,
+			o.Transport.Component, o.Transport.Layer})
 		state = fmt.Appendf(state, "%v\n", o.Extras)
 		for _, name := range append(o.PartNames(), repo.PoolParts...) {
 			for _, r := range []*repo.Revision{o.Parts[name].Active, o.Parts[name].Inactive} {

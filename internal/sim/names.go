@@ -24,9 +24,9 @@ type (
 
 	Object     = repo.ObjectSpec
 	Package    = repo.Package
-	Form       = repo.Form
+	Form       = repo.Document
 	Fields     = repo.Fields
-	FormExtras = repo.FormExtras
+	FormExtras = repo.DocumentExtras
 	Site       = repo.Site
 	APIState   = checks.APIState
 

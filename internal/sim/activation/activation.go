@@ -79,7 +79,7 @@ func (s *activator) activate(c *web.Call) (web.Reply, error) {
 	if messages := s.sourceErrors(pending); len(messages) > 0 {
 		return s.cancelActivation(c, false, messages)
 	}
-	if messages := append(s.dictionaryErrors(pending), s.formErrors(pending)...); len(messages) > 0 {
+	if messages := append(s.dictionaryErrors(pending), s.documentErrors(pending)...); len(messages) > 0 {
 		return s.cancelActivation(c, true, messages)
 	}
 	for _, o := range pending {
@@ -227,13 +227,14 @@ func activationMessage(severity, object string, number int, href, text string) *
 // activatePools activates the pools that a batch names together with their owners.
 func (s *activator) activatePools(batch []activationItem) (done bool) {
 	for _, a := range batch {
-		if a.Part != repo.WholePool || !slices.ContainsFunc(batch, func(b activationItem) bool { return b.Object == a.Object && b.Part != repo.WholePool }) {
+		if a.Part != repo.WholePool || !slices.ContainsFunc(batch,
+			func(b activationItem) bool { return b.Object == a.Object && b.Part != repo.WholePool }) {
 			continue
 		}
 		o := s.Objects.Get(a.Kind.Name, a.Name)
 		for _, name := range repo.PoolParts {
 			if p := o.Parts[name]; p.Inactive != nil {
-				o, done = o.WithPart(name, repo.Part{Active: repo.NewRevision(p.Inactive.Text, repo.Active, p.Inactive.Author, p.NextChange())}), true
+				o, done = o.WithActive(name, p.Inactive.Text, p.Inactive.Author), true
 			}
 		}
 		s.Objects.Put(o)

@@ -8,33 +8,33 @@ import (
 	"sap-mcp/internal/sim/web"
 )
 
-// formErrors says why the dictionary would not activate the forms among these objects.
-func (s *activator) formErrors(pending []*repo.Object) (messages []*web.Element) {
+// documentErrors says why the dictionary would not activate the documents among these objects.
+func (s *activator) documentErrors(pending []*repo.Object) (messages []*web.Element) {
 	for _, o := range pending {
-		if o.Kind.Language != repo.FormDocument {
+		if o.Kind.Language != repo.XMLDocument {
 			continue
 		}
-		if reason := s.formError(o, pending); reason != "" {
+		if reason := s.documentError(o, pending); reason != "" {
 			messages = append(messages, activationMessage("E", o.Title(), len(messages)+1, s.URI(o), reason))
 		}
 	}
 	return messages
 }
 
-func (s *activator) formError(o *repo.Object, pending []*repo.Object) string {
-	form := o.Form(repo.Inactive)
-	f := form.Fields
+func (s *activator) documentError(o *repo.Object, pending []*repo.Object) string {
+	document := o.Document(repo.Inactive)
+	f := document.Fields
 	switch key := f["ACCESSMODE"] + f["KEYKIND"]; {
 	case o.Kind == repo.DomainKind && f["DATATYPE"] == "":
 		return "No data type is specified"
 	case o.Kind == repo.DataElementKind && f.TypeName()+f["DATATYPE"] == "":
 		return "No domain or data type was defined"
-	case f["KEYDEF"] == "K" && len(form.Rows) == 0:
+	case f["KEYDEF"] == "K" && len(document.Rows) == 0:
 		return "Key components are not defined"
 	case key == "HN" || key == "TU": // hashed and non-unique, standard and unique
 		return "The key category does not fit the access type"
 	}
-	for _, row := range form.Rows {
+	for _, row := range document.Rows {
 		if reason := s.inactiveError(row["SRVD"], pending, "SRVD"); reason != "" {
 			return reason
 		}

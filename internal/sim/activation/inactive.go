@@ -84,7 +84,8 @@ func (s *activator) inactiveObjects(drafts []activationItem) *web.Element {
 			task := r.FindTask(func(t transports.Task) bool {
 				return s.Entered[transports.TaskEntry{Task: t.Number, Entry: transports.EntryOf(o)}]
 			})
-			transport.Set("ioc:user", task.Owner, "ioc:linked", "true").Add(inactiveRef(transports.RequestURI(task.Number), "/RQ", task.Number, transports.RequestURI(r.Number)))
+			transport.Set("ioc:user", task.Owner, "ioc:linked", "true").
+				Add(inactiveRef(transports.RequestURI(task.Number), "/RQ", task.Number, transports.RequestURI(r.Number)))
 		}
 		entry := func(user string, ref, transport *web.Element) {
 			list.Add(web.El("ioc:entry").Add(web.El("ioc:object", "ioc:user", user, "ioc:deleted", "false").Add(ref), transport))

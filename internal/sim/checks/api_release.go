@@ -32,12 +32,9 @@ func (s *Checker) apiReleaseRoutes() []web.Route {
 }
 
 func (s *Checker) readAPIState(c *web.Call) (web.Reply, error) {
-	t, err := s.Resolve(strings.ToLower(c.Names["uri"]))
+	t, err := s.ResolveExisting(strings.ToLower(c.Names["uri"]))
 	if err != nil {
 		return web.Reply{}, err
-	}
-	if t.Object == nil {
-		return web.Reply{}, web.NotFound("%s %s does not exist", t.Kind.Label, t.Name)
 	}
 	state := APIState{State: "NOT_RELEASED"}
 	if stored, set := s.apiStates.Load(t.Object.Key()); set {
@@ -53,9 +50,12 @@ func (s *Checker) readAPIState(c *web.Call) (web.Reply, error) {
 	released := strconv.FormatBool(state.State == "RELEASED" || state.State == "DEPRECATED")
 	return c.XML(web.El("ars:apiRelease", "xmlns:ars", "http://www.sap.com/adt/ars", "xmlns:adtcore", web.NSCore).Add(
 		s.Reference("ars:releasableObject", t.Object),
-		web.El("ars:behaviour", "ars:create", "true").Add(web.El("ars:c0Release", "ars:create", "false"), web.El("ars:c1Release", "ars:create", "true")),
-		web.El("ars:c1Release", "ars:contract", "C1", "ars:useInKeyUserApps", "false", "ars:useInSAPCloudPlatform", released, "ars:comment", "").Add(
+		web.El("ars:behaviour", "ars:create", "true").
+			Add(web.El("ars:c0Release", "ars:create", "false"), web.El("ars:c1Release", "ars:create", "true")),
+		web.El("ars:c1Release", "ars:contract", "C1", "ars:useInKeyUserApps", "false",
+			"ars:useInSAPCloudPlatform", released, "ars:comment", "").Add(
 			status(state.State), web.Leaf("ars:useConceptAsSuccessor", "false"), successors, web.El("ars:successorConceptName"),
 			web.El("ars:stateTransitions").Add(status("NOT_TO_BE_RELEASED"), status("RELEASED"))),
-		web.El("ars:apiCatalogData", "ars:isAnyAssignmentPossible", "false", "ars:isAnyContractReleased", released).Add(web.El("ars:ApiCatalogs"))))
+		web.El("ars:apiCatalogData", "ars:isAnyAssignmentPossible", "false", "ars:isAnyContractReleased", released).
+			Add(web.El("ars:ApiCatalogs"))))
 }

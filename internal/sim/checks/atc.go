@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"crypto/rand"
 	"encoding/xml"
 	"fmt"
 	"maps"
@@ -12,7 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"sap-mcp/internal/abap"
 	"sap-mcp/internal/sim/repo"
+	"sap-mcp/internal/sim/syntax"
 	"sap-mcp/internal/sim/web"
 )
 
@@ -70,7 +71,7 @@ func (s *Checker) openWorklist(c *web.Call) (web.Reply, error) {
 	if checkVariants[variant] == nil {
 		variant = defaultVariant
 	}
-	id := fmt.Sprintf("%X", rand.Text()[:16])
+	id := web.NewGUID()
 	s.worklists.Store(id, &worklist{variant: variant})
 	return web.TextReply(http.StatusOK, id), nil
 }
@@ -102,7 +103,8 @@ func (s *Checker) runATC(c *web.Call) (web.Reply, error) {
 	list, info := s.fillWorklist(opened.(*worklist).variant, objects, run.Verdicts)
 	s.worklists.Store(id, list)
 	return c.XML(web.El("atcworklist:worklistRun", "xmlns:atcworklist", nsATC+"/worklist").Add(
-		web.Leaf("atcworklist:worklistId", id), web.Leaf("atcworklist:worklistTimestamp", web.Now().Format(time.RFC3339)), web.El("atcworklist:infos").Add(info)))
+		web.Leaf("atcworklist:worklistId", id), web.Leaf("atcworklist:worklistTimestamp", web.Now().Format(time.RFC3339)),
+		web.El("atcworklist:infos").Add(info)))
 }
 
 // fillWorklist leaves out in silence what is local, inactive or no program of its own.
@@ -127,7 +129,8 @@ func (s *Checker) fillWorklist(variant string, objects []*repo.Object, room int)
 	if len(list.objects) == 0 {
 		kind, description = "NO_OBJS", "Selection does not contain objects which can be checked by ATC"
 	}
-	return list, web.El("atcinfo:info", "xmlns:atcinfo", nsATC+"/info").Add(web.Leaf("atcinfo:type", kind), web.Leaf("atcinfo:description", description))
+	return list, web.El("atcinfo:info", "xmlns:atcinfo", nsATC+"/info").
+		Add(web.Leaf("atcinfo:type", kind), web.Leaf("atcinfo:description", description))
 }
 
 func (s *Checker) readWorklist(c *web.Call) (web.Reply, error) {
@@ -155,14 +158,75 @@ func (o checkedObject) element(id string) *web.Element {
 	for i, f := range o.findings {
 		item := fmt.Sprintf("itemid/%s/index/%d", id, i+1)
 		findings.Add(web.El("atcfinding:finding", "adtcore:uri", web.ADTRoot+"/atc/findings/"+item, "atcfinding:location", f.location,
-			"atcfinding:priority", strconv.Itoa(f.priority), "atcfinding:checkId", fmt.Sprintf("%032.16X", f.title), "atcfinding:checkTitle", f.title,
+			"atcfinding:priority", strconv.Itoa(f.priority), "atcfinding:checkId", fmt.Sprintf("%032.16X", f.title),
+			"atcfinding:checkTitle", f.title,
 			"atcfinding:messageId", f.messageID, "atcfinding:messageTitle", f.text,
 			"atcfinding:exemptionApproval", "", "atcfinding:exemptionKind", "", "xmlns:atcfinding", nsATC+"/finding").Add(
 			web.Link(web.ADTRoot+"/documentation/atc/documents/"+item, web.Relations+"documentation", "type", "text/html"),
 			web.El("atcfinding:quickfixes", "atcfinding:manual", "false", "atcfinding:automatic", "false", "atcfinding:pseudo", "false")))
 	}
 	directoryType, _, _ := strings.Cut(o.Kind.ADTType, "/")
-	return web.El("atcobject:object", "adtcore:uri", web.ADTRoot+"/atc/objects/R3TR/"+directoryType+"/"+web.Escape(o.Name), "adtcore:type", directoryType,
+	return web.El("atcobject:object", "adtcore:uri", web.ADTRoot+"/atc/objects/R3TR/"+directoryType+"/"+web.Escape(o.Name),
+		"adtcore:type", directoryType,
 		"adtcore:name", o.Name, "adtcore:packageName", o.Pkg, "atcobject:author", o.CreatedBy,
 		"xmlns:atcobject", nsATC+"/object", "xmlns:adtcore", web.NSCore).Add(findings)
+}
+
+const (
+	defaultVariant = "DEFAULT"
+	systemVariant  = "ZSTANDARD"
+)
+
+// atcCheck is one of the simulator's own few checks. SAP has hundreds.
+type atcCheck struct {
+	priority               int
+	title, messageID, text string
+	finds                  func(st abap.Statement, inLoop bool) bool
+}
+
+type atcFinding struct {
+	*atcCheck
+	location string
+}
+
+var (
+	breakPointCheck = &atcCheck{1, "Critical statements", "BREAK", "BREAK-POINT in productive code", func(st abap.Statement, _ bool) bool {
+		return st.Keyword() == "BREAK-POINT"
+	}}
+	loopCheck = &atcCheck{2, "Database access in loops", "LOOP", "SELECT inside a loop", func(st abap.Statement, inLoop bool) bool {
+		return inLoop && st.Keyword() == "SELECT"
+	}}
+	allColumnsCheck = &atcCheck{3, "Selected columns", "STAR", "SELECT * reads every column", func(st abap.Statement, _ bool) bool {
+		return st.StartsWith("SELECT *") || st.StartsWith("SELECT SINGLE *")
+	}}
+
+	checkVariants = map[string][]*atcCheck{
+		defaultVariant:   {breakPointCheck},
+		"PERFORMANCE_DB": {loopCheck, allColumnsCheck},
+		systemVariant:    {breakPointCheck, loopCheck, allColumnsCheck},
+	}
+)
+
+func (s *Checker) atcFindings(o *repo.Object, checks []*atcCheck) []atcFinding {
+	var findings []atcFinding
+	for _, source := range s.Objects.CompilationUnit(o, repo.Active, nil) {
+		if source.Object.Kind.Language != repo.ABAPSource || source.Version != repo.Active {
+			continue
+		}
+		loops := 0
+		for _, st := range source.Statements() {
+			switch opens, _, closes := syntax.BlockRole(st); {
+			case slices.Contains([]string{"LOOP", "DO", "WHILE"}, opens):
+				loops++
+			case slices.Contains([]string{"LOOP", "DO", "WHILE"}, closes):
+				loops--
+			}
+			for _, check := range checks {
+				if check.finds(st, loops > 0) {
+					findings = append(findings, atcFinding{check, fmt.Sprintf("%s#start=%d,0", s.PartURI(source.Object, source.Part), st.Line)})
+				}
+			}
+		}
+	}
+	return findings
 }

@@ -105,7 +105,8 @@ func (s *Checker) artifacts(wanted checkObject) (map[repo.PartKey]*repo.Revision
 		if err != nil {
 			return nil, web.InvalidData("The content of %s is not valid base64", artifact.URI)
 		}
-		unsaved[repo.PartKey{Object: repo.KeyOf(t.Kind.Name, t.Name), Part: t.Part}] = repo.NewRevision(string(text), repo.Inactive, "", web.Now())
+		unsaved[repo.PartKey{Object: repo.KeyOf(t.Kind.Name, t.Name), Part: t.Part}] = repo.NewRevision(string(text),
+			repo.Inactive, "", web.Now())
 	}
 	return unsaved, nil
 }

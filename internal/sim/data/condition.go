@@ -54,7 +54,8 @@ func (c Condition) Holds(scope Scope) (bool, error) {
 			if err != nil {
 				return false, err
 			}
-			if all = holds != t.negated; !all {
+			all = holds != t.negated
+			if !all {
 				break
 			}
 		}

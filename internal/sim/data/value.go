@@ -85,7 +85,8 @@ func (v *Value) SetNumber(number float64) *Value {
 		limit = math.MaxInt32 + 1
 	}
 	units := math.Round(number*scale + math.Copysign(noise, number))
-	if v.number = units / scale; units == 0 || math.Abs(units) >= limit {
+	v.number = units / scale
+	if units == 0 || math.Abs(units) >= limit {
 		v.number = 0
 	}
 	return v

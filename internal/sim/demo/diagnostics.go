@@ -23,7 +23,8 @@ func addDiagnostics(system *sim.System) {
 	division := divisionByZero
 	division.At = now.Add(-40 * time.Minute)
 	division.Stack = []sim.Site{pricing("iv_net / iv_quantity"), pricing("rs_price-unit_cost ="), freight("->price_item(")}
-	division.Variables = []sim.DumpVariable{{Name: "IV_NET", Value: "18.50"}, {Name: "IV_QUANTITY", Value: "0"}, {Name: "RV_COST", Value: "0.00"}}
+	division.Variables = []sim.DumpVariable{{Name: "IV_NET", Value: "18.50"}, {Name: "IV_QUANTITY", Value: "0"},
+		{Name: "RV_COST", Value: "0.00"}}
 	system.AddDump(division)
 
 	const orders, items, us = 10, 23, time.Microsecond // of company code 1000

@@ -15,7 +15,8 @@ var shippingForms = []struct {
 }{
 	{"DOMA", "ZSHIP_MODE", sim.Fields{"DDTEXT": "Shipping mode", "DATATYPE": "CHAR", "LENG": "1", "OUTPUTLEN": "1"},
 		[]sim.Fields{{"DOMVALUE_L": "A", "DDTEXT": "Air"}, {"DOMVALUE_L": "R", "DDTEXT": "Road"}, {"DOMVALUE_L": "S", "DDTEXT": "Sea"}}},
-	{"DTEL", "ZSHIP_MODE", sim.Fields{"DDTEXT": "Shipping mode", "TYPEKIND": "domain", "DOMNAME": "ZSHIP_MODE", "SCRTEXT_S": "Mode", "SCRLEN1": "10",
+	{"DTEL", "ZSHIP_MODE", sim.Fields{"DDTEXT": "Shipping mode",
+		"TYPEKIND": "domain", "DOMNAME": "ZSHIP_MODE", "SCRTEXT_S": "Mode", "SCRLEN1": "10",
 		"SCRTEXT_M": "Shipping mode", "SCRLEN2": "20", "SCRTEXT_L": "Shipping mode", "SCRLEN3": "40", "REPTEXT": "Mode", "HEADLEN": "4"}, nil},
 	{"TTYP", "ZSHIP_MODES", sim.Fields{"DDTEXT": "Shipping modes", "TYPEKIND": "dictionaryType", "ROWTYPE": "ZSHIP_MODE",
 		"ACCESSMODE": "S", "KEYKIND": "U", "KEYDEF": "T"}, nil},

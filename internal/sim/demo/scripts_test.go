@@ -78,7 +78,8 @@ func TestOneTestFailsUntilItIsFixed(t *testing.T) {
 			t.Errorf("before the fix: %s", result)
 		}
 		editPricing(t, system, "implementations", "> 100", ">= 100")
-		if result = runTests(t, system, "packages/zsales"); strings.Count(result, "<testMethod ") != 6 || strings.Contains(result, "<alert") {
+		result = runTests(t, system, "packages/zsales")
+		if strings.Count(result, "<testMethod ") != 6 || strings.Contains(result, "<alert") {
 			t.Errorf("after the fix: %s", result)
 		}
 	}

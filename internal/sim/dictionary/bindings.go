@@ -18,42 +18,45 @@ var (
 	definitionName = nameOf(1, 30)
 )
 
-func showBinding(root *web.Element, form repo.Form, o *repo.Object) {
+func showBinding(root *web.Element, document repo.Document, o *repo.Object) {
 	root.Set("srvb:contract", "C1", "srvb:releaseSupported", "false", "srvb:published", strconv.FormatBool(o.Extras.Published),
 		"srvb:bindingCreated", strconv.FormatBool(o.Parts[repo.MainPart].Active != nil))
 	services := map[string]*web.Element{}
-	for _, row := range form.Rows {
+	for _, row := range document.Rows {
 		name, definition := row["SERVICE"], row["SRVD"]
 		if services[name] == nil {
 			services[name] = web.El("srvb:services", "srvb:name", name)
 			root.Add(services[name])
 		}
-		services[name].Add(web.El("srvb:content", "srvb:version", row["VERSION"], "srvb:releaseState", "NOT_RELEASED").Add(web.El("srvb:serviceDefinition",
-			"adtcore:uri", web.ADTRoot+"/ddic/srvd/sources/"+web.Segment(definition), "adtcore:type", "SRVD/SRV", "adtcore:name", definition)))
+		services[name].Add(web.El("srvb:content", "srvb:version", row["VERSION"], "srvb:releaseState", "NOT_RELEASED").
+			Add(web.El("srvb:serviceDefinition",
+				"adtcore:uri", web.ADTRoot+"/ddic/srvd/sources/"+web.Segment(definition), "adtcore:type", "SRVD/SRV", "adtcore:name", definition)))
 	}
-	f := form.Fields
-	root.Add(web.El("srvb:binding", "srvb:type", f["TYPE"], "srvb:version", f["VERSION"], "srvb:category", cmp.Or(f.IfSet("WEB_API", "1"), "0")).
+	f := document.Fields
+	root.Add(web.El("srvb:binding", "srvb:type", f["TYPE"], "srvb:version", f["VERSION"],
+		"srvb:category", cmp.Or(f.IfSet("WEB_API", "1"), "0")).
 		Add(web.El("srvb:implementation", "adtcore:name", o.Name)))
 }
 
-func (e sent) takeBinding(form *repo.Form) {
+func (e sent) takeBinding(document *repo.Document) {
 	binding := e.ordered("packageRef", "services", "binding").child("binding")
 	binding.child("implementation")
-	form.Fields["TYPE"] = binding.checked(bindingWord, binding.attribute("srvb:type"))
-	form.Fields["VERSION"] = binding.checked(bindingWord, binding.attribute("srvb:version"))
-	form.Fields["WEB_API"] = web.ABAPBool(binding.attribute("srvb:category") == "1")
+	document.Fields["TYPE"] = binding.checked(bindingWord, binding.attribute("srvb:type"))
+	document.Fields["VERSION"] = binding.checked(bindingWord, binding.attribute("srvb:version"))
+	document.Fields["WEB_API"] = web.ABAPBool(binding.attribute("srvb:category") == "1")
 	for _, service := range e.all("services") {
 		for _, content := range service.all("content") {
-			name, version := service.checked(serviceName, service.attribute("srvb:name")), content.checked(serviceVersion, content.attribute("srvb:version"))
-			content.require(!hasService(*form, name, version), "Service %s %s is there twice", name, version)
+			name, version := service.checked(serviceName, service.attribute("srvb:name")),
+				content.checked(serviceVersion, content.attribute("srvb:version"))
+			content.require(!hasService(*document, name, version), "Service %s %s is there twice", name, version)
 			definition := content.checked(definitionName, content.child("serviceDefinition").attribute("adtcore:name"))
-			form.Rows = append(form.Rows, repo.Fields{"SERVICE": name, "VERSION": version, "SRVD": definition})
+			document.Rows = append(document.Rows, repo.Fields{"SERVICE": name, "VERSION": version, "SRVD": definition})
 		}
 	}
-	e.require(len(form.Rows) >= 1 && len(form.Rows) <= 999, "A binding has from 1 to 999 services")
+	e.require(len(document.Rows) >= 1 && len(document.Rows) <= 999, "A binding has from 1 to 999 services")
 }
 
-func hasService(f repo.Form, name, version string) bool {
+func hasService(f repo.Document, name, version string) bool {
 	return slices.ContainsFunc(f.Rows, func(row repo.Fields) bool { return row["SERVICE"] == name && row["VERSION"] == version })
 }
 
@@ -84,8 +87,9 @@ func (s *dictionary) publish(c *web.Call, version string, publish bool) (web.Rep
 	if o == nil || o.Parts[repo.MainPart].Active == nil {
 		return result("ERROR", "Service binding "+job.Binding.Name+" has no active version")
 	}
-	form := o.Form(repo.Active)
-	if form.Fields["VERSION"] != version || version == "V2" && !hasService(form, c.Query.Get("servicename"), c.Query.Get("serviceversion")) {
+	document := o.Document(repo.Active)
+	if document.Fields["VERSION"] != version || version == "V2" &&
+		!hasService(document, c.Query.Get("servicename"), c.Query.Get("serviceversion")) {
 		return result("ERROR", "Service binding "+o.Name+" has no such service for OData "+version)
 	}
 	changed := *o

@@ -18,19 +18,19 @@ type dictionary struct{ *writing.Writer }
 // Serve adds the routes of this area.
 func Serve(writer *writing.Writer) {
 	s := &dictionary{Writer: writer}
-	s.Serve(s.formRoutes())
+	s.Serve(s.documentRoutes())
 }
 
-func (s *dictionary) formRoutes() []web.Route {
+func (s *dictionary) documentRoutes() []web.Route {
 	routes := s.publishRoutes()
 	for _, k := range repo.Kinds {
-		if k.Language != repo.FormDocument || !s.Serves(k) {
+		if k.Language != repo.XMLDocument || !s.Serves(k) {
 			continue
 		}
 		path, media := k.Collection+"/{name}", s.MediaOf(k)
-		routes = append(routes, s.CollectionRoute(k), s.CreateRoute(k, newForm),
-			web.Get(path, s.WithObject(k, s.readForm), media...),
-			web.Put(path, s.WithObjectInTurn(k, s.saveForm), media...).Consuming(media...),
+		routes = append(routes, s.CollectionRoute(k), s.CreateRoute(k, newDocument),
+			web.Get(path, s.WithObject(k, s.readDocument), media...),
+			web.Put(path, s.WithObjectInTurn(k, s.saveDocument), media...).Consuming(media...),
 			web.Post(path, s.WithObjectInTurn(k, s.LockAction)),
 			web.Delete(path, s.WithObjectInTurn(k, s.DeleteObject)),
 		)
@@ -38,7 +38,7 @@ func (s *dictionary) formRoutes() []web.Route {
 	return routes
 }
 
-func (s *dictionary) readForm(c *web.Call, o *repo.Object) (web.Reply, error) {
+func (s *dictionary) readDocument(c *web.Call, o *repo.Object) (web.Reply, error) {
 	version, err := repo.AskedVersion(c)
 	if err != nil {
 		return web.Reply{}, err
@@ -46,8 +46,8 @@ func (s *dictionary) readForm(c *web.Call, o *repo.Object) (web.Reply, error) {
 	if o.Kind == repo.BindingKind && strings.Contains(c.Request.Header.Get("Accept"), ";") {
 		return web.Reply{}, web.NotAcceptable(o.Kind.Media...)
 	}
-	shown, r, form := *o, *o.Source(repo.MainPart, version), o.Form(version)
-	shown.Description = cmp.Or(form.Fields["DDTEXT"], o.Description)
+	shown, r, document := *o, *o.Source(repo.MainPart, version), o.Document(version)
+	shown.Description = cmp.Or(document.Fields["DDTEXT"], o.Description)
 	if o.Parts[repo.MainPart].Active == nil {
 		r.Version = "new"
 	}
@@ -64,89 +64,90 @@ func (s *dictionary) readForm(c *web.Call, o *repo.Object) (web.Reply, error) {
 	root.Add(s.PackageRef(o.Pkg))
 	switch o.Kind {
 	case repo.DomainKind:
-		showDomain(root, form, o)
+		showDomain(root, document, o)
 	case repo.DataElementKind:
-		s.showDataElement(root, form)
+		s.showDataElement(root, document)
 	case repo.TableTypeKind:
-		showTableType(root, form, o)
+		showTableType(root, document, o)
 	case repo.MessageClassKind:
-		showMessages(root, form, o, repo.LogonLanguage(c))
+		showMessages(root, document, o, repo.LogonLanguage(c))
 	default:
-		showBinding(root, form, o)
+		showBinding(root, document, o)
 	}
 	return c.XML(root)
 }
 
-func (s *dictionary) saveForm(c *web.Call, o *repo.Object) (web.Reply, error) {
+func (s *dictionary) saveDocument(c *web.Call, o *repo.Object) (web.Reply, error) {
 	if err := s.CheckHandle(c, o); err != nil {
 		return web.Reply{}, err
 	}
 	saved := *o
-	text, err := sentForm(c, &saved)
+	text, err := sentDocument(c, &saved)
 	if err != nil {
 		return web.Reply{}, err
 	}
-	stored := withForm(&saved, text, c.Session.User)
+	stored := withDocument(&saved, text, c.Session.User)
 	if err := s.Commit(c, stored); err != nil {
 		return web.Reply{}, err
 	}
-	return s.readForm(c, stored)
+	return s.readDocument(c, stored)
 }
 
-// withForm saves a draft, but a message class as active.
-func withForm(o *repo.Object, text, author string) *repo.Object {
+// withDocument saves a draft, but a message class as active.
+func withDocument(o *repo.Object, text, author string) *repo.Object {
 	if o.Kind != repo.MessageClassKind {
 		return o.WithDraft(repo.MainPart, text, author)
 	}
-	return o.WithPart(repo.MainPart, repo.Part{Active: repo.NewRevision(text, repo.Active, author, o.Parts[repo.MainPart].NextChange())})
+	return o.WithActive(repo.MainPart, text, author)
 }
 
-// newForm gives a new form its first content. Only a binding takes that from the request.
-func newForm(c *web.Call, o *repo.Object) (*repo.Object, error) {
+// newDocument gives a new document its first content. Only a binding takes that from the request.
+func newDocument(c *web.Call, o *repo.Object) (*repo.Object, error) {
 	fields := repo.Fields{}
 	switch o.Kind {
 	case repo.TableTypeKind:
 		fields = repo.Fields{"TYPEKIND": "predefinedAbapType", "DATATYPE": "CHAR", "LENG": "1", "ACCESSMODE": "T", "KEYDEF": "D", "KEYKIND": "N"}
 	case repo.BindingKind:
-		text, err := sentForm(c, o)
-		return withForm(o, text, c.Session.User), err
+		text, err := sentDocument(c, o)
+		return withDocument(o, text, c.Session.User), err
 	}
 	if o.Description == "" {
 		return nil, missingDescription()
 	}
 	fields["DDTEXT"] = o.Description
-	return withForm(o, repo.Form{Fields: fields}.String(), c.Session.User), nil
+	return withDocument(o, repo.Document{Fields: fields}.String(), c.Session.User), nil
 }
 
 func missingDescription() *web.Exception {
 	return web.InvalidData("The description is missing").Keyed("SWB_TOOL", "019")
 }
 
-// sentForm reads the document of a request, and sets in o what is not part of the text.
-func sentForm(c *web.Call, o *repo.Object) (string, error) {
+// sentDocument reads the body of a request, and sets in o what is not part of the text.
+func sentDocument(c *web.Call, o *repo.Object) (string, error) {
 	body := etree.NewDocument()
 	if err := body.ReadFromString(c.Body); err != nil || body.Root() == nil {
 		return "", web.InvalidData("An error occurred when deserializing the request")
 	}
 	var fault error
-	document := sent{body.Root(), &fault}
+	received := sent{body.Root(), &fault}
 	_, root, _ := strings.Cut(o.Kind.Root, ":")
-	document.expect(document.Tag == root && document.NamespaceURI() == "http://www.sap.com/"+o.Kind.Namespace, root)
-	if o.Description = document.attribute("adtcore:description"); o.Description == "" {
+	received.expect(received.Tag == root && received.NamespaceURI() == "http://www.sap.com/"+o.Kind.Namespace, root)
+	o.Description = received.attribute("adtcore:description")
+	if o.Description == "" {
 		return "", missingDescription()
 	}
-	form := &repo.Form{Fields: repo.Fields{"DDTEXT": document.checked(shortText, o.Description)}}
+	document := &repo.Document{Fields: repo.Fields{"DDTEXT": received.checked(shortText, o.Description)}}
 	switch o.Kind {
 	case repo.DomainKind:
-		document.takeTyped(domainLayout, form)
+		received.takeTyped(domainLayout, document)
 	case repo.DataElementKind:
-		document.takeTyped(dataElementLayout, form)
+		received.takeTyped(dataElementLayout, document)
 	case repo.TableTypeKind:
-		document.takeTableType(form, o)
+		received.takeTableType(document, o)
 	case repo.MessageClassKind:
-		document.takeMessages(form, o)
+		received.takeMessages(document, o)
 	default:
-		document.takeBinding(form)
+		received.takeBinding(document)
 	}
-	return form.String(), fault
+	return document.String(), fault
 }

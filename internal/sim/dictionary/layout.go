@@ -18,7 +18,7 @@ import (
 type slot struct {
 	name   string // of an element, or after @ of an attribute
 	field  string // in lower case if it is worked out for each reply, and never stored
-	format format
+	format Format
 	slots  []slot
 
 	optional bool
@@ -27,62 +27,62 @@ type slot struct {
 
 func group(name string, slots ...slot) slot { return slot{name: name, slots: slots} }
 
-func held(name, field string, f format) slot { return slot{name: name, field: field, format: f} }
+func held(name, field string, f Format) slot { return slot{name: name, field: field, format: f} }
 
-func fixed(name, value string, f format) slot {
-	return held(name, "", format{func(string) string { return value }, f.read})
+func fixed(name, value string, f Format) slot {
+	return held(name, "", Format{func(string) string { return value }, f.read})
 }
 
-// format converts a value between its field and the document. An initial field is empty.
-type format struct {
+// Format converts a value between its field and the document. An initial field is empty.
+type Format struct {
 	Show func(stored string) string
 	read func(sent string) (stored string, valid bool)
 }
 
 func unchanged(value string) string { return value }
 
-func matching(pattern string, normal func(string) string) format {
+func matching(pattern string, normal func(string) string) Format {
 	valid := regexp.MustCompile(`^(` + pattern + `)$`)
-	return format{unchanged, func(sent string) (string, bool) { return normal(sent), valid.MatchString(normal(sent)) }}
+	return Format{unchanged, func(sent string) (string, bool) { return normal(sent), valid.MatchString(normal(sent)) }}
 }
 
 // textOf drops trailing blanks, as a field of SAP does.
-func textOf(limit int) format {
+func textOf(limit int) Format {
 	return matching(fmt.Sprintf(`[\t -\x{10FFFF}]{0,%d}`, limit), func(sent string) string { return strings.TrimRight(sent, " ") })
 }
 
-func nameOf(shortest, longest int) format {
+func nameOf(shortest, longest int) Format {
 	return matching(fmt.Sprintf(`[\w/$%%<>&=.-]{%d,%d}`, shortest, longest), strings.ToUpper)
 }
 
-func digitsOf(width, limit int) format {
-	return format{func(stored string) string { return fmt.Sprintf("%0*s", width, stored) }, func(sent string) (string, bool) {
+func digitsOf(width, limit int) Format {
+	return Format{func(stored string) string { return fmt.Sprintf("%0*s", width, stored) }, func(sent string) (string, bool) {
 		n, err := strconv.Atoi(sent)
 		return strings.TrimLeft(strconv.Itoa(n), "0"), err == nil && n >= 0 && n <= limit
 	}}
 }
 
 // Coded takes pairs of a field's code and the document's word for it.
-func Coded(pairs ...string) format {
+func Coded(pairs ...string) Format {
 	words, codes := map[string]string{}, map[string]string{}
 	for pair := range slices.Chunk(pairs, 2) {
 		words[pair[0]], codes[pair[1]] = pair[1], pair[0]
 	}
-	return format{func(code string) string { return cmp.Or(words[code], code) }, func(word string) (string, bool) {
+	return Format{func(code string) string { return cmp.Or(words[code], code) }, func(word string) (string, bool) {
 		code, known := codes[word]
 		return code, known
 	}}
 }
 
 // show adds a slot to an element of a reply.
-func (l slot) show(parent *web.Element, prefix string, form repo.Form) {
+func (l slot) show(parent *web.Element, prefix string, document repo.Document) {
 	if attribute, is := strings.CutPrefix(l.name, "@"); is {
-		parent.Optional(attribute, l.format.Show(form.Fields[l.field]))
+		parent.Optional(attribute, l.format.Show(document.Fields[l.field]))
 		return
 	}
-	occurrences := []repo.Fields{form.Fields}
+	occurrences := []repo.Fields{document.Fields}
 	if l.perRow {
-		occurrences = form.Rows
+		occurrences = document.Rows
 	}
 	for _, fields := range occurrences {
 		e := web.El(prefix + l.name)
@@ -90,7 +90,7 @@ func (l slot) show(parent *web.Element, prefix string, form repo.Form) {
 			e = web.Leaf(prefix+l.name, l.format.Show(fields[l.field]))
 		}
 		for _, inner := range l.slots {
-			inner.show(e, prefix, repo.Form{Fields: fields, Rows: form.Rows})
+			inner.show(e, prefix, repo.Document{Fields: fields, Rows: document.Rows})
 		}
 		parent.Add(e)
 	}
@@ -102,8 +102,8 @@ type sent struct {
 	fault *error
 }
 
-// take reads the slots of an element into fields, and those that repeat into the rows of a form.
-func (e sent) take(slots []slot, fields repo.Fields, form *repo.Form) {
+// take reads the slots of an element into fields, and those that repeat into the rows of a document.
+func (e sent) take(slots []slot, fields repo.Fields, document *repo.Document) {
 	var order []string
 	for _, l := range slots {
 		if attribute, is := strings.CutPrefix(l.name, "@"); is {
@@ -119,10 +119,10 @@ func (e sent) take(slots []slot, fields repo.Fields, form *repo.Form) {
 			into := fields
 			if l.perRow {
 				into = repo.Fields{}
-				form.Rows = append(form.Rows, into)
+				document.Rows = append(document.Rows, into)
 			}
 			child.keep(l, child.Text(), into)
-			child.take(l.slots, into, form)
+			child.take(l.slots, into, document)
 		}
 	}
 	e.ordered(order...)
@@ -137,7 +137,7 @@ func (e sent) keep(l slot, value string, fields repo.Fields) {
 	}
 }
 
-func (e sent) checked(f format, value string) string {
+func (e sent) checked(f Format, value string) string {
 	stored, valid := f.read(value)
 	e.require(valid, "The value '%.80s' is not valid", value)
 	return stored

@@ -14,7 +14,7 @@ var (
 	messageText   = textOf(73)
 )
 
-func messages(f repo.Form) map[string]repo.Fields {
+func messages(f repo.Document) map[string]repo.Fields {
 	byNumber := map[string]repo.Fields{}
 	for _, row := range f.Rows {
 		byNumber[row["MSGNR"]] = row
@@ -22,13 +22,13 @@ func messages(f repo.Form) map[string]repo.Fields {
 	return byNumber
 }
 
-// showMessages takes the texts from the language of the logon, which no other form does.
-func showMessages(root *web.Element, form repo.Form, o *repo.Object, language string) {
-	texts := messages(form)
+// showMessages takes the texts from the language of the logon, which no other document does.
+func showMessages(root *web.Element, document repo.Document, o *repo.Object, language string) {
+	texts := messages(document)
 	if language != o.OriginalLanguage() {
 		texts = messages(o.Translations[language])
 	}
-	for _, m := range form.Rows {
+	for _, m := range document.Rows {
 		root.Add(web.El("mc:messages", "mc:msgno", m["MSGNR"]).Optional("mc:msgtext", texts[m["MSGNR"]]["TEXT"]).Set(
 			"mc:selfexplainatory", strconv.FormatBool(m["NEEDS_LONG_TEXT"] == ""),
 			"mc:documented", strconv.FormatBool(slices.Contains(o.Extras.LongTexts, m["MSGNR"])), "adtcore:name", ""))
@@ -37,14 +37,15 @@ func showMessages(root *web.Element, form repo.Form, o *repo.Object, language st
 
 // takeMessages merges a request into a class. Under the lock of the class alone,
 // SAP rewrites a message only if its text has changed.
-func (e sent) takeMessages(form *repo.Form, o *repo.Object) {
+func (e sent) takeMessages(document *repo.Document, o *repo.Object) {
 	e.ordered("packageRef", "messages", "deletedmessages")
 	e.expect(e.attribute("adtcore:language") != "", "adtcore:language") // SAP would store texts that no program finds
-	messages := messages(o.Form(repo.Active))
+	messages := messages(o.Document(repo.Active))
 	for _, m := range e.all("messages") {
 		number, text := m.checked(messageNumber, m.attribute("mc:msgno")), m.checked(messageText, m.attribute("mc:msgtext"))
 		if old := messages[number]; old == nil || old["TEXT"] != text {
-			messages[number] = repo.Fields{"MSGNR": number, "TEXT": text, "NEEDS_LONG_TEXT": web.ABAPBool(m.attribute("mc:selfexplainatory") != "true")}
+			messages[number] = repo.Fields{"MSGNR": number, "TEXT": text,
+				"NEEDS_LONG_TEXT": web.ABAPBool(m.attribute("mc:selfexplainatory") != "true")}
 		}
 	}
 	for _, m := range e.all("deletedmessages") {
@@ -53,6 +54,6 @@ func (e sent) takeMessages(form *repo.Form, o *repo.Object) {
 		o.Extras.LongTexts = slices.DeleteFunc(slices.Clone(o.Extras.LongTexts), func(documented string) bool { return documented == number })
 	}
 	for _, number := range slices.Sorted(maps.Keys(messages)) {
-		form.Rows = append(form.Rows, messages[number])
+		document.Rows = append(document.Rows, messages[number])
 	}
 }

@@ -13,15 +13,16 @@ import (
 
 const nsDataElement = "http://www.sap.com/adt/dictionary/dataelements"
 
+// The formats of fields.
 var (
-	anyValue     = format{Show: unchanged}
+	anyValue     = Format{Show: unchanged}
 	optionalName = nameOf(0, 30)
 	shortText    = textOf(60)
 	sixDigits    = digitsOf(6, 999999)
 	twoDigits    = digitsOf(2, 99)
 	checkbox     = Coded("X", "true", "", "false")
 	RenamedType  = Coded("STRG", "STRING", "RSTR", "RAWSTRING", "SSTR", "SSTRING", "UTCL", "UTCLONG")
-	dataType     = format{RenamedType.Show, func(sent string) (string, bool) {
+	dataType     = Format{RenamedType.Show, func(sent string) (string, bool) {
 		if slices.Contains([]string{"STRG", "RSTR", "SSTR"}, sent) { // SAP drops the codes of its tables without a word
 			return "", true
 		}
@@ -33,7 +34,8 @@ var (
 )
 
 var domainLayout = []slot{group("content",
-	group("typeInformation", held("datatype", "DATATYPE", dataType), held("length", "LENG", sixDigits), held("decimals", "DECIMALS", sixDigits)),
+	group("typeInformation", held("datatype", "DATATYPE", dataType), held("length", "LENG", sixDigits),
+		held("decimals", "DECIMALS", sixDigits)),
 	group("outputInformation",
 		held("length", "OUTPUTLEN", sixDigits), held("style", "OUTPUTSTYLE", twoDigits), held("conversionExit", "CONVEXIT", nameOf(0, 5)),
 		held("signExists", "SIGNFLAG", checkbox), held("lowercase", "LOWERCASE", checkbox), held("ampmFormat", "AMPMFORMAT", checkbox)),
@@ -90,49 +92,50 @@ var tableTypeLayout = []slot{
 		held("alias", "alias", anyValue)),
 }
 
-func showSlots(root *web.Element, prefix string, slots []slot, form repo.Form) {
+func showSlots(root *web.Element, prefix string, slots []slot, document repo.Document) {
 	for _, l := range slots {
-		l.show(root, prefix, form)
+		l.show(root, prefix, document)
 	}
 }
 
-func showDomain(root *web.Element, form repo.Form, o *repo.Object) {
-	form.Fields["append"] = strconv.FormatBool(o.Extras.Append)
-	if table := form.Fields["ENTITYTAB"]; table != "" {
-		form.Fields["uri"], form.Fields["type"] = web.ADTRoot+"/ddic/tables/"+web.Segment(table), repo.TableKind.ADTType
+func showDomain(root *web.Element, document repo.Document, o *repo.Object) {
+	document.Fields["append"] = strconv.FormatBool(o.Extras.Append)
+	if table := document.Fields["ENTITYTAB"]; table != "" {
+		document.Fields["uri"], document.Fields["type"] = web.ADTRoot+"/ddic/tables/"+web.Segment(table), repo.TableKind.ADTType
 	}
-	showSlots(root, "doma:", domainLayout, form.Numbered())
+	showSlots(root, "doma:", domainLayout, document.Numbered())
 }
 
-func (s *dictionary) showDataElement(root *web.Element, form repo.Form) {
-	f := form.Fields
+func (s *dictionary) showDataElement(root *web.Element, document repo.Document) {
+	f := document.Fields
 	f["TYPEKIND"] = cmp.Or(f["TYPEKIND"], "domain")
 	if domain := s.Objects.Get(repo.DomainKind.Name, f.TypeName()); domain != nil && f["TYPEKIND"] == "domain" {
-		of := domain.Form(repo.Active).Fields
+		of := domain.Document(repo.Active).Fields
 		f["DATATYPE"], f["LENG"], f["DECIMALS"] = of["DATATYPE"], of["LENG"], of["DECIMALS"]
 	}
-	showSlots(root, "dtel:", dataElementLayout, form)
+	showSlots(root, "dtel:", dataElementLayout, document)
 }
 
-func showTableType(root *web.Element, form repo.Form, o *repo.Object) {
+func showTableType(root *web.Element, document repo.Document, o *repo.Object) {
 	f := repo.Fields{"TYPEKIND": "dictionaryType", "ACCESSMODE": "T", "KEYDEF": "D", "KEYKIND": "N", "alias": o.Extras.KeyAlias}
-	maps.Copy(f, form.Fields)
+	maps.Copy(f, document.Fields)
 	if f["TYPEKIND"] == "dictionaryType" {
 		f["DATATYPE"] = cmp.Or(f["DATATYPE"], "STRU")
 	}
 	f["visible"] = strconv.FormatBool(f["KEYDEF"] == "K")
-	showSlots(root, "ttyp:", tableTypeLayout, repo.Form{Fields: f, Rows: form.Rows})
-	secondary := web.El("ttyp:secondaryKeys", "ttyp:isVisible", "true", "ttyp:isEditable", "true").Add(web.Leaf("ttyp:allowed", "notSpecified"))
+	showSlots(root, "ttyp:", tableTypeLayout, repo.Document{Fields: f, Rows: document.Rows})
+	secondary := web.El("ttyp:secondaryKeys", "ttyp:isVisible", "true", "ttyp:isEditable", "true").
+		Add(web.Leaf("ttyp:allowed", "notSpecified"))
 	for _, name := range o.Extras.SecondaryKeys {
 		secondary.Add(web.El("ttyp:secondaryKey", "ttyp:identifier", name, "ttyp:access", "nonUniqueSorted", "ttyp:definition", "rowType"))
 	}
 	root.Add(secondary)
 }
 
-// takeTyped reads a form that has either a predefined type or a named one, and drops the other.
-func (e sent) takeTyped(layout []slot, form *repo.Form) {
-	f := form.Fields
-	e.take(layout, f, form)
+// takeTyped reads a document that has either a predefined type or a named one, and drops the other.
+func (e sent) takeTyped(layout []slot, document *repo.Document) {
+	f := document.Fields
+	e.take(layout, f, document)
 	needless := []string{"DATATYPE", "LENG", "DECIMALS"}
 	if f["TYPEKIND"] == "" || strings.Contains(f["TYPEKIND"], "redefined") {
 		needless = []string{"DOMNAME", "ROWTYPE"}
@@ -141,13 +144,13 @@ func (e sent) takeTyped(layout []slot, form *repo.Form) {
 	e.checked(predefinedType, f["DATATYPE"])
 	mayLackType := f["ACCESSMODE"] == "" && !strings.HasPrefix(f["TYPEKIND"], "ref") // until it is activated
 	e.require(mayLackType || f.TypeName()+f["DATATYPE"] != "", "No type is specified")
-	e.require(len(form.Rows) <= 9999, "There are too many entries")
+	e.require(len(document.Rows) <= 9999, "There are too many entries")
 }
 
-func (e sent) takeTableType(form *repo.Form, o *repo.Object) {
-	e.ordered("packageRef", "rowType", "initialRowCount", "accessType", "primaryKey", "secondaryKeys").takeTyped(tableTypeLayout, form)
-	e.require(form.Rows == nil || form.Fields["KEYDEF"] == "K", "This key has no components")
-	o.Extras = repo.FormExtras{KeyAlias: e.child("primaryKey").child("alias").Text()}
+func (e sent) takeTableType(document *repo.Document, o *repo.Object) {
+	e.ordered("packageRef", "rowType", "initialRowCount", "accessType", "primaryKey", "secondaryKeys").takeTyped(tableTypeLayout, document)
+	e.require(document.Rows == nil || document.Fields["KEYDEF"] == "K", "This key has no components")
+	o.Extras = repo.DocumentExtras{KeyAlias: e.child("primaryKey").child("alias").Text()}
 	for _, keys := range e.all("secondaryKeys") {
 		for _, key := range keys.all("secondaryKey") {
 			o.Extras.SecondaryKeys = append(o.Extras.SecondaryKeys, key.attribute("ttyp:identifier"))

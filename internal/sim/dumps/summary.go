@@ -62,7 +62,8 @@ func (s *Log) summarySource(d *writtenDump) string {
 		fmt.Fprintf(&code, `<div class="%s">%s</div>`, class, html)
 	}
 	return fmt.Sprintf(`<style>.linenumber { display:block; }.highlight { background-color: gold; }</style>`+
-		`<table id="sourcetable" cellspacing="0"><tr><td id="sourcetablecolumn">%s</td><td id="sourcetablecolumn">%s</td></tr></table>`, &numbers, &code)
+		`<table id="sourcetable" cellspacing="0"><tr><td id="sourcetablecolumn">%s</td><td id="sourcetablecolumn">%s</td></tr></table>`,
+		&numbers, &code)
 }
 
 func (s *Log) summaryStack(d *writtenDump) string {

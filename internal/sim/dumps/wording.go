@@ -29,7 +29,8 @@ func (d *writtenDump) sayf(format string, values ...any) string {
 
 var germanDump = map[string]string{
 	dumpHappened: "Fehler im ABAP-Anwendungsprogramm.\n\n" +
-		"Das laufende ABAP-Programm %q mußte abgebrochen werden, da es auf\neine Anweisung gestoßen ist, die leider nicht ausgeführt werden kann.",
+		"Das laufende ABAP-Programm %q mußte abgebrochen werden, da es auf\n" +
+		"eine Anweisung gestoßen ist, die leider nicht ausgeführt werden kann.",
 	dumpAdvice: "Notieren Sie bitte, welche Aktionen und Eingaben zu dem Fehler geführt\nhaben.",
 	dumpUncaught: "Es ist eine Ausnahme der Klasse %q aufgetreten. Sie wurde\n" +
 		"in der Prozedur %q \"(%s)\" weder abgefangen noch durch eine RAISING-Klausel propagiert.",

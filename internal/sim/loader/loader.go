@@ -124,8 +124,9 @@ func (f *gitFolder) ignores(name string) (ignored bool) {
 }
 
 var (
-	gitFileName  = regexp.MustCompile(`^([^.]+)\.(\w{4})(?:\.(.+))?\.(\w+)$`)
-	gitSource    = regexp.MustCompile(`^((PROG|CLAS|INTF|FUGR)\.ABAP|DDLS\.ASDDLS|DCLS\.ASDCLS|DDLX\.ASDDLXS|BDEF\.ASBDEF|SRVD\.SRVDSRV|TABL\.DDIC)$`)
+	gitFileName = regexp.MustCompile(`^([^.]+)\.(\w{4})(?:\.(.+))?\.(\w+)$`)
+	gitSource   = regexp.MustCompile(`^((PROG|CLAS|INTF|FUGR)\.ABAP|DDLS\.ASDDLS|DCLS\.ASDCLS|` +
+		`DDLX\.ASDDLXS|BDEF\.ASBDEF|SRVD\.SRVDSRV|TABL\.DDIC)$`)
 	gitFlowLogic = regexp.MustCompile(`^SCREEN_\d{4}$`)
 )
 
@@ -146,7 +147,8 @@ func (f *gitFolder) readFile(file string) error {
 		return err
 	}
 	key := path.Dir(file) + " " + name + " " + objectType
-	o := cmp.Or(f.objects[key], &gitObject{repo.ObjectSpec{Type: objectType, Name: name, Package: pkg.Name}, etree.NewElement(""), map[string]string{}})
+	o := cmp.Or(f.objects[key], &gitObject{repo.ObjectSpec{Type: objectType, Name: name, Package: pkg.Name},
+		etree.NewElement(""), map[string]string{}})
 	switch {
 	case extra == "" && (extension == "XML" || extension == "ADT"): // an export hides incomplete XML from abapGit as .adt
 		o.values, err = f.values(file)

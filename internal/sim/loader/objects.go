@@ -17,15 +17,16 @@ var gitParts = map[string]string{
 	"": repo.MainPart, "LOCALS_DEF": "definitions", "LOCALS_IMP": "implementations", "MACROS": "macros", "TESTCLASSES": repo.TestPart,
 }
 
-// gitForms says where a file has the fields and the rows of a form.
-var gitForms = map[string]struct{ fields, rows string }{
+// gitDocuments says where a file has the fields and the rows of a document.
+var gitDocuments = map[string]struct{ fields, rows string }{
 	"DOMA": {"DD01V", "DD07V_TAB/DD07V"}, "DTEL": {"DD04V", ""}, "TTYP": {"DD40V", "DD42V/DD42V"}, "MSAG": {"T100A", "T100/T100"},
 }
 
 // objects returns the object with the sources that ADT serves, and after a function group its members.
 func (g *gitObject) objects() ([]repo.ObjectSpec, error) {
 	o := g.ObjectSpec
-	o.Description = textAt(g.values, "AREAT", "*/DESCRIPT", "*/DDTEXT", "*/STEXT", "*/DESCRIPTION", "*/METADATA/DESCRIPTION", "TPOOL/item[ID='R']/ENTRY")
+	o.Description = textAt(g.values, "AREAT", "*/DESCRIPT", "*/DDTEXT", "*/STEXT", "*/DESCRIPTION",
+		"*/METADATA/DESCRIPTION", "TPOOL/item[ID='R']/ENTRY")
 	o.Sources = map[string]string{}
 	switch {
 	case o.Type == "FUGR":
@@ -34,8 +35,8 @@ func (g *gitObject) objects() ([]repo.ObjectSpec, error) {
 		o.Sources[repo.MainPart] = tableDDL(o.Name, g.values)
 	case o.Type == "PROG" && textAt(g.values, "PROGDIR/SUBC") == "I":
 		o.Type = "INCL"
-	case gitForms[o.Type].fields != "":
-		o.Sources[repo.MainPart] = g.form(o.Description).String()
+	case gitDocuments[o.Type].fields != "":
+		o.Sources[repo.MainPart] = g.document(o.Description).String()
 	}
 	for extra, text := range g.files {
 		o.Sources[cmp.Or(gitParts[extra], strings.ToLower(extra))] = text
@@ -43,19 +44,19 @@ func (g *gitObject) objects() ([]repo.ObjectSpec, error) {
 	return []repo.ObjectSpec{o}, nil
 }
 
-func (g *gitObject) form(description string) repo.Form {
-	at := gitForms[g.Type]
-	form := repo.Form{Fields: fieldsOf(g.values.FindElement(at.fields))}
-	form.Fields["DDTEXT"] = description
+func (g *gitObject) document(description string) repo.Document {
+	at := gitDocuments[g.Type]
+	document := repo.Document{Fields: fieldsOf(g.values.FindElement(at.fields))}
+	document.Fields["DDTEXT"] = description
 	if at.rows != "" {
-		form.Rows = slices.DeleteFunc(rowsAt(g.values, at.rows), func(row repo.Fields) bool {
-			return g.Type == "TTYP" && (row["SECKEYNAME"] != "" || form.Fields["KEYDEF"] != "K")
+		document.Rows = slices.DeleteFunc(rowsAt(g.values, at.rows), func(row repo.Fields) bool {
+			return g.Type == "TTYP" && (row["SECKEYNAME"] != "" || document.Fields["KEYDEF"] != "K")
 		})
 	}
 	if g.Type == "DTEL" || g.Type == "TTYP" {
-		form.Fields["TYPEKIND"] = typeKind(form.Fields, g.Type == "TTYP")
+		document.Fields["TYPEKIND"] = typeKind(document.Fields, g.Type == "TTYP")
 	}
-	return form
+	return document
 }
 
 // typeKind reads the codes of references and ranges as SAP's dictionary documents them; no file at hand has any.
@@ -78,8 +79,8 @@ func typeKind(f repo.Fields, ofRow bool) string {
 	return either(named, either(ofRow, "dictionaryType", "domain"), "predefinedAbapType")
 }
 
-func (g *gitObject) extras() repo.FormExtras {
-	extras := repo.FormExtras{KeyAlias: textAt(g.values, "DD40V/ALIAS")}
+func (g *gitObject) extras() repo.DocumentExtras {
+	extras := repo.DocumentExtras{KeyAlias: textAt(g.values, "DD40V/ALIAS")}
 	for _, key := range rowsAt(g.values, "DD43V/DD43V") {
 		extras.SecondaryKeys = append(extras.SecondaryKeys, key["SECKEYNAME"])
 	}
@@ -88,7 +89,8 @@ func (g *gitObject) extras() repo.FormExtras {
 
 // moduleHead finds what stands before the FUNCTION statement, the rest of its line, and the comment
 // block that repeats the signature.
-var moduleHead = regexp.MustCompile(`(?is)^((?:\s*[*"][^\n]*\n)*\s*)FUNCTION\s[^.]+\.([^\n]*\n?)(?:\*"--[^\n]*\n(?:\*"[^\n]*\n)*?\*"--[^\n]*\n)?`)
+var moduleHead = regexp.MustCompile(
+	`(?is)^((?:\s*[*"][^\n]*\n)*\s*)FUNCTION\s[^.]+\.([^\n]*\n?)(?:\*"--[^\n]*\n(?:\*"[^\n]*\n)*?\*"--[^\n]*\n)?`)
 
 func (g *gitObject) withMembers(group repo.ObjectSpec) ([]repo.ObjectSpec, error) {
 	objects := []repo.ObjectSpec{group}

@@ -32,7 +32,8 @@ type symbol struct {
 	declared *syntax.Declaration      // if it is a member, variable or type
 }
 
-var memberTags = map[string]string{syntax.MethodMember: `\ME:`, syntax.AttributeMember: `\DA:`, syntax.TypeMember: `\TY:`, syntax.EventMember: `\EV:`}
+var memberTags = map[string]string{syntax.MethodMember: `\ME:`, syntax.AttributeMember: `\DA:`,
+	syntax.TypeMember: `\TY:`, syntax.EventMember: `\EV:`}
 
 // scope is a place from which names are looked up.
 type scope struct {
@@ -78,7 +79,8 @@ func (s scope) symbolAt(text *repo.Revision, at abap.Position) *symbol {
 // resolve returns what the last of the tokens stands for, given those before it.
 func (s *scope) resolve(tokens []abap.Token) *symbol {
 	last := len(tokens) - 1
-	if *s.steps++; last < 0 || *s.steps > maxResolution {
+	*s.steps++
+	if last < 0 || *s.steps > maxResolution {
 		return nil
 	}
 	name := strings.ToUpper(tokens[last].Text)
@@ -110,7 +112,8 @@ func openingParenthesis(tokens []abap.Token) int {
 		case ")":
 			depth++
 		case "(":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -252,7 +255,8 @@ func (y *symbol) member(name string) *symbol {
 	if y == nil || y.scope == nil {
 		return nil
 	}
-	if *y.scope.steps++; *y.scope.steps > maxResolution {
+	*y.scope.steps++
+	if *y.scope.steps > maxResolution {
 		return nil
 	}
 	if y.declared != nil {

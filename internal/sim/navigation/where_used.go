@@ -61,7 +61,8 @@ func (s *navigator) usageReferences(c *web.Call) (web.Reply, error) {
 	}
 	subject := &symbol{name: t.Name, fullName: globalName(t.Object), adtType: t.Object.Kind.ADTType}
 	if text := t.Object.Source(t.Part, ""); t.Line > 0 && text != nil && t.Kind.Language == repo.ABAPSource {
-		if subject = scopeOf(s.Objects, t.Object, text).symbolAt(text, abap.Position{Line: t.Line, Column: t.Column}); subject == nil {
+		subject = scopeOf(s.Objects, t.Object, text).symbolAt(text, abap.Position{Line: t.Line, Column: t.Column})
+		if subject == nil {
 			return web.Reply{}, web.InvalidData("The simulator cannot resolve the name at line %d, column %d", t.Line, t.Column)
 		}
 	}
@@ -73,9 +74,9 @@ func (s *navigator) usageReferences(c *web.Call) (web.Reply, error) {
 		tree.add(u, subject.fullName)
 	}
 	if subject.fullName == globalName(t.Object) {
-		for _, form := range s.Objects.Where(func(o *repo.Object) bool { return o.RefersTo(t.Object) }) {
-			users[form] = true
-			tree.addForm(form)
+		for _, document := range s.Objects.Where(func(o *repo.Object) bool { return o.RefersTo(t.Object) }) {
+			users[document] = true
+			tree.addDocument(document)
 		}
 	}
 	return c.XML(web.El("usagereferences:usageReferenceResult", "xmlns:usagereferences", nsUsages, "numberOfResults", strconv.Itoa(len(users)),
@@ -111,8 +112,8 @@ func (t usageTree) add(u *usage, fullName string) {
 	t.addContainers(parent)
 }
 
-// addForm lists a user that has no lines to show.
-func (t usageTree) addForm(o *repo.Object) {
+// addDocument lists a user that has no lines to show.
+func (t usageTree) addDocument(o *repo.Object) {
 	t.row(t.system.URI(o), t.parentOf(o)).Set("usageInformation", "gradeDirect,includeProductive").Add(t.describe(o))
 	t.addContainers(t.parentOf(o))
 }

@@ -120,7 +120,8 @@ func (s *previewer) entryRows() [][]string {
 	for _, r := range s.RequestList {
 		add := func(number string, entries []transports.Entry) {
 			for i, e := range entries {
-				rows = append(rows, []string{number, fmt.Sprintf("%06d", i+1), "R3TR", e.Type, e.Name, "", web.ABAPBool(transports.IsModifiable(r.Status))})
+				rows = append(rows, []string{number, fmt.Sprintf("%06d", i+1), "R3TR", e.Type, e.Name, "",
+					web.ABAPBool(transports.IsModifiable(r.Status))})
 			}
 		}
 		add(r.Number, r.OwnEntries())

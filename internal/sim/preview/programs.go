@@ -6,27 +6,28 @@ import (
 	"slices"
 	"strings"
 
+	"sap-mcp/internal/abap"
 	"sap-mcp/internal/sim/repo"
 	"sap-mcp/internal/sim/sqldb"
 	"sap-mcp/internal/sim/web"
 )
 
-var programTable = mirror{"REPOSRC", 2, []string{"progname char(40)", "r3state char(1)", "udat dats", "utime tims"}, func(s *previewer) (rows [][]string) {
-	for _, o := range s.Objects.All() {
-		rows = append(rows, programRows(o)...)
-	}
-	return rows
-}}
+var programTable = mirror{"REPOSRC", 2, []string{"progname char(40)", "r3state char(1)", "udat dats", "utime tims"},
+	func(s *previewer) (rows [][]string) {
+		for _, o := range s.Objects.All() {
+			rows = append(rows, programRows(o)...)
+		}
+		return rows
+	}}
 
-var programColumns = []sqldb.Column{{Name: "PROGNAME", Type: "C"}, {Name: "R3STATE", Type: "C"}, {Name: "UDAT", Type: "D"}, {Name: "UTIME", Type: "T"}}
-
-var includeSuffixes = map[string]string{"definitions": "CCDEF", "implementations": "CCIMP", "macros": "CCMAC", repo.TestPart: "CCAU"}
+var programColumns = []sqldb.Column{{Name: "PROGNAME", Type: "C"}, {Name: "R3STATE", Type: "C"},
+	{Name: "UDAT", Type: "D"}, {Name: "UTIME", Type: "T"}}
 
 // programStem is what the names of an object's programs begin with, or "" if it has none.
 func programStem(o *repo.Object) string {
 	switch o.Kind {
 	case repo.ClassKind, repo.InterfaceKind:
-		return o.Name + strings.Repeat("=", max(30-len(o.Name), 0))
+		return repo.PoolName(o, "")
 	case repo.ProgramKind, repo.IncludeKind, repo.GroupIncludeKind:
 		return o.Name
 	default:
@@ -64,7 +65,7 @@ func programSuffixes(o *repo.Object, part string, r *repo.Revision) []string {
 	case o.Kind != repo.ClassKind:
 		return []string{""}
 	case part != repo.MainPart:
-		return []string{includeSuffixes[part]}
+		return []string{repo.PartSuffixes[part]}
 	}
 	suffixes := []string{"CP", "CU", "CO", "CI"}
 	for method := range strings.Count(r.Upper(), "ENDMETHOD") {
@@ -118,4 +119,43 @@ func startsLike(name, start string) bool {
 		}
 	}
 	return true
+}
+
+var screenTable = mirror{"D020S", 2, []string{"prog char(40)", "dnum char(4)", "type char(1)"}, (*previewer).screenRows}
+
+// indexTable has no rows, since nothing here makes an index.
+var indexTable = mirror{"DD12V", 2, []string{"sqltab char(30)", "indexname char(3)", "isextind char(1)"},
+	func(*previewer) [][]string { return nil }}
+
+// screenRows gives each program the selection screens that its active source defines, and the other screens that it calls.
+func (s *previewer) screenRows() (rows [][]string) {
+	for _, o := range s.Objects.Where(func(o *repo.Object) bool { return o.Kind == repo.ProgramKind || o.Kind == repo.GroupKind }) {
+		name, types := repo.MainProgramName(o), map[string]string{}
+		for _, source := range s.Objects.CompilationUnit(o, repo.Active, nil) {
+			for _, statement := range source.Statements() {
+				addScreen(types, statement)
+			}
+		}
+		for number, screenType := range types {
+			rows = append(rows, []string{name, number, screenType})
+		}
+	}
+	return rows
+}
+
+func addScreen(types map[string]string, statement abap.Statement) {
+	words := statement.Words()
+	at := slices.Index(words, "SCREEN") + 1
+	number := ""
+	if at > 0 && at < len(words) && strings.Trim(words[at], "0123456789") == "" {
+		number = fmt.Sprintf("%04s", words[at])
+	}
+	switch {
+	case statement.StartsWith("PARAMETERS") || statement.StartsWith("SELECT-OPTIONS"):
+		types["1000"] = "S"
+	case number != "" && statement.StartsWith("SELECTION-SCREEN"):
+		types[number] = "S"
+	case number != "" && statement.StartsWith("CALL", "SCREEN") && types[number] == "":
+		types[number] = ""
+	}
 }

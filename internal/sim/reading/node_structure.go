@@ -69,10 +69,7 @@ func (s *reader) nodeStructure(c *web.Call) (web.Reply, error) {
 	if s.Options().MisplacesDescriptions {
 		misplaceDescriptions(rows)
 	}
-	content := web.El("TREE_CONTENT")
-	for _, row := range rows {
-		content.Add(s.treeRow(row))
-	}
+	content := web.El("TREE_CONTENT").Add(web.Each(rows, s.treeRow)...)
 	categories, types := folderIndex(folders)
 	answer, err := c.XML(web.ASX(content, categories, types))
 	answer.ContentType = mediaTree
@@ -120,7 +117,8 @@ func folderIndex(folders []folder) (categories, types *web.Element) {
 	for _, f := range folders {
 		if category := f.kind.Category; !seen[category] {
 			seen[category] = true
-			categories.Add(web.El("SEU_ADT_OBJECT_CATEGORY_INFO").Add(web.Leaf("CATEGORY", category), web.Leaf("CATEGORY_LABEL", repo.Workspaces[category])))
+			categories.Add(web.El("SEU_ADT_OBJECT_CATEGORY_INFO").
+				Add(web.Leaf("CATEGORY", category), web.Leaf("CATEGORY_LABEL", repo.Workspaces[category])))
 		}
 		types.Add(web.El("SEU_ADT_OBJECT_TYPE_INFO").Add(
 			web.Leaf("OBJECT_TYPE", f.kind.ADTType), web.Leaf("CATEGORY_TAG", f.kind.Category),
@@ -159,13 +157,9 @@ func (s *reader) objectRow(o *repo.Object, described bool) treeRow {
 }
 
 func (s *reader) treeRow(row treeRow) *web.Element {
-	expandable := ""
-	if row.expandable {
-		expandable = "X"
-	}
 	e := web.El("SEU_ADT_REPOSITORY_OBJ_NODE").Add(
 		web.Leaf("OBJECT_TYPE", row.objectType), web.Leaf("OBJECT_NAME", row.name), web.Leaf("TECH_NAME", row.techName),
-		web.Leaf("OBJECT_URI", row.uri), web.Leaf("OBJECT_VIT_URI", row.guiURI), web.Leaf("EXPANDABLE", expandable),
+		web.Leaf("OBJECT_URI", row.uri), web.Leaf("OBJECT_VIT_URI", row.guiURI), web.Leaf("EXPANDABLE", web.ABAPBool(row.expandable)),
 	)
 	for flag := range strings.FieldsSeq("FINAL ABSTRACT FOR_TESTING EVENT_HANDLER CONSTRUCTOR REDEFINITION STATIC READ_ONLY CONSTANT") {
 		e.Add(web.El("IS_" + flag))

@@ -10,6 +10,7 @@ import (
 	"sap-mcp/internal/sim/web"
 )
 
+// ResolveExisting is Resolve, but refuses an object that does not exist.
 func (s *Repository) ResolveExisting(uri string) (Target, error) {
 	t, err := s.Resolve(uri)
 	if err == nil && t.Object == nil {
@@ -23,6 +24,7 @@ func (s *Repository) Serves(k *Kind) bool {
 	return k.Collection != "" && s.Options().Release >= k.since
 }
 
+// MediaOf lists the media types of a kind in this release.
 func (s *Repository) MediaOf(k *Kind) []string {
 	if s.Is750() && k.media750 != "" {
 		return web.ADTMedia(k.media750)
@@ -39,6 +41,7 @@ func (s *Repository) URI(o *Object) string {
 	return web.ADTRoot + "/" + collection + "/" + web.Segment(o.Name)
 }
 
+// PartURI is the address of one source of an object.
 func (s *Repository) PartURI(o *Object, part string) string { return s.URI(o) + "/" + PartPath(part) }
 
 // GUIURI stands for an object that only SAP GUI can show.
@@ -61,6 +64,7 @@ func (s *Repository) CollectionRoute(k *Kind) web.Route {
 	return r
 }
 
+// WithObject finds the object that the path names, or answers 404.
 func (s *Repository) WithObject(k *Kind, handle ObjectHandler) web.Handler {
 	return func(c *web.Call) (web.Reply, error) {
 		o := s.LookUp(k, c.Names)
@@ -90,6 +94,7 @@ func (s *Repository) LookUp(k *Kind, names map[string]string) *Object {
 // AskedPart names the source that the path points at.
 func AskedPart(c *web.Call) string { return cmp.Or(strings.ToLower(c.Names["part"]), MainPart) }
 
+// AskedVersion reads the query parameter "version".
 func AskedVersion(c *web.Call) (string, error) {
 	switch version := c.Query.Get("version"); version {
 	case "", Active, Inactive, "workingArea":
@@ -147,6 +152,7 @@ type ObjectSets struct {
 	References []ObjectReference `xml:"objectSet>objectReferences>objectReference"`
 }
 
+// ObjectReference names one object of a set.
 type ObjectReference struct {
 	URI string `xml:"uri,attr"`
 }
@@ -174,11 +180,12 @@ func (s *Repository) ObjectsOf(sets ObjectSets) ([]*Object, error) {
 	return found, nil
 }
 
+// VersionsPath leads from an object to the history of a part.
 func VersionsPath(k *Kind, part string) string {
 	switch {
 	case k == ClassKind:
 		return "includes/" + part + "/versions"
-	case k.Language == FormDocument:
+	case k.Language == XMLDocument:
 		return "versions"
 	default:
 		return "source/main/versions"

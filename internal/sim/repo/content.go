@@ -30,7 +30,7 @@ type Package struct {
 type ObjectSpec struct {
 	// Type is PROG, INCL, CLAS, INTF, FUGR, FUNC, DDLS, DCLS, DDLX, BDEF, SRVD
 	// or TABL, or DOMA, DTEL, TTYP, MSAG or SRVB with the String of a
-	// Form as source. An object of any other TADIR type is only listed and found.
+	// Document as source. An object of any other TADIR type is only listed and found.
 	Type string
 	Name string
 	// Parent is the function group of a FUNC or an INCL.
@@ -74,8 +74,8 @@ func (s *Repository) AddObject(spec ObjectSpec) error {
 
 // Define tells the database about a table, structure or view.
 func (s *Repository) Define(k *Kind, source string) error {
-	if k.Language == FormDocument && source != "" {
-		return json.Unmarshal([]byte(source), &Form{})
+	if k.Language == XMLDocument && source != "" {
+		return json.Unmarshal([]byte(source), &Document{})
 	}
 	if k != TableKind && k != StructureKind && k != ViewKind {
 		return nil
@@ -86,6 +86,7 @@ func (s *Repository) Define(k *Kind, source string) error {
 	return nil // an extension or an abstract entity has no rows, and is an object all the same
 }
 
+// Keep stores an object with these active sources, and creates its package if need be.
 func (s *Repository) Keep(o *Object, sources map[string]string) error {
 	if s.Objects.Get(PackageKind.Name, o.Pkg) == nil {
 		s.AddPackage(Package{Name: o.Pkg})
@@ -94,7 +95,7 @@ func (s *Repository) Keep(o *Object, sources map[string]string) error {
 		for _, name := range initialParts(o.Kind, sources) {
 			saved := web.Now().Add(-24 * time.Hour) // content that a system starts with has been there a while
 			if old != nil {
-				saved = old.Parts[name].NextChange()
+				saved = old.Parts[name].nextChange()
 			}
 			o.Parts[name] = Part{Active: NewRevision(sources[name], Active, s.Options().User, saved)}
 		}
@@ -104,6 +105,7 @@ func (s *Repository) Keep(o *Object, sources map[string]string) error {
 
 var structureDDL = regexp.MustCompile(`(?im)^\s*(define\s+(structure|type)|extend\s+type)\b`)
 
+// NewObject checks a description and returns its object, still without sources.
 func (s *Repository) NewObject(spec ObjectSpec) (*Object, error) {
 	o := &Object{
 		Kind: KindNamed(strings.ToUpper(spec.Type)), Name: strings.ToUpper(spec.Name), Group: strings.ToUpper(spec.Parent),
@@ -174,10 +176,10 @@ func (s *Repository) Source(objectType, name, include, version string) (source s
 	return r.Text, true
 }
 
+// MakeActive activates all drafts of an object, without a check.
 func (s *Repository) MakeActive(o *Object) {
 	for _, name := range o.Drafts() {
-		p := o.Parts[name]
-		o = o.WithPart(name, Part{Active: NewRevision(o.computed(name), Active, p.Inactive.Author, p.NextChange())})
+		o = o.WithActive(name, o.computed(name), o.Parts[name].Inactive.Author)
 	}
 	s.Objects.Put(o)
 	_ = s.Define(o.Kind, o.Source(MainPart, Active).Text) // a table beyond the simulator's database is served as source only

@@ -21,15 +21,15 @@ func (f Fields) KindsOfType() []string {
 	}
 }
 
-// RefersTo reports whether the active version of a form names another object.
+// RefersTo reports whether the active version of a document names another object.
 func (o *Object) RefersTo(used *Object) bool {
-	if o.Kind.Language != FormDocument || o.Parts[MainPart].Active == nil {
+	if o.Kind.Language != XMLDocument || o.Parts[MainPart].Active == nil {
 		return false
 	}
-	form := o.Form(Active)
-	return form.Fields.TypeName() == used.Name && slices.Contains(form.Fields.KindsOfType(), used.Kind.Name) ||
-		used.Kind.Name == "TABL" && form.Fields["ENTITYTAB"] == used.Name ||
-		used.Kind.Name == "SRVD" && slices.ContainsFunc(form.Rows, func(row Fields) bool { return row["SRVD"] == used.Name })
+	document := o.Document(Active)
+	return document.Fields.TypeName() == used.Name && slices.Contains(document.Fields.KindsOfType(), used.Kind.Name) ||
+		used.Kind.Name == "TABL" && document.Fields["ENTITYTAB"] == used.Name ||
+		used.Kind.Name == "SRVD" && slices.ContainsFunc(document.Rows, func(row Fields) bool { return row["SRVD"] == used.Name })
 }
 
 // computed returns the text of a draft with what its activation works out.
@@ -37,20 +37,20 @@ func (o *Object) computed(part string) string {
 	if o.Kind != DomainKind {
 		return o.Parts[part].Inactive.Text
 	}
-	form := o.Form(Inactive)
-	if f := form.Fields; f.Number("OUTPUTLEN") == 0 && f.Number("LENG") > 0 {
+	document := o.Document(Inactive)
+	if f := document.Fields; f.Number("OUTPUTLEN") == 0 && f.Number("LENG") > 0 {
 		separators := map[string]int{"DATS": 2, "TIMS": 2}
 		f["OUTPUTLEN"] = strconv.Itoa(f.Number("LENG") + separators[f["DATATYPE"]] + min(f.Number("DECIMALS"), 1))
 	}
-	return form.String()
+	return document.String()
 }
 
 // TypeName names the domain, the referenced type or the row type.
 func (f Fields) TypeName() string { return cmp.Or(f["DOMNAME"], f["ROWTYPE"]) }
 
-// Form is an object that ADT serves as an XML document, without a source. Its String
+// Document is an object that ADT serves as XML, without a source. Its String
 // takes the place of the source, so that versions and drafts work as for any other.
-type Form struct {
+type Document struct {
 	Fields Fields   // of DD01V, DD04V or DD40V; the description is always DDTEXT
 	Rows   []Fields // fixed values, key components, messages or services
 }
@@ -58,13 +58,14 @@ type Form struct {
 // Fields is a row of a dictionary table, by the names of its columns.
 type Fields map[string]string
 
+// Number reads a numeric field.
 func (f Fields) Number(name string) int {
 	n, _ := strconv.Atoi(f[name]) // an initial field is empty
 	return n
 }
 
-// String drops the initial fields, so that equal forms have equal texts.
-func (f Form) String() string {
+// String drops the initial fields, so that equal documents have equal texts.
+func (f Document) String() string {
 	for _, fields := range append([]Fields{f.Fields}, f.Rows...) {
 		maps.DeleteFunc(fields, func(_, value string) bool { return value == "" })
 	}
@@ -72,16 +73,16 @@ func (f Form) String() string {
 	return string(text)
 }
 
-// Form reads a version of a form. One that was added without a source is empty.
-func (o *Object) Form(version string) Form {
-	form := Form{Fields: Fields{}}
-	_ = json.Unmarshal([]byte(o.Source(MainPart, version).Text), &form)
-	return form
+// Document reads a version of a document. One that was added without a source is empty.
+func (o *Object) Document(version string) Document {
+	document := Document{Fields: Fields{}}
+	_ = json.Unmarshal([]byte(o.Source(MainPart, version).Text), &document)
+	return document
 }
 
 // Numbered gives each row its position.
-func (f Form) Numbered() Form {
-	numbered := Form{Fields: f.Fields}
+func (f Document) Numbered() Document {
+	numbered := Document{Fields: f.Fields}
 	for i, row := range f.Rows {
 		numbered.Rows = append(numbered.Rows, Fields{"valpos": fmt.Sprintf("%04d", i+1)})
 		maps.Copy(numbered.Rows[i], row)
@@ -89,8 +90,8 @@ func (f Form) Numbered() Form {
 	return numbered
 }
 
-// FormExtras is what a form has beyond its text.
-type FormExtras struct {
+// DocumentExtras is what a document has beyond its text.
+type DocumentExtras struct {
 	Append        bool     // of a domain
 	KeyAlias      string   // of a table type
 	SecondaryKeys []string // of a table type
@@ -98,19 +99,20 @@ type FormExtras struct {
 	Published     bool     // of a service binding
 }
 
-// Extras returns what a form has beyond its text.
-func (s *Repository) Extras(objectType, name string) FormExtras {
+// Extras returns what a document has beyond its text.
+func (s *Repository) Extras(objectType, name string) DocumentExtras {
 	if o := s.Objects.Get(objectType, name); o != nil {
 		return o.Extras
 	}
-	return FormExtras{}
+	return DocumentExtras{}
 }
 
-// SetExtras replaces what a form has beyond its text.
-func (s *Repository) SetExtras(objectType, name string, extras FormExtras) error {
-	return s.adjust(objectType, name, func(o *Object) { o.Extras = extras })
+// SetExtras replaces what a document has beyond its text.
+func (s *Repository) SetExtras(objectType, name string, extras DocumentExtras) error {
+	return s.Adjust(objectType, name, func(o *Object) { o.Extras = extras })
 }
 
+// IfSet returns the text unless the field is initial.
 func (f Fields) IfSet(field, text string) string {
 	if f[field] == "" {
 		return ""

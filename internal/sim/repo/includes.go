@@ -93,6 +93,7 @@ func (r *Store) CompilationUnit(o *Object, version string, unsaved map[PartKey]*
 	return unit
 }
 
+// IsMainProgram reports whether a URI names a program or a function group that exists.
 func (s *Repository) IsMainProgram(uri string) bool {
 	t, err := s.Resolve(uri)
 	return err == nil && t.Object != nil && (t.Kind == ProgramKind || t.Kind == GroupKind)

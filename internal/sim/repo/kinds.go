@@ -43,12 +43,13 @@ type variant struct {
 
 type language int
 
+// The languages of sources.
 const (
 	NoSource language = iota
 	ABAPSource
 	DDLSource
 	XMLSource
-	FormDocument
+	XMLDocument
 )
 
 const (
@@ -58,6 +59,7 @@ const (
 	otherObjects  = "other"
 )
 
+// The kinds that code names.
 var (
 	ProgramKind = &Kind{
 		Name: "PROG", ADTType: "PROG/P", Collection: "programs/programs", Label: "Program", Category: sourceLibrary,
@@ -97,7 +99,8 @@ var (
 		skeleton: moduleSkeleton,
 	}
 	GroupIncludeKind = &Kind{
-		Name: "INCL", ADTType: "FUGR/I", Collection: "functions/groups/{group}/includes", Label: "Function Group Include", Category: sourceLibrary,
+		Name: "INCL", ADTType: "FUGR/I", Collection: "functions/groups/{group}/includes",
+		Label: "Function Group Include", Category: sourceLibrary,
 		Language: ABAPSource, Root: "finclude:abapFunctionGroupInclude", Namespace: "adt/functions/fincludes", TextLimit: 70,
 		Media:    web.ADTMedia("functions.fincludes.v2"),
 		skeleton: includeSkeleton,
@@ -121,28 +124,29 @@ var (
 	}
 	DomainKind = &Kind{
 		Name: "DOMA", ADTType: "DOMA/DD", Collection: "ddic/domains", Label: "Domain", Category: dictionary, since: web.Release758,
-		Language: FormDocument, Root: "doma:domain", Namespace: "dictionary/domain", TextLimit: 60,
+		Language: XMLDocument, Root: "doma:domain", Namespace: "dictionary/domain", TextLimit: 60,
 		Media: web.ADTMedia("domains.v2"), term: "domadd", scheme: "wbobj/dictionary",
 	}
 	DataElementKind = &Kind{
 		Name: "DTEL", ADTType: "DTEL/DE", Collection: "ddic/dataelements", Label: "Data Element", Category: dictionary,
-		Language: FormDocument, Root: "blue:wbobj", Namespace: "wbobj/dictionary/dtel", TextLimit: 60,
+		Language: XMLDocument, Root: "blue:wbobj", Namespace: "wbobj/dictionary/dtel", TextLimit: 60,
 		Media: web.ADTMedia("dataelements.v2"), media750: "dataelements.v1", term: "dtelde", scheme: "wbobj/dictionary",
 	}
 	TableTypeKind = &Kind{
 		Name: "TTYP", ADTType: "TTYP/DA", Collection: "ddic/tabletypes", Label: "Table Type", Category: dictionary, since: web.Release758,
-		Language: FormDocument, Root: "ttyp:tableType", Namespace: "dictionary/tabletype", TextLimit: 60,
+		Language: XMLDocument, Root: "ttyp:tableType", Namespace: "dictionary/tabletype", TextLimit: 60,
 		Media: web.ADTMedia("tabletype.v1"), term: "ttypda", scheme: "wbobj/dictionary",
 	}
 	MessageClassKind = &Kind{
 		Name: "MSAG", ADTType: "MSAG/N", Collection: "messageclass", Label: "Message Class", Category: otherObjects,
-		Language: FormDocument, Root: "mc:messageClass", Namespace: "adt/MessageClass", TextLimit: 60,
+		Language: XMLDocument, Root: "mc:messageClass", Namespace: "adt/MessageClass", TextLimit: 60,
 		Media: web.ADTMedia("mc.messageclass"), term: "messageclasses", scheme: "adt/categories/messageclasses",
 		NameLimit: 20,
 	}
 	BindingKind = &Kind{
-		Name: "SRVB", ADTType: "SRVB/SVB", Collection: "businessservices/bindings", Label: "Service Binding", Category: otherObjects, since: web.Release758,
-		Language: FormDocument, Root: "srvb:serviceBinding", Namespace: "adt/ddic/ServiceBindings", TextLimit: 60,
+		Name: "SRVB", ADTType: "SRVB/SVB", Collection: "businessservices/bindings", Label: "Service Binding",
+		Category: otherObjects, since: web.Release758,
+		Language: XMLDocument, Root: "srvb:serviceBinding", Namespace: "adt/ddic/ServiceBindings", TextLimit: 60,
 		Media: web.ADTMedia("businessservices.servicebinding.v2"), term: "srvbsvb", scheme: "wbobj/raps",
 		NameLimit: 26,
 	}
@@ -165,18 +169,21 @@ var Kinds = []*Kind{
 		Media: web.ADTMedia("dclSource"), term: "dclsources", scheme: "adt/categories/acm/dclsources",
 	},
 	{
-		Name: "DDLX", ADTType: "DDLX/EX", Collection: "ddic/ddlx/sources", Label: "Metadata Extension", Category: dataServices, since: web.Release758,
+		Name: "DDLX", ADTType: "DDLX/EX", Collection: "ddic/ddlx/sources", Label: "Metadata Extension",
+		Category: dataServices, since: web.Release758,
 		Language: DDLSource, Root: "ddlx:ddlxSource", Namespace: "adt/ddic/ddlxsources", TextLimit: 60,
 		Media: web.ADTMedia("ddic.ddlx.v1"), term: "ddlxex", scheme: "wbobj/cds",
 		VersionsFromCollection: true,
 	},
 	{
-		Name: "BDEF", ADTType: "BDEF/BDO", Collection: "bo/behaviordefinitions", Label: "Behavior Definition", Category: dataServices, since: web.Release758,
+		Name: "BDEF", ADTType: "BDEF/BDO", Collection: "bo/behaviordefinitions", Label: "Behavior Definition",
+		Category: dataServices, since: web.Release758,
 		Language: DDLSource, Root: "blue:blueSource", Namespace: "wbobj/blue", TextLimit: 60,
 		Media: web.ADTMedia("blues.v1"), term: "bdef", scheme: "wbobj/raps",
 	},
 	{
-		Name: "SRVD", ADTType: "SRVD/SRV", Collection: "ddic/srvd/sources", Label: "Service Definition", Category: dataServices, since: web.Release758,
+		Name: "SRVD", ADTType: "SRVD/SRV", Collection: "ddic/srvd/sources", Label: "Service Definition",
+		Category: dataServices, since: web.Release758,
 		Language: DDLSource, Root: "srvd:srvdSource", Namespace: "adt/ddic/srvdsources", TextLimit: 60,
 		Media: web.ADTMedia("ddic.srvd.v1"), term: "srvdsrv", scheme: "wbobj/raps",
 		Variant: variant{"srvdSourceType", []string{"S", "X"}}, VersionsFromCollection: true,
@@ -187,11 +194,14 @@ var Kinds = []*Kind{
 		Media: web.ADTMedia("transformations"), term: "transformations", scheme: "adt/categories/transformations",
 		Variant: variant{"transformationType", []string{"XSLTProgram", "SimpleTransformation"}}, CreatedWith200: true,
 	},
-	{Name: "ENQU", ADTType: "ENQU/DL", Collection: "ddic/lockobjects/sources", Label: "Lock Object", Category: dictionary, since: web.Release758},
+	{Name: "ENQU", ADTType: "ENQU/DL", Collection: "ddic/lockobjects/sources", Label: "Lock Object",
+		Category: dictionary, since: web.Release758},
 	{Name: "VIEW", ADTType: "VIEW/DV", Label: "View", Category: dictionary},
 	{Name: "SHLP", ADTType: "SHLP/DH", Label: "Search Help", Category: dictionary},
-	{Name: "ENHO", ADTType: "ENHO/XH", Collection: "enhancements/enhoxh", Label: "Enhancement Implementation", Category: otherObjects, since: web.Release758},
-	{Name: "ENHS", ADTType: "ENHS/XS", Collection: "enhancements/enhsxs", Label: "Enhancement Spot", Category: otherObjects, since: web.Release758},
+	{Name: "ENHO", ADTType: "ENHO/XH", Collection: "enhancements/enhoxh", Label: "Enhancement Implementation",
+		Category: otherObjects, since: web.Release758},
+	{Name: "ENHS", ADTType: "ENHS/XS", Collection: "enhancements/enhsxs", Label: "Enhancement Spot",
+		Category: otherObjects, since: web.Release758},
 	{Name: "TRAN", ADTType: "TRAN/T", Label: "Transaction", Category: otherObjects},
 	{Name: "PINF", ADTType: "PINF/KI", Label: "Package Interface", Category: otherObjects},
 }
@@ -205,7 +215,7 @@ func KindNamed(name string) *Kind {
 }
 
 // HasSource reports whether ADT serves objects of the kind as text.
-func (k *Kind) HasSource() bool { return k.Language != NoSource && k.Language != FormDocument }
+func (k *Kind) HasSource() bool { return k.Language != NoSource && k.Language != XMLDocument }
 
 // InGroup reports whether objects of the kind belong to a function group.
 func (k *Kind) InGroup() bool { return k == ModuleKind || k == GroupIncludeKind }
@@ -214,10 +224,12 @@ func byTypeAndName(a, b *Object) int {
 	return cmp.Or(cmp.Compare(a.Kind.ADTType, b.Kind.ADTType), cmp.Compare(a.Name, b.Name))
 }
 
+// MayHave reports whether objects of the kind can have that source.
 func (k *Kind) MayHave(part string) bool {
 	return part == MainPart || k == ClassKind && slices.Contains(classParts, part)
 }
 
+// Workspaces has the title of each category of kinds.
 var Workspaces = map[string]string{
 	sourceLibrary: "Source Library", dictionary: "Dictionary", dataServices: "Core Data Services",
 	otherObjects: "Others", PackageKind.Category: "Package",

@@ -10,6 +10,7 @@ import (
 	"sap-mcp/internal/sim/web"
 )
 
+// OriginalLanguage is the language in which the object was written.
 func (o *Object) OriginalLanguage() string { return cmp.Or(o.Language, "EN") }
 
 // languageKeys pairs the keys of table T002 with the codes of a logon.
@@ -25,6 +26,7 @@ func LogonLanguage(c *web.Call) string {
 	return code
 }
 
+// LanguageKey turns a code such as DE into its key in T002, or into nothing.
 func LanguageKey(code string) string {
 	if i := slices.Index(languageKeys, code); i%2 == 1 {
 		return languageKeys[i-1]
@@ -34,19 +36,20 @@ func LanguageKey(code string) string {
 
 // SetOriginalLanguage says in which language, such as DE, an object was written.
 func (s *Repository) SetOriginalLanguage(objectType, name, language string) error {
-	return s.adjust(objectType, name, func(o *Object) { o.Language = language })
+	return s.Adjust(objectType, name, func(o *Object) { o.Language = language })
 }
 
-// SetTranslation gives an object the texts of a form in another language. Of a table only the title counts.
-func (s *Repository) SetTranslation(objectType, name, language string, texts Form) error {
-	return s.adjust(objectType, name, func(o *Object) {
-		translations := map[string]Form{}
+// SetTranslation gives an object the texts of a document in another language. Of a table only the title counts.
+func (s *Repository) SetTranslation(objectType, name, language string, texts Document) error {
+	return s.Adjust(objectType, name, func(o *Object) {
+		translations := map[string]Document{}
 		maps.Copy(translations, o.Translations)
 		translations[language], o.Translations = texts, translations
 	})
 }
 
-func (s *Repository) adjust(objectType, name string, change func(*Object)) error {
+// Adjust replaces an object with a changed copy.
+func (s *Repository) Adjust(objectType, name string, change func(*Object)) error {
 	return s.Objects.Update(KeyOf(objectType, name), func(o *Object) (*Object, error) {
 		if o == nil {
 			return nil, fmt.Errorf("%s %s does not exist", objectType, name)

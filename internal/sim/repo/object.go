@@ -20,6 +20,7 @@ const (
 	Inactive = "inactive"
 )
 
+// The parts that code names.
 const (
 	MainPart = "main"
 	TestPart = "testclasses"
@@ -28,6 +29,7 @@ const (
 // classParts are the sources of a class, in the order of its metadata.
 var classParts = []string{"definitions", "implementations", "macros", TestPart, MainPart}
 
+// PartPath leads from an object to one of its sources.
 func PartPath(part string) string {
 	if part == MainPart {
 		return "source/main"
@@ -46,6 +48,7 @@ type Revision struct {
 	Upper        func() string // for a quick look before parsing
 }
 
+// NewRevision parses its text only when that is needed.
 func NewRevision(text, version, author string, changedAt time.Time) *Revision {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	statements := sync.OnceValue(func() []abap.Statement { return abap.Statements(text) })
@@ -78,9 +81,9 @@ func (p Part) read(version string) *Revision {
 	return p.Inactive
 }
 
-// NextChange is the time for a change of the part. ETags have whole seconds
+// nextChange is the time for a change of the part. ETags have whole seconds
 // and tests are quicker than that, so it always lies after the last change.
-func (p Part) NextChange() time.Time {
+func (p Part) nextChange() time.Time {
 	next := web.Now()
 	for _, r := range []*Revision{p.Active, p.Inactive} {
 		if r != nil && !next.After(r.ChangedAt) {
@@ -104,12 +107,13 @@ type Object struct {
 	CreatedBy    string
 	CreatedAt    time.Time
 	Parts        map[string]Part
-	Versions     []StoredVersion   // oldest first
-	Translations map[string]Form   // by language
-	Transport    TransportSettings // of a package
-	Extras       FormExtras
+	Versions     []StoredVersion     // oldest first
+	Translations map[string]Document // by language
+	Transport    TransportSettings   // of a package
+	Extras       DocumentExtras
 }
 
+// Key is the object's key in the store and in the lock table.
 func (o *Object) Key() ObjectKey {
 	if o.isPool {
 		return KeyOf(o.Kind.Name+" "+WholePool, o.Name)
@@ -130,21 +134,30 @@ func (o *Object) Drafts() []string {
 	return slices.DeleteFunc(o.PartNames(), func(name string) bool { return o.Parts[name].Inactive == nil })
 }
 
+// WithDraft returns a copy in which a part has this inactive text.
 func (o *Object) WithDraft(name, text, author string) *Object {
 	p := o.Parts[name]
-	p.Inactive = NewRevision(text, Inactive, author, p.NextChange())
-	return o.WithPart(name, p)
+	p.Inactive = NewRevision(text, Inactive, author, p.nextChange())
+	return o.withPart(name, p)
 }
 
-func (o *Object) WithPart(name string, p Part) *Object {
+// WithActive returns a copy in which a part has this active text and no draft.
+func (o *Object) WithActive(name, text, author string) *Object {
+	return o.withPart(name, Part{Active: NewRevision(text, Active, author, o.Parts[name].nextChange())})
+}
+
+// withPart returns a copy with one part replaced.
+func (o *Object) withPart(name string, p Part) *Object {
 	changed := *o
 	changed.Parts = maps.Clone(o.Parts)
 	changed.Parts[name] = p
 	return &changed
 }
 
+// Title names the object in a message.
 func (o *Object) Title() string { return o.Kind.Label + " " + o.Name }
 
+// HomeComponent is the software component of transportable packages.
 const HomeComponent = "HOME"
 
 // Latest is the revision that speaks for a whole object: a draft if there is
@@ -153,13 +166,15 @@ func (o *Object) Latest(version string) *Revision {
 	latest := o.Source(MainPart, version)
 	for _, name := range o.PartNames() {
 		r := o.Source(name, version)
-		if r.Version == latest.Version && r.ChangedAt.After(latest.ChangedAt) || r.Version == Inactive && latest.Version == Active && version != Active {
+		if r.Version == latest.Version && r.ChangedAt.After(latest.ChangedAt) ||
+			r.Version == Inactive && latest.Version == Active && version != Active {
 			latest = r
 		}
 	}
 	return latest
 }
 
+// LocalComponent is the software component of packages that are never transported.
 const LocalComponent = "LOCAL"
 
 // TransportSettings say where the changes of a package go.
@@ -167,7 +182,7 @@ type TransportSettings struct{ Component, Layer string }
 
 // SyntaxErrors checks line length and block structure, and nothing deeper.
 func SyntaxErrors(l language, r *Revision) []syntax.Finding {
-	if l == FormDocument {
+	if l == XMLDocument {
 		return nil
 	}
 	if l == XMLSource {
@@ -197,6 +212,7 @@ const (
 	WholePool      = "texts"
 )
 
+// PoolParts are the parts of a text pool.
 var PoolParts = []string{SymbolsPart, SelectionsPart, HeadingsPart}
 
 // Pool stands for the object's text pool in the lock table.

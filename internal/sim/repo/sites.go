@@ -29,6 +29,7 @@ type CodePoint struct {
 	System           bool     // of a system program
 }
 
+// PointAt works out a site from the sources as they are now.
 func (s *Repository) PointAt(site Site) CodePoint {
 	name, part := strings.ToUpper(site.Name), cmp.Or(site.Include, MainPart)
 	point := CodePoint{Program: name, Include: name, Line: site.Line, Event: "EVENT", Procedure: "START-OF-SELECTION"}
@@ -51,10 +52,7 @@ func (s *Repository) PointAt(site Site) CodePoint {
 		point.Include = fmt.Sprintf("%sU%02d", strings.Replace(point.Program, "SAPL", "L", 1), slices.Index(modules, o)+1)
 	}
 	if p := source.Declarations().ProcedureAt(site.Line); p != nil {
-		point.Event, point.Procedure = p.Keyword, p.Name
-		if p.Owner != nil {
-			point.Procedure = p.Owner.Name + "=>" + p.Name
-		}
+		point.Event, point.Procedure = p.Keyword, p.RoutineName()
 		if in.Offset > 0 { // a method of a global class is an include of its own
 			point.Lines = point.Lines[in.Offset:p.Block.To.Line]
 		}
@@ -65,6 +63,7 @@ func (s *Repository) PointAt(site Site) CodePoint {
 // Routine is the procedure's name without its class.
 func (p CodePoint) Routine() string { return p.Procedure[strings.LastIndex(p.Procedure, ">")+1:] }
 
+// Site names a line of the source.
 func (u UnitSource) Site(line int) Site {
 	return Site{Type: u.Object.Kind.Name, Name: u.Object.Name, Include: u.Part, Line: line}
 }
@@ -78,7 +77,8 @@ type Place struct {
 }
 
 var (
-	partSuffixes = map[string]string{"definitions": "CCDEF", "implementations": "CCIMP", "macros": "CCMAC", TestPart: "CCAU"}
+	// PartSuffixes end the names of the programs that hold a class's includes.
+	PartSuffixes = map[string]string{"definitions": "CCDEF", "implementations": "CCIMP", "macros": "CCMAC", TestPart: "CCAU"}
 	partLabels   = map[string]string{
 		"definitions": "Class-relevant Local Types", "implementations": "Local Types", "macros": "Macros", TestPart: "Test Classes",
 	}
@@ -87,13 +87,14 @@ var (
 	}
 )
 
+// PlaceOf finds the include that SAP keeps a line in.
 func PlaceOf(source UnitSource, line int) Place {
 	o := source.Object
 	switch {
 	case o.Kind != ClassKind:
 		return Place{Include: o.Name}
 	case source.Part != MainPart:
-		return Place{Include: PoolName(o, partSuffixes[source.Part]), Label: partLabels[source.Part]}
+		return Place{Include: PoolName(o, PartSuffixes[source.Part]), Label: partLabels[source.Part]}
 	}
 	declared := source.Declarations()
 	if p := declared.ProcedureAt(line); p != nil {
@@ -110,5 +111,38 @@ func PlaceOf(source UnitSource, line int) Place {
 			}
 		}
 	}
-	return Place{Include: PoolName(o, "C"+in.letter), Label: in.label, Fragment: "#type=CLAS%2FOS" + in.letter + ";name=" + url.QueryEscape(o.Name)}
+	return Place{Include: PoolName(o, "C"+in.letter), Label: in.label,
+		Fragment: "#type=CLAS%2FOS" + in.letter + ";name=" + url.QueryEscape(o.Name)}
+}
+
+// IncludePrefix is how the includes of a group begin: LZFG, or /ABC/LFG.
+func IncludePrefix(group string) string {
+	start := strings.LastIndex(group, "/") + 1
+	return group[:start] + "L" + group[start:]
+}
+
+// GroupProgram is the main program of a function group: SAPLZFG, /ABC/SAPLFG.
+func GroupProgram(group string) string {
+	namespace := strings.LastIndex(group, "/") + 1
+	return group[:namespace] + "SAPL" + group[namespace:]
+}
+
+// PoolName is the name of an include of a class or interface.
+func PoolName(o *Object, suffix string) string {
+	return o.Name + strings.Repeat("=", max(0, 30-len(o.Name))) + suffix
+}
+
+// MainProgramName is the program that an object is compiled into.
+func MainProgramName(o *Object) string {
+	switch {
+	case o.Kind == ClassKind:
+		return PoolName(o, "CP")
+	case o.Kind == InterfaceKind:
+		return PoolName(o, "IP")
+	case o.Kind == GroupKind:
+		return GroupProgram(o.Name)
+	case o.Kind.InGroup():
+		return GroupProgram(o.Group)
+	}
+	return o.Name
 }

@@ -82,7 +82,8 @@ func httpFrames(resourceClass string) []repo.CodePoint {
 	method := func(class, name string, line int) repo.CodePoint {
 		o := &repo.Object{Kind: repo.ClassKind, Name: class}
 		return repo.CodePoint{
-			Program: repo.MainProgramName(o), Include: repo.PoolName(o, "CM001"), Line: line, Event: "METHOD", Procedure: name, System: class == "CL_HTTP_SERVER",
+			Program: repo.MainProgramName(o), Include: repo.PoolName(o, "CM001"), Line: line,
+			Event: "METHOD", Procedure: name, System: class == "CL_HTTP_SERVER",
 			URI: fmt.Sprintf("%s/oo/classes/%s/source/main#start=%d", web.ADTRoot, web.Segment(class), line),
 		}
 	}
@@ -96,7 +97,8 @@ func httpFrames(resourceClass string) []repo.CodePoint {
 		method("CL_ADT_WB_RES_APP", "HANDLE_REQUEST", 319),
 		method("CL_ADT_WB_RES_APP", "IF_HTTP_EXTENSION~HANDLE_REQUEST", 23),
 		method("CL_HTTP_SERVER", "EXECUTE_REQUEST", 814),
-		{Program: "SAPLHTTP_RUNTIME", Include: "LHTTP_RUNTIMEU02", Line: 1627, Event: "FUNCTION", Procedure: "HTTP_DISPATCH_REQUEST", System: true},
+		{Program: "SAPLHTTP_RUNTIME", Include: "LHTTP_RUNTIMEU02", Line: 1627,
+			Event: "FUNCTION", Procedure: "HTTP_DISPATCH_REQUEST", System: true},
 		{Program: "SAPMHTTP", Include: "SAPMHTTP", Line: 12, Event: "MODULE (PBO)", Procedure: "%_HTTP_START", System: true},
 		{Program: "SAPMHTTP", Include: "0010", Line: 2, Event: screenEvent, Procedure: "0010"},
 	}
@@ -118,8 +120,9 @@ func (s *Runtime) failedRun(c *web.Call, err error) (web.Reply, error) {
 	detail := func(text string) string {
 		return `<p class="detailText"> <span id="msgText">` + html.EscapeString(text) + "</span></p>\n"
 	}
-	return web.Reply{Status: http.StatusInternalServerError, ContentType: web.MediaHTML + web.UTF8Param, Body: "<!DOCTYPE html>\n<html><head>\n" +
-		"<title>Application Server Error</title>\n</head>\n<body>\n<div class=\"content\">\n" +
-		`<p class="errorTextHeader"> <span >500 Internal Server Error</span> </p>` + "\n" +
-		detail(text) + detail("Server time: "+web.Now().Format(time.DateTime)) + "</div></body></html>"}, nil
+	return web.Reply{Status: http.StatusInternalServerError, ContentType: web.MediaHTML + web.UTF8Param,
+		Body: "<!DOCTYPE html>\n<html><head>\n" +
+			"<title>Application Server Error</title>\n</head>\n<body>\n<div class=\"content\">\n" +
+			`<p class="errorTextHeader"> <span >500 Internal Server Error</span> </p>` + "\n" +
+			detail(text) + detail("Server time: "+web.Now().Format(time.DateTime)) + "</div></body></html>"}, nil
 }

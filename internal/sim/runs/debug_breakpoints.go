@@ -161,9 +161,6 @@ func (s *Runtime) changeBreakpoints(c *web.Call, scope, user string, change func
 	if d != nil && s.Is750() {
 		d.abandon()
 	}
-	if g.breakpoints == nil {
-		g.breakpoints = map[string][]*breakpoint{}
-	}
 	g.breakpoints[user] = change(slices.Clone(g.breakpoints[user]))
 	return nil
 }
@@ -222,7 +219,8 @@ func (s *Runtime) placeBreakpoint(b *breakpoint) (problem string) {
 func (s *Runtime) resolveForDebugger(uri string) (repo.Target, error) {
 	const nameLength = 40
 	path, fragment, _ := strings.Cut(uri, "#")
-	if names, ok := web.MatchPath(web.ADTRoot+"/vit/wb/object_type/progi%20%20/object_name/{name}", path); ok && len(names["name"]) > nameLength {
+	if names, ok := web.MatchPath(web.ADTRoot+"/vit/wb/object_type/progi%20%20/object_name/{name}", path); ok &&
+		len(names["name"]) > nameLength {
 		uri = s.URI(&repo.Object{Kind: repo.IncludeKind, Name: strings.TrimSpace(names["name"][nameLength:])}) + "#" + fragment
 	}
 	return s.Resolve(uri)

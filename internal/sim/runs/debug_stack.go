@@ -34,7 +34,8 @@ func (d *debuggee) entries() []stackEntry {
 	counts := map[string]int{}
 	for i := range slices.Backward(entries) {
 		e := &entries[i]
-		if e.kind = "ABAP"; e.Event == screenEvent {
+		e.kind = "ABAP"
+		if e.Event == screenEvent {
 			e.kind = "DYNP"
 		}
 		counts[e.kind]++

@@ -68,7 +68,8 @@ func (d *debuggee) readChildren(c *web.Call) (web.Reply, error) {
 				label = ""
 				variables.Add(d.variableElement(child))
 			}
-			hierarchies.Add(web.El("STPDA_ADT_VARIABLE_HIERARCHY").Add(web.FieldElements("PARENT_ID", parent, "CHILD_ID", child.ID, "CHILD_NAME", label)...))
+			hierarchies.Add(web.El("STPDA_ADT_VARIABLE_HIERARCHY").
+				Add(web.FieldElements("PARENT_ID", parent, "CHILD_ID", child.ID, "CHILD_NAME", label)...))
 		}
 	}
 	if len(hierarchies.Children) == 0 {
@@ -85,7 +86,8 @@ func (f *Frame) childrenOf(parent string) (children []data.Variable, ok bool) {
 	case "@GLOBALS":
 		return f.globals(), true
 	case "@PARAMETERS", "@LOCALS":
-		return slices.DeleteFunc(slices.Clone(f.variables), func(v data.Variable) bool { return v.Parameter == "" != (parent == "@LOCALS") }), true
+		return slices.DeleteFunc(slices.Clone(f.variables),
+			func(v data.Variable) bool { return v.Parameter == "" != (parent == "@LOCALS") }), true
 	}
 	v, ok := data.Scope(f.lookUp).Resolve(parent)
 	if !ok || v.Type.Kind == data.TableKind {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"sap-mcp/internal/sim/repo"
+	"sap-mcp/internal/sim/syntax"
 	"sap-mcp/internal/sim/web"
 )
 
@@ -74,12 +76,7 @@ func (s *Runtime) debuggerMethod(c *web.Call) (web.Reply, error) {
 
 // attachedTo returns the stopped debuggee of a context, or nil.
 func (g *debugging) attachedTo(context *web.StatefulContext) *debuggee {
-	for _, d := range g.debuggees {
-		if context != nil && d.context == context && d.stop != nil {
-			return d
-		}
-	}
-	return nil
+	return syntax.First(g.debuggees, func(d *debuggee) bool { return context != nil && d.context == context && d.stop != nil })
 }
 
 // whileStopped serves a request about the caller's debuggee, under the debugger's lock.
@@ -109,7 +106,8 @@ func (s *Runtime) attach(c *web.Call) (web.Reply, error) {
 	if d.context != nil || g.attachedTo(c.Context) != nil {
 		return web.Reply{}, web.Refuse(http.StatusInternalServerError, "AdiFailed", "Debuggee already attached")
 	}
-	if d.context = c.Context; d.context == nil {
+	d.context = c.Context
+	if d.context == nil {
 		defer d.abandon() // the debugger's session ends with this request
 	}
 	close(d.stop.attached)
@@ -144,7 +142,8 @@ func (d *debuggee) reachedElements() []*web.Element {
 		if b.unresolvable {
 			condition, offset = b.Condition, "0"
 		}
-		list.Add(web.El("dbg:breakpoint", "id", b.id, "kind", b.Kind, "unresolvableCondition", condition, "unresolvableConditionErrorOffset", offset))
+		list.Add(web.El("dbg:breakpoint", "id", b.id, "kind", b.Kind, "unresolvableCondition", condition,
+			"unresolvableConditionErrorOffset", offset))
 		if b.Kind == "exception" {
 			at := d.system.PointAt(b.caught.dump.Stack[0])
 			elements = append(elements, web.El("dbg:ExceptionOccurred", "name", b.caught.object.Object.Class.Name, "index", "1",
@@ -162,7 +161,8 @@ func debuggerActions() *web.Element {
 // debuggerSettings renders the switches, none of which matters to a script.
 func debuggerSettings(sent []xml.Attr) *web.Element {
 	settings := web.El("dbg:settings")
-	for _, name := range []string{"systemDebugging", "createExceptionObject", "backgroundRFC", "sharedObjectDebugging", "showDataAging", "updateDebugging"} {
+	for _, name := range []string{"systemDebugging", "createExceptionObject", "backgroundRFC",
+		"sharedObjectDebugging", "showDataAging", "updateDebugging"} {
 		settings.Set(name, strconv.FormatBool(slices.Contains(sent, xml.Attr{Name: xml.Name{Local: name}, Value: "true"})))
 	}
 	return settings
@@ -174,4 +174,82 @@ func (*debuggee) echoSettings(c *web.Call) (web.Reply, error) {
 		return web.Reply{}, err
 	}
 	return c.PlainXML(debuggerSettings(sent.Attributes).Set("xmlns:dbg", nsDebugger))
+}
+
+var stepMethods = []string{"stepInto", "stepOver", "stepReturn", "stepContinue", "stepRunToLine", "stepJumpToLine", "terminateDebuggee"}
+
+// step lets the debuggee go on, and answers when it has stopped again or ended.
+func (s *Runtime) step(c *web.Call, method string) (web.Reply, error) {
+	var stopped chan struct{}
+	_, err := s.whileStopped(c, notAttached(), func(d *debuggee, c *web.Call) (web.Reply, error) {
+		stopped = d.stopped
+		return web.Reply{}, d.startStep(c, method)
+	})
+	if err != nil {
+		return web.Reply{}, err
+	}
+	<-stopped
+	return s.whileStopped(c, s.debuggeeEnded(method), func(d *debuggee, c *web.Call) (web.Reply, error) {
+		return c.PlainXML(d.describe("dbg:step").Set("isDebuggeeChanged", "false").
+			Add(debuggerSettings(nil)).Add(d.reachedElements()...).Add(debuggerActions()))
+	})
+}
+
+func (d *debuggee) startStep(c *web.Call, method string) error {
+	depth, current := len(d.stop.frames), d.stop.frames[len(d.stop.frames)-1]
+	var outcome error
+	switch method {
+	case "stepInto":
+		d.until = func(*Frame) bool { return true }
+	case "stepOver":
+		d.until = func(f *Frame) bool { return f == current || len(d.x.frames) < depth }
+	case "stepReturn":
+		d.until = func(*Frame) bool { return len(d.x.frames) < depth }
+	case "stepRunToLine":
+		site, err := d.system.lineToRunTo(c)
+		if err != nil {
+			if c.Query.Get("uri") == "" && !d.system.Is750() { // 7.58 loses the debuggee over this
+				d.abandon()
+			}
+			return err
+		}
+		d.until = func(f *Frame) bool { return f.site() == site }
+	case "stepJumpToLine":
+		return cannotRun("a script cannot jump to another line")
+	case "terminateDebuggee":
+		outcome = errTerminated
+	}
+	d.resume(outcome)
+	return nil
+}
+
+func (s *Runtime) lineToRunTo(c *web.Call) (repo.Site, error) {
+	uri, err := c.Parameter("uri")
+	if err != nil {
+		return repo.Site{}, err
+	}
+	t, err := s.resolveForDebugger(uri)
+	if err != nil || !stopsAt(t) {
+		return repo.Site{}, web.InvalidData("Cannot create a breakpoint at this position")
+	}
+	return repo.UnitSource{Object: t.Object, Part: t.Part}.Site(t.Line), nil
+}
+
+// debuggeeEnded is how SAP reports a step that succeeded by ending the program.
+func (s *Runtime) debuggeeEnded(method string) *web.Exception {
+	switch {
+	case method == "terminateDebuggee":
+		return debuggerFailure(http.StatusInternalServerError, method).With("previous1ExceptionClassName", "CX_TPDAPI_FAILURE")
+	case s.Is750():
+		return web.Refuse(http.StatusInternalServerError, "AdiFailed", "Debuggee session stopped").
+			Keyed("TPDAPI", "021").With("previous1ExceptionClassName", "CX_TPDAPI_DEBUGGEE_ENDED")
+	}
+	return debuggerFailure(http.StatusInternalServerError, "debuggeeEnded")
+}
+
+// release detaches the debugger. A breakpoint of the debugger's scope stops the program again.
+func (d *debuggee) release(*web.Call) (web.Reply, error) {
+	d.detach()
+	d.resume(nil)
+	return web.Reply{}, nil
 }

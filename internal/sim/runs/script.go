@@ -60,9 +60,6 @@ func (s *Runtime) AddScript(script Script) error {
 	key := repo.PartKey{Object: repo.KeyOf(script.Type, script.Name), Part: script.Include}
 	s.scripts.mu.Lock()
 	defer s.scripts.mu.Unlock()
-	if s.scripts.known == nil {
-		s.scripts.known = map[repo.PartKey][]*Script{}
-	}
 	s.scripts.known[key] = slices.Concat([]*Script{&script}, s.scripts.known[key])
 	return nil
 }
@@ -186,8 +183,5 @@ func body(r repo.UnitSource, p *syntax.Procedure) []abap.Statement {
 // routineNamed finds a procedure by its key in Script.Routines, or returns nil.
 func routineNamed(r repo.UnitSource, name string) *syntax.Procedure {
 	procedures := r.Declarations().Procedures
-	if i := slices.IndexFunc(procedures, func(p *syntax.Procedure) bool { return p.RoutineName() == name }); i >= 0 {
-		return procedures[i]
-	}
-	return nil
+	return syntax.First(procedures, func(p *syntax.Procedure) bool { return p.RoutineName() == name })
 }

@@ -34,7 +34,8 @@ func (x *execution) measureCall(f *Frame) (stop func()) {
 	if len(f.body) > 0 {
 		hit.Calls = f.site()
 	}
-	if hit.At = hit.Calls; len(x.frames) > 0 {
+	hit.At = hit.Calls
+	if len(x.frames) > 0 {
 		hit.At = x.frames[len(x.frames)-1].site()
 	}
 	started, recorded := x.elapsed, x.recordedTime()

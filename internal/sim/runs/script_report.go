@@ -35,12 +35,6 @@ func (x *execution) submit(report *repo.Object, variant string, selections []Sel
 	return run
 }
 
-// hasVariant reports whether the script of a report has saved selections of that name.
-func (x *execution) hasVariant(report *repo.Object, variant string) bool {
-	_, ok := x.load(report).variants[variant]
-	return ok
-}
-
 // Selections are the rows that the report was submitted with.
 func (f *Frame) Selections() []Selection { return slices.Clone(f.x.report.selections) }
 

@@ -32,6 +32,7 @@ type Runtime struct {
 // New returns an empty Runtime and adds its routes.
 func New(repository *repo.Repository, log *dumps.Log, tracer *traces.Tracer) *Runtime {
 	s := &Runtime{Repository: repository, dumps: log, traces: tracer}
+	s.scripts.known, s.debugging.breakpoints = map[repo.PartKey][]*Script{}, map[string][]*breakpoint{}
 	s.Serve(s.classRunRoutes(), s.unitTestRoutes(), s.testRunRoutes(), s.debuggerRoutes())
 	s.AddGauge(s.countDebugging)
 	return s
@@ -143,17 +144,14 @@ func (x *execution) load(main *repo.Object) *program {
 	return x.programs[main.Key()]
 }
 
-// loadNamed loads the program of a class, or else the report of that name.
-func (x *execution) loadNamed(name string) *program {
+// loadClass loads the program that a class lies in: a global class, or else the report of that name.
+func (x *execution) loadClass(class *data.Class) *program {
+	name := cmp.Or(class.Within, class.Name)
 	o := cmp.Or(x.system.Objects.Get(repo.ClassKind.Name, name), x.system.Objects.Get(repo.ProgramKind.Name, name))
 	if o == nil {
 		abort(cannotRun("%s does not exist", name))
 	}
 	return x.load(o)
-}
-
-func (x *execution) loadClass(class *data.Class) *program {
-	return x.loadNamed(cmp.Or(class.Within, class.Name))
 }
 
 // enter plays a routine in a frame of its own, and returns that frame.
@@ -169,7 +167,8 @@ func (x *execution) enter(p *program, name string, me *data.Value, arguments ...
 	defer x.measureCall(f)()
 	x.frames = append(x.frames, f)
 	defer func() {
-		if x.frames = x.frames[:len(x.frames)-1]; len(x.frames) == 0 {
+		x.frames = x.frames[:len(x.frames)-1]
+		if len(x.frames) == 0 {
 			x.debuggee.leaveScripts()
 		}
 	}()

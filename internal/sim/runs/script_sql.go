@@ -52,12 +52,14 @@ var databaseEvents = map[string]string{"select": "DB: Fetch  ", "select single":
 
 func (f *Frame) accessed(access, table string, rows int) {
 	f.Sy("DBCNT").SetNumber(float64(rows))
-	if f.Sy("SUBRC").Set("0"); rows == 0 {
+	f.Sy("SUBRC").Set("0")
+	if rows == 0 {
 		f.Sy("SUBRC").Set("4")
 	}
 	took := databaseTime + time.Duration(rows)*rowTime
 	f.x.elapsed += took
-	f.x.record(traces.ProfileHit{Statement: databaseEvents[access] + table, At: f.site(), Table: table, Access: access, Net: took, Gross: took})
+	f.x.record(traces.ProfileHit{Statement: databaseEvents[access] + table, At: f.site(), Table: table,
+		Access: access, Net: took, Gross: took})
 }
 
 // Literal quotes a value for a query.

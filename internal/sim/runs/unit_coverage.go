@@ -32,7 +32,8 @@ type coverageNode struct {
 type coverageCount struct{ total, executed int }
 
 func (c *coverageCount) count(executed bool) {
-	if c.total++; executed {
+	c.total++
+	if executed {
 		c.executed++
 	}
 }
@@ -56,7 +57,8 @@ func (s *Runtime) readCoverage(c *web.Call) (web.Reply, error) {
 	for _, main := range programs {
 		nodes.Add(s.coverageOf(main, kept.(measurement)).element())
 	}
-	return c.XML(web.El("cov:result", "name", "ADT_ROOT_NODE", "xmlns:cov", "http://www.sap.com/adt/cov", "xmlns:adtcore", web.NSCore).Add(nodes))
+	return c.XML(web.El("cov:result", "name", "ADT_ROOT_NODE", "xmlns:cov", "http://www.sap.com/adt/cov", "xmlns:adtcore", web.NSCore).
+		Add(nodes))
 }
 
 // coverageOf measures the procedures of a program, apart from those of test classes.
@@ -110,12 +112,8 @@ func (n *coverageNode) element() *web.Element {
 	coverage := func(name string, c coverageCount) *web.Element {
 		return web.El("coverage", "type", name, "total", strconv.Itoa(c.total), "executed", strconv.Itoa(c.executed))
 	}
-	children := web.El("nodes")
-	for _, child := range n.children {
-		children.Add(child.element())
-	}
 	return web.El("node").Add(
 		web.El("adtcore:objectReference", "adtcore:name", n.name, "adtcore:type", n.adtType, "adtcore:uri", n.uri),
 		web.El("coverages").Add(coverage("branch", n.branches), coverage("procedure", n.procedures), coverage("statement", n.statements)),
-		children)
+		web.El("nodes").Add(web.Each(n.children, (*coverageNode).element)...))
 }

@@ -52,7 +52,8 @@ func (s *Runtime) testClassElement(class *testClass) *web.Element {
 		e := web.El("testMethod", "adtcore:uri", uri(";testmethod="+m.name, syntax.Named(class.Members, m.name).Identifier),
 			"adtcore:type", "CLAS/OLI", "adtcore:name", m.name, "unit", "s",
 			"executionTime", strconv.FormatFloat(m.took.Round(10*time.Millisecond).Seconds(), 'f', -1, 64))
-		s.since758(e, "uriType", "semantic", "navigationUri", source+"#type=CLAS%2FOLD;name="+web.Escape(fmt.Sprintf("%-30s%s", class.Name, m.name)))
+		s.since758(e, "uriType", "semantic", "navigationUri",
+			source+"#type=CLAS%2FOLD;name="+web.Escape(fmt.Sprintf("%-30s%s", class.Name, m.name)))
 		methods.Add(e.Add(s.alertElements(m.alert, fmt.Sprintf("Test '%s->%s' in Main Program '%s'.", class.Name, m.name, program))...))
 	}
 	e := web.El("testClass", "adtcore:uri", uri("", class.Identifier), "adtcore:type", "CLAS/OL", "adtcore:name", class.Name)
@@ -72,21 +73,17 @@ func (s *Runtime) alertElements(alert *Alert, test string) []*web.Element {
 	if alert == nil {
 		return nil
 	}
-	details, stack := web.El("details"), web.El("stack")
+	detail := func(text string) *web.Element { return web.El("detail", "text", text) }
+	details, stack := web.El("details"), web.El("stack").Add(web.Each(alert.sites, s.testStackEntry)...)
 	if len(alert.Details) > 0 {
-		particulars := web.El("details")
-		for _, text := range alert.Details[1:] {
-			particulars.Add(web.El("detail", "text", text))
-		}
-		details.Add(s.addFilled(web.El("detail", "text", alert.Details[0]), particulars))
+		particulars := web.El("details").Add(web.Each(alert.Details[1:], detail)...)
+		details.Add(s.addFilled(detail(alert.Details[0]), particulars))
 	}
 	if test != "" {
-		details.Add(web.El("detail", "text", test))
+		details.Add(detail(test))
 	}
-	for _, site := range alert.sites {
-		stack.Add(s.testStackEntry(site))
-	}
-	e := web.El("alert", "kind", cmp.Or(alert.Kind, "failedAssertion"), "severity", cmp.Or(alert.Severity, "critical")).Add(web.Leaf("title", alert.Title))
+	e := web.El("alert", "kind", cmp.Or(alert.Kind, "failedAssertion"), "severity", cmp.Or(alert.Severity, "critical")).
+		Add(web.Leaf("title", alert.Title))
 	return []*web.Element{web.El("alerts").Add(s.addFilled(e, details, stack))}
 }
 

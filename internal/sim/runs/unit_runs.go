@@ -1,9 +1,7 @@
 package runs
 
 import (
-	"crypto/rand"
 	"encoding/xml"
-	"fmt"
 	"net/http"
 
 	"sap-mcp/internal/sim/repo"
@@ -80,7 +78,7 @@ func (s *Runtime) startTestRun(c *web.Call) (web.Reply, error) {
 	if err != nil {
 		return s.failedRun(c, err)
 	}
-	id := fmt.Sprintf("%X", rand.Text()[:16])
+	id := web.NewGUID()
 	status := web.El("aunit:run", "title", request.Title, "context", request.Context, "xmlns:aunit", request.XMLName.Space).Add(
 		web.El("aunit:progress", "status", "FINISHED", "percentage", "100"),
 		web.El("aunit:executedBy", "user", c.Session.User),

@@ -54,7 +54,8 @@ func (s *Runtime) unitTestRoutes() []web.Route {
 	}
 	return []web.Route{
 		web.Post("abapunit/testruns", s.runUnitTests, results...).Consuming(configurations...).
-			ListedIn(web.Workspace{Title: "ABAP Unit", Scheme: web.Categories + "abapunit"}, "ABAP Unit Testruns", "unittestruns", configurations...),
+			ListedIn(web.Workspace{Title: "ABAP Unit", Scheme: web.Categories + "abapunit"}, "ABAP Unit Testruns",
+				"unittestruns", configurations...),
 		web.Post(measurementsPath+"{id}", s.readCoverage, web.MediaXML).Consuming(web.MediaXML),
 	}
 }
@@ -172,7 +173,8 @@ func (x *execution) runTestClass(class *testClass) {
 		return
 	}
 	p, prefix := x.load(class.main), class.Name+"=>"
-	if class.alert = x.alertOf(func() { x.enterIfDefined(p, prefix+"CLASS_SETUP", nil) }); class.alert != nil {
+	class.alert = x.alertOf(func() { x.enterIfDefined(p, prefix+"CLASS_SETUP", nil) })
+	if class.alert != nil {
 		class.methods = nil
 		return
 	}

@@ -156,7 +156,8 @@ func (t *translator) likePattern() string {
 	pattern := strings.TrimRight(t.take(textToken, "A pattern in quotes"), " ")
 	var escape string
 	if t.accept("ESCAPE") {
-		if escape = t.take(textToken, "A character in quotes"); utf8.RuneCountInString(escape) != 1 {
+		escape = t.take(textToken, "A character in quotes")
+		if utf8.RuneCountInString(escape) != 1 {
 			t.refuse("ESCAPE takes exactly one character.")
 		}
 	}

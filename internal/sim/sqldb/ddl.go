@@ -88,7 +88,8 @@ func (c *cursor) fieldList() []field {
 			f.name = c.name()
 			c.expect(":")
 		}
-		if f.include = c.accept("INCLUDE"); f.include {
+		f.include = c.accept("INCLUDE")
+		if f.include {
 			f.name = c.name()
 		} else {
 			f.typ = c.dataType()

@@ -36,7 +36,8 @@ func (t *translator) cds() bool { return t.selector == "." }
 
 // nest counts one level of nesting until the returned function is called.
 func (t *translator) nest() func() {
-	if t.nesting++; t.nesting > maxNesting {
+	t.nesting++
+	if t.nesting > maxNesting {
 		t.refuse("The statement is nested too deeply.")
 	}
 	return func() { t.nesting-- }

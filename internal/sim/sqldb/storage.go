@@ -113,7 +113,8 @@ func (s *storage) read(ctx context.Context, q query, maxRows int) (Result, error
 		targets[i] = &values[i]
 	}
 	for rows.Next() {
-		if result.TotalRows++; maxRows > 0 && result.TotalRows > maxRows {
+		result.TotalRows++
+		if maxRows > 0 && result.TotalRows > maxRows {
 			continue
 		}
 		if err := rows.Scan(targets...); err != nil {

@@ -17,6 +17,7 @@ type declarationReader struct {
 	structures []*Declaration // open BEGIN OF, outermost first
 }
 
+// ReadDeclarations reads the statements of one source.
 func ReadDeclarations(statements []abap.Statement) *Declarations {
 	var r declarationReader
 	for _, st := range statements {

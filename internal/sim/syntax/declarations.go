@@ -22,10 +22,12 @@ func spanOf(first, last abap.Token) Span {
 
 func statementSpan(st abap.Statement) Span { return spanOf(st.Tokens[0], st.Tokens[len(st.Tokens)-1]) }
 
+// Fragment spells the span as in a URI.
 func (s Span) Fragment() string {
 	return fmt.Sprintf("#start=%d,%d;end=%d,%d", s.From.Line, s.From.Column, s.To.Line, s.To.Column)
 }
 
+// Covers reports whether the span touches a line.
 func (s Span) Covers(line int) bool { return s.From.Line <= line && line <= s.To.Line }
 
 // nameAt returns the name that a statement's nth word holds, and its place.
@@ -58,6 +60,7 @@ const (
 	EventMember     = "OE"
 )
 
+// DeclaringKeywords has the sort of declaration that each keyword makes.
 var DeclaringKeywords = map[string]string{
 	"METHODS": MethodMember, "CLASS-METHODS": MethodMember, "EVENTS": EventMember, "CLASS-EVENTS": EventMember, "TYPES": TypeMember,
 	"DATA": AttributeMember, "CLASS-DATA": AttributeMember, "CONSTANTS": AttributeMember, "STATICS": AttributeMember,
@@ -73,12 +76,15 @@ type Declaration struct {
 	Components        []*Declaration // of a structure
 }
 
+// Has reports whether a word follows the name.
 func (d *Declaration) Has(word string) bool {
 	return slices.Contains(d.Words[min(2, len(d.Words)):], word)
 }
 
+// Constant reports whether it declares a constant.
 func (d *Declaration) Constant() bool { return d.Words[0] == "CONSTANTS" }
 
+// Level is "static" or "instance", and empty for a type.
 func (d *Declaration) Level() string {
 	switch {
 	case d.Sort == TypeMember:
@@ -116,6 +122,7 @@ type section struct {
 	Line       int
 }
 
+// IsInterface tells an interface from a class.
 func (c *ClassDeclaration) IsInterface() bool { return len(c.Header) > 0 && c.Header[0] == "INTERFACE" }
 
 // Declarations is what one source declares.
@@ -125,25 +132,19 @@ type Declarations struct {
 	Globals    []*Declaration
 }
 
+// Named finds a declaration, or returns nil.
 func Named(list []*Declaration, name string) *Declaration {
-	if i := slices.IndexFunc(list, func(d *Declaration) bool { return d.Name == name }); i >= 0 {
-		return list[i]
-	}
-	return nil
+	return First(list, func(d *Declaration) bool { return d.Name == name })
 }
 
+// Class finds a class or an interface, or returns nil.
 func (d *Declarations) Class(name string) *ClassDeclaration {
-	if i := slices.IndexFunc(d.Classes, func(c *ClassDeclaration) bool { return c.Name == name }); i >= 0 {
-		return d.Classes[i]
-	}
-	return nil
+	return First(d.Classes, func(c *ClassDeclaration) bool { return c.Name == name })
 }
 
+// ProcedureAt finds the procedure around a line, or returns nil.
 func (d *Declarations) ProcedureAt(line int) *Procedure {
-	if i := slices.IndexFunc(d.Procedures, func(p *Procedure) bool { return p.Block.Covers(line) }); i >= 0 {
-		return d.Procedures[i]
-	}
-	return nil
+	return First(d.Procedures, func(p *Procedure) bool { return p.Block.Covers(line) })
 }
 
 // OpensDefinition tells a definition from an announcement such as DEFERRED.
@@ -177,9 +178,18 @@ func MemberType(class *ClassDeclaration, sort string) string {
 	return "INTF/I" + strings.TrimPrefix(sort, "O")
 }
 
+// RoutineName is the name, for a method with its class: ZCL_PAY=>RUN.
 func (p *Procedure) RoutineName() string {
 	if p.Owner != nil {
 		return p.Owner.Name + "=>" + p.Name
 	}
 	return p.Name
+}
+
+// First returns the first item that is wanted, or nil.
+func First[T any](items []*T, wanted func(*T) bool) *T {
+	if i := slices.IndexFunc(items, wanted); i >= 0 {
+		return items[i]
+	}
+	return nil
 }

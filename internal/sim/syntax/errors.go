@@ -62,6 +62,7 @@ func MalformedXML(text string) []Finding {
 	return nil
 }
 
+// FirstStructureError finds an open literal, a missing period or wrong nesting.
 func FirstStructureError(statements []abap.Statement) (Finding, bool) {
 	var open []string
 	for _, st := range statements {
@@ -81,7 +82,8 @@ func FirstStructureError(statements []abap.Statement) (Finding, bool) {
 		case opens != "":
 			open = append(open, opens)
 		case expected != "" && !slices.Contains(open, expected):
-			return Finding{statementSpan(st), fmt.Sprintf("Incorrect nesting: For the statement %q, there is no open structure introduced by %q.", st.Keyword(), expected)}, true
+			return Finding{statementSpan(st), fmt.Sprintf(
+				"Incorrect nesting: For the statement %q, there is no open structure introduced by %q.", st.Keyword(), expected)}, true
 		case expected != "" && expected != innermost:
 			return stillOpen(st, fmt.Sprintf("the statement %q", st.Keyword()), innermost), true
 		case closes != "":
@@ -102,6 +104,7 @@ func stillOpen(st abap.Statement, before, opener string) Finding {
 // ddlBrackets matches brackets, and the comments and literals that hide them.
 var ddlBrackets = regexp.MustCompile(`//.*|--.*|(?s:/\*.*?\*/)|'[^'\n]*'|[(){}\[\]]`)
 
+// Unbalanced finds the first bracket of a DDL source that has no partner.
 func Unbalanced(source string) []Finding {
 	at := func(offset int, problem string) []Finding {
 		before := source[:offset]
@@ -130,6 +133,7 @@ func Unbalanced(source string) []Finding {
 	return nil
 }
 
+// MaxLineLength is the longest line of ABAP, in characters.
 const MaxLineLength = 255
 
 // Unclosed reports whether a token is a quoted literal that its line ended.

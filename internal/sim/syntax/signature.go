@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// parameter is a formal parameter of a method, form or function module.
-type parameter struct {
+// Parameter is a formal parameter of a method, form or function module.
+type Parameter struct {
 	*Declaration
 	Direction    string
 	ByValue      bool
@@ -21,8 +21,8 @@ var (
 )
 
 // ParametersOf reads a signature from the words of its statement.
-func ParametersOf(words []string) []parameter {
-	var parameters []parameter
+func ParametersOf(words []string) []Parameter {
+	var parameters []Parameter
 	direction := ""
 	for i := 2; i < len(words); i++ {
 		word, last := words[i], len(parameters)-1
@@ -41,7 +41,7 @@ func ParametersOf(words []string) []parameter {
 			parameters[last].Words = append(parameters[last].Words, word)
 		default:
 			name := strings.Trim(word[strings.Index(word, "(")+1:], "!)")
-			parameters = append(parameters, parameter{
+			parameters = append(parameters, Parameter{
 				Declaration: &Declaration{Sort: AttributeMember, Name: name, Words: []string{"DATA", name}},
 				Direction:   direction, ByValue: strings.HasPrefix(word, "VALUE("), Optional: direction == "returning" || direction == "exporting",
 			})
@@ -62,7 +62,10 @@ func (d *Declaration) Typing() []string {
 		return nil
 	}
 	typing := d.Words[start:]
-	if end := slices.IndexFunc(typing, func(word string) bool { return word == "VALUE" || word == "READ-ONLY" || word == "DEFAULT" }); end >= 0 {
+	if end := slices.IndexFunc(typing, func(word string) bool {
+		return word == "VALUE" || word == "READ-ONLY" ||
+			word == "DEFAULT"
+	}); end >= 0 {
 		return typing[:end]
 	}
 	return typing

@@ -106,7 +106,8 @@ func (s *Tracer) traceFigures(file *traceFile) *web.Element {
 		web.Leaf("trc:host", web.ApplicationHost), web.Leaf("trc:size", strconv.Itoa(1+len(file.hits)/10)),
 		web.Leaf("trc:runtime", micros(total)), web.Leaf("trc:runtimeABAP", micros(total-database)),
 		web.Leaf("trc:runtimeSystem", "0"), web.Leaf("trc:runtimeDatabase", micros(database)),
-		web.TimeLeaf("trc:expiration", file.At.Add(traceLifetime)), web.Leaf("trc:system", s.Options().SID), web.Leaf("trc:client", s.Options().Client),
+		web.TimeLeaf("trc:expiration", file.At.Add(traceLifetime)), web.Leaf("trc:system", s.Options().SID),
+		web.Leaf("trc:client", s.Options().Client),
 	)
 	if !s.Is750() {
 		data.Add(web.Leaf("trc:user", file.User))

@@ -12,6 +12,7 @@ import (
 	"sap-mcp/internal/sim/web"
 )
 
+// The words of trace requests.
 const (
 	processTypesURI = tracesURI + "/processtypes/"
 	objectTypesURI  = tracesURI + "/objecttypes/"
@@ -77,7 +78,7 @@ func (s *Tracer) createTraceParameters(c *web.Call) (web.Reply, error) {
 	if err := c.Decode(&sent); err != nil {
 		return web.Reply{}, err
 	}
-	uri := tracesURI + "/parameters/" + guid()
+	uri := tracesURI + "/parameters/" + web.NewGUID()
 	s.parameters[uri] = traceParameters{sent.Description.Value, sent.Aggregate.Value == "true", sent.Database.Value == "true"}
 	c.Header.Set("Location", uri)
 	return web.Reply{}, nil

@@ -33,15 +33,12 @@ func (s *Tracer) sqlTraceRoutes() []web.Route {
 
 func (s *Tracer) sqlTraceState(c *web.Call) (web.Reply, error) {
 	leaves := func(text string, names ...string) []*web.Element {
-		elements := make([]*web.Element, len(names))
-		for i, name := range names {
-			elements[i] = web.Leaf("ts:"+name, text)
-		}
-		return elements
+		return web.Each(names, func(name string) *web.Element { return web.Leaf("ts:"+name, text) })
 	}
 	state := s.sql
 	return c.XML(web.El("ts:traceStateInstanceTable", "xmlns:ts", nsPerformance+"tracestate").Add(web.El("ts:traceStateInstance").Add(
-		web.Leaf("ts:instance", s.InstanceName()), web.Leaf("ts:host", web.ApplicationHost), web.Leaf("ts:isLocal", "true"), web.Leaf("ts:isSelected", "false"),
+		web.Leaf("ts:instance", s.InstanceName()), web.Leaf("ts:host", web.ApplicationHost),
+		web.Leaf("ts:isLocal", "true"), web.Leaf("ts:isSelected", "false"),
 		web.Leaf("ts:modificationUser", s.UserOrDefault(state.user)), web.TimeLeaf("ts:modificationDateTime", cmp.Or(state.since, web.Now())),
 		web.El("ts:traceTypes").Add(web.Leaf("ts:sqlOn", strconv.FormatBool(state.user != ""))).
 			Add(leaves("false", "bufOn", "enqOn", "rfcOn", "httpOn", "apcOn", "amcOn", "authOn")...),

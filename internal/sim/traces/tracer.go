@@ -3,7 +3,6 @@ package traces
 
 import (
 	"cmp"
-	"crypto/rand"
 	"fmt"
 	"slices"
 	"sync"
@@ -170,7 +169,7 @@ func (s *Tracer) DelayTraces(delay time.Duration) {
 
 func (s *Tracer) keepTrace(trace Trace, parameters traceParameters) *traceFile {
 	trace.User, trace.At = s.UserOrDefault(trace.User), cmp.Or(trace.At, web.Now())
-	file := &traceFile{Trace: trace, key: guid(), parameters: parameters}
+	file := &traceFile{Trace: trace, key: web.NewGUID(), parameters: parameters}
 	if s.Is750() {
 		file.key = fmt.Sprintf("%s,AT%06d.DAT", s.InstanceName(), len(s.files)+1)
 	}
@@ -192,11 +191,4 @@ func (s *Tracer) count(stats *web.Stats) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	stats.TraceRequests, stats.Traces = len(s.requests), len(readableTraces(s.files))
-}
-
-// guid returns 32 hexadecimal digits.
-func guid() string {
-	var id [16]byte
-	rand.Read(id[:])
-	return fmt.Sprintf("%X", id)
 }

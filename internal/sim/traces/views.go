@@ -104,7 +104,8 @@ func (s *Tracer) tracedTable(table *repo.Object, buffered bool) *web.Element {
 		mode = "Single Entries buffered"
 	}
 	return s.Reference("trc:table", table).
-		Set("name", table.Name, "type", "TRANSP", "description", table.Description, "bufferMode", mode, "storageType", "", "adtcore:package", table.Pkg)
+		Set("name", table.Name, "type", "TRANSP", "description", table.Description, "bufferMode", mode,
+			"storageType", "", "adtcore:package", table.Pkg)
 }
 
 func percentage(part, total time.Duration, decimals int) string {

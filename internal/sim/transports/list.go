@@ -38,7 +38,8 @@ func (s *Organizer) listRequests(c *web.Call) (web.Reply, error) {
 			if IsModifiable(r.Status) {
 				state, folder, title = Modifiable, "tm:modifiable", "Modifiable"
 			}
-			if r.Type != category.requestType || !strings.Contains(types, r.Type) || !strings.Contains(states, state) || user != "*" && !r.involves(user) {
+			if r.Type != category.requestType || !strings.Contains(types, r.Type) || !strings.Contains(states, state) ||
+				user != "*" && !r.involves(user) {
 				continue
 			}
 			parent := root.Folder(category.element, "tm:category", category.title)
@@ -81,30 +82,26 @@ func organizerElement(name string, r *TransportRequest, number string, attribute
 }
 
 func (s *Organizer) requestElement(r *TransportRequest) *web.Element {
-	return organizerElement("tm:request", r, r.Number, "tm:parent", "", "tm:owner", r.Owner, "tm:type", r.Type, "tm:status", r.Status, "tm:target", r.Target).
+	return organizerElement("tm:request", r, r.Number, "tm:parent", "", "tm:owner", r.Owner, "tm:type", r.Type,
+		"tm:status", r.Status, "tm:target", r.Target).
 		Add(s.entryElements(r, r.OwnEntries())...)
 }
 
 func (s *Organizer) taskElements(r *TransportRequest) []*web.Element {
-	var elements []*web.Element
-	for _, task := range r.Tasks {
-		elements = append(elements, s.taskElement(r, task))
-	}
-	return elements
+	return web.Each(r.Tasks, func(task Task) *web.Element { return s.taskElement(r, task) })
 }
 
 func (s *Organizer) taskElement(r *TransportRequest, task Task) *web.Element {
 	_, taskType := r.TaskType(task)
-	return organizerElement("tm:task", r, task.Number, "tm:parent", r.Number, "tm:owner", task.Owner, "tm:type", taskType, "tm:status", task.Status, "tm:target", "").
+	return organizerElement("tm:task", r, task.Number, "tm:parent", r.Number, "tm:owner", task.Owner,
+		"tm:type", taskType, "tm:status", task.Status, "tm:target", "").
 		Add(s.entryElements(r, task.Entries)...)
 }
 
 func (s *Organizer) entryElements(r *TransportRequest, entries []Entry) []*web.Element {
-	var elements []*web.Element
-	for _, e := range entries {
+	return web.Each(entries, func(e Entry) *web.Element {
 		o := cmp.Or(s.Objects.Get(e.Type, e.Name), &repo.Object{Kind: repo.KindNamed(e.Type)})
-		elements = append(elements, web.El("tm:abap_object", "tm:pgmid", "R3TR", "tm:type", e.Type, "tm:name", e.Name,
-			"tm:wbtype", o.Kind.ADTType, "tm:lock_status", web.ABAPBool(r.locksEntries())))
-	}
-	return elements
+		return web.El("tm:abap_object", "tm:pgmid", "R3TR", "tm:type", e.Type, "tm:name", e.Name,
+			"tm:wbtype", o.Kind.ADTType, "tm:lock_status", web.ABAPBool(r.locksEntries()))
+	})
 }

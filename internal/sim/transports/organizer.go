@@ -56,6 +56,7 @@ func EntryOf(o *repo.Object) Entry {
 	return Entry{o.Key().Space, o.Name}
 }
 
+// IsModifiable reports whether a status is that of an open request or task.
 func IsModifiable(status string) bool { return status == Modifiable || status == "L" }
 
 // Organizer holds the transport requests, oldest first.
@@ -75,6 +76,7 @@ func New(repository *repo.Repository) *Organizer {
 	return s
 }
 
+// TaskEntry is an object in a task, which is named by its number.
 type TaskEntry struct {
 	Task string
 	Entry
@@ -237,6 +239,7 @@ func (r *TransportRequest) locksEntries() bool {
 	return IsModifiable(r.Status) && r.Type == workbenchRequest
 }
 
+// FindTask returns the first task that is wanted, or nil.
 func (r *TransportRequest) FindTask(wanted func(Task) bool) *Task {
 	if i := slices.IndexFunc(r.Tasks, wanted); i >= 0 {
 		return &r.Tasks[i]

@@ -26,7 +26,7 @@ func (s *Organizer) versionRoutes() []web.Route {
 		}
 		feed := k.Collection + "/{name}/" + repo.VersionsPath(k, "{part}")
 		routes = append(routes, web.Get(feed, s.WithObjectInTurn(k, s.listVersions), web.MediaFeed))
-		if k.Language != repo.FormDocument { // what SAP sends for a form is unknown
+		if k.Language != repo.XMLDocument { // what SAP sends for a document is unknown
 			routes = append(routes, web.Get(feed+"/{stamp}/{id}/content", s.WithObjectInTurn(k, s.readVersion), web.MediaText))
 		}
 	}
@@ -66,7 +66,8 @@ func (s *Organizer) listVersions(c *web.Call, o *repo.Object) (web.Reply, error)
 		)
 		if r := v.Request; r.Number != "" {
 			for _, mediaType := range []string{"application/vnd.sap.sapgui", web.ADTMedia("transportrequests.v1")[0]} {
-				entry.Add(web.Link(RequestURI(r.Number), web.Relations+"transport/request", "adtcore:name", r.Number, "type", mediaType, "title", r.Description))
+				entry.Add(web.Link(RequestURI(r.Number), web.Relations+"transport/request", "adtcore:name", r.Number,
+					"type", mediaType, "title", r.Description))
 			}
 			entry.Add(web.Leaf("atom:title", r.Description))
 		}
@@ -95,7 +96,8 @@ func (s *Organizer) keepVersions(r *TransportRequest) {
 		for _, name := range o.PartNames() {
 			if active := o.Parts[name].Active; active != nil {
 				id := fmt.Sprintf("%05d", len(numberedVersions(o, name))+1)
-				kept.Versions = append(slices.Clip(kept.Versions), repo.StoredVersion{Revision: active, Part: name, ID: id, Request: repo.VersionRequest{Number: r.Number, Type: r.Type, Description: r.Description}})
+				kept.Versions = append(slices.Clip(kept.Versions), repo.StoredVersion{Revision: active, Part: name,
+					ID: id, Request: repo.VersionRequest{Number: r.Number, Type: r.Type, Description: r.Description}})
 			}
 		}
 		s.Objects.Put(&kept)

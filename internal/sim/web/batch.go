@@ -11,6 +11,7 @@ import (
 	"strings"
 )
 
+// MediaMultipart is the type of a batch and of its reply.
 const MediaMultipart = "multipart/mixed"
 
 // ServeBatch serves the requests of an envelope in order, in the caller's context. Each may fail alone.

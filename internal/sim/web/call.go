@@ -10,6 +10,7 @@ import (
 	"time"
 )
 
+// The paths, names and limits of the protocol.
 const (
 	ADTRoot       = "/sap/bc/adt"
 	logoffPath    = "/sap/public/bc/icf/logoff"
@@ -101,7 +102,8 @@ func (c *Call) serve() Reply {
 	}
 
 	if id := c.cookie(contextCookie); id != "" && id != "0" {
-		if c.Context = s.Sessions.context(id); c.Context == nil {
+		c.Context = s.Sessions.context(id)
+		if c.Context == nil {
 			return c.sessionTimedOut()
 		}
 	}
@@ -153,7 +155,8 @@ func (c *Call) logOn() (refusal Reply, ok bool) {
 	client := cmp.Or(c.Query.Get("sap-client"), c.Request.Header.Get("sap-client"), s.options.Client)
 	vouched := c.vouchedUser()
 	if id := c.cookie(s.sessionCookie()); id != "" && client == s.options.Client {
-		if c.Session = s.Sessions.session(id); c.Session != nil {
+		c.Session = s.Sessions.session(id)
+		if c.Session != nil {
 			return Reply{}, true
 		}
 		if s.options.LogonPageAfterExpiry && vouched == "" {

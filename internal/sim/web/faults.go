@@ -99,7 +99,8 @@ func (f *faults) match(method, path string) (striking *Injection) {
 		due := (i.fault.Nth == 0 || i.selected == i.fault.Nth) && (i.fault.Times == 0 || i.hits < i.fault.Times)
 		if due && striking == nil {
 			striking = i
-			if i.hits++; i.hits == 1 {
+			i.hits++
+			if i.hits == 1 {
 				close(i.reached)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"time"
 )
 
+// Media types, and their parts.
 const (
 	MediaXML       = "application/xml"
 	MediaText      = "text/plain"
@@ -30,6 +31,7 @@ type Reply struct {
 	Body        string
 }
 
+// TextReply answers with plain text.
 func TextReply(status int, text string) Reply {
 	return Reply{status, MediaText + UTF8Param, text}
 }
@@ -45,7 +47,7 @@ func (c *Call) Data(dataName string, values ...*Element) (Reply, error) {
 }
 
 // Exception is a refusal by an ADT resource.
-type Exception struct {
+type Exception struct { //nolint:errname // ADT's own word
 	status    int
 	Namespace string // com.sap.adt by default
 	id        string
@@ -58,6 +60,7 @@ type Exception struct {
 
 func (e *Exception) Error() string { return e.Message }
 
+// Refuse returns an exception with a status, a type and a message.
 func Refuse(status int, id, format string, args ...any) *Exception {
 	return &Exception{status: status, id: id, Message: fmt.Sprintf(format, args...)}
 }
@@ -74,24 +77,29 @@ func (e *Exception) With(key, value string) *Exception {
 	return e
 }
 
+// SubTyped adds the subtype by which clients tell exceptions of one type apart.
 func (e *Exception) SubTyped(subType string) *Exception {
 	e.SubType = subType
 	return e
 }
 
+// NotFound refuses with 404.
 func NotFound(format string, args ...any) *Exception {
 	return Refuse(http.StatusNotFound, "ExceptionResourceNotFound", format, args...)
 }
 
+// InvalidData refuses a request's content with 400.
 func InvalidData(format string, args ...any) *Exception {
 	return Refuse(http.StatusBadRequest, "ExceptionInvalidData", format, args...)
 }
 
+// MissingParameter refuses a request that lacks a query parameter.
 func MissingParameter(name string) *Exception {
 	return Refuse(http.StatusBadRequest, "ExceptionParameterNotFound", "Parameter %s could not be found.", name).
 		Keyed("SADT_RESOURCE", "017", name)
 }
 
+// UnmappedURI refuses a URI that names no kind of object.
 func UnmappedURI() *Exception {
 	return Refuse(http.StatusInternalServerError, "uriMappingError", "No URI-Mapping defined for URI")
 }
@@ -178,6 +186,7 @@ func (c *Call) PlainXML(root *Element) (Reply, error) {
 	return c.XML(root)
 }
 
+// ADTMedia completes names such as "oo.classes.v4" to media types.
 func ADTMedia(names ...string) []string {
 	for i, name := range names {
 		names[i] = MediaADT + name + "+xml"

@@ -25,7 +25,12 @@ type Route struct {
 }
 
 // Get, Post, Put and Delete start a route from its path, its handler and the media types that it produces.
-var Get, Post, Put, Delete = routeOf(http.MethodGet), routeOf(http.MethodPost), routeOf(http.MethodPut), routeOf(http.MethodDelete)
+var (
+	Get    = routeOf(http.MethodGet)
+	Post   = routeOf(http.MethodPost)
+	Put    = routeOf(http.MethodPut)
+	Delete = routeOf(http.MethodDelete)
+)
 
 func routeOf(method string) func(path string, handle Handler, produces ...string) Route {
 	return func(path string, handle Handler, produces ...string) Route {
@@ -80,6 +85,7 @@ func (c *Call) route() (Reply, error) {
 	return TextReply(http.StatusNotFound, "No suitable resource found"), nil
 }
 
+// UnsupportedMethod refuses with 405.
 func UnsupportedMethod(method string) *Exception {
 	return Refuse(http.StatusMethodNotAllowed, "ExceptionMethodNotSupported", "Resource controller does not support method %s", method)
 }
@@ -113,6 +119,7 @@ func MatchPath(pattern, path string) (names map[string]string, ok bool) {
 	return names, true
 }
 
+// Negotiate checks Content-Type and Accept against a route's media types, and picks that of the reply.
 func (c *Call) Negotiate(r Route) error {
 	sent := c.Request.Header.Get("Content-Type")
 	omitted := r.OptionalBody && c.Body == ""
@@ -136,6 +143,7 @@ func (c *Call) Negotiate(r Route) error {
 	return NotAcceptable(r.Produces...)
 }
 
+// NotAcceptable refuses with 406.
 func NotAcceptable(served ...string) *Exception {
 	return Refuse(http.StatusNotAcceptable, "ExceptionResourceNotAcceptable",
 		"The message content is not acceptable. Accepted content types: %s", strings.Join(served, ", "))

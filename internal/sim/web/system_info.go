@@ -43,14 +43,14 @@ func (s *Server) information(c *Call) (Reply, error) {
 		kernel = "753"
 	}
 	return c.XML(feed("System Information",
-		"ApplicationServerName", "sapsim_"+s.options.SID+"_00",
+		"ApplicationServerName", s.InstanceName(),
 		"DBName", s.options.SID,
 		"DBRelease", "3",
 		"DBSystem", "SQLite",
 		"IPAddress", "127.0.0.1",
 		"KernelPatchLevel", "100",
 		"KernelRelease", kernel,
-		"NodeName", "sapsim",
+		"NodeName", ApplicationHost,
 		"NotAuthorizedDB", "false",
 		"OSName", "Simulator",
 		"SAPSystemID", "390", // a number, not the SID

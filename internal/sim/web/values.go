@@ -8,12 +8,16 @@ import (
 	"time"
 )
 
+// NewGUID returns 32 hexadecimal digits.
 func NewGUID() string { return fmt.Sprintf("%X", rand.Text()[:16]) }
 
+// Segment spells a name as ADT does in a path.
 func Segment(name string) string { return strings.ToLower(Escape(name)) }
 
+// Escape escapes for a path or a query.
 func Escape(name string) string { return strings.ReplaceAll(url.QueryEscape(name), "+", "%20") }
 
+// ABAPBool is X or nothing.
 func ABAPBool(on bool) string {
 	if on {
 		return "X"
@@ -21,8 +25,11 @@ func ABAPBool(on bool) string {
 	return ""
 }
 
+// CRLF gives a text the line ends that SAP sends.
 func CRLF(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 
+// Now is SAP's clock: whole seconds in UTC.
 func Now() time.Time { return time.Now().UTC().Truncate(time.Second) }
 
+// Timestamp is the layout of SAP's time stamps.
 const Timestamp = "20060102150405"

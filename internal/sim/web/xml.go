@@ -8,6 +8,7 @@ import (
 	"time"
 )
 
+// Namespaces, and the beginning of link relations.
 const (
 	NSCore   = "http://www.sap.com/adt/core"
 	NSSource = "http://www.sap.com/adt/abapsource"
@@ -37,6 +38,7 @@ func Leaf(name, text string, attributes ...string) *Element {
 	return e
 }
 
+// Set adds attributes, as pairs of name and value.
 func (e *Element) Set(attributes ...string) *Element {
 	for pair := range slices.Chunk(attributes, 2) {
 		e.Attributes = append(e.Attributes, xml.Attr{Name: xml.Name{Local: pair[0]}, Value: pair[1]})
@@ -60,11 +62,13 @@ func (e *Element) Flag(name string, on bool) *Element {
 	return e.Set(name, "true")
 }
 
+// Add adds children.
 func (e *Element) Add(children ...*Element) *Element {
 	e.Children = append(e.Children, children...)
 	return e
 }
 
+// Link is an Atom link.
 func Link(href, rel string, attributes ...string) *Element {
 	return El("atom:link", "href", href, "rel", rel).Set(attributes...).Set("xmlns:atom", NSAtom)
 }
@@ -135,6 +139,7 @@ func (s *Server) SapFeed() *Element {
 // SystemLink is a path in the form that Eclipse opens.
 func (s *Server) SystemLink(path string) string { return "adt://" + s.options.SID + path }
 
+// TimeLeaf is an element that holds a time.
 func TimeLeaf(name string, at time.Time) *Element { return Leaf(name, at.UTC().Format(time.RFC3339)) }
 
 // Folder returns the child that an attribute's value stands for, and adds it if need be.
@@ -145,4 +150,13 @@ func (e *Element) Folder(name, attribute, value string) *Element {
 		e.Add(El(name, attribute, value))
 	}
 	return e.Children[i]
+}
+
+// Each renders the items of a list.
+func Each[T any](items []T, render func(T) *Element) []*Element {
+	elements := make([]*Element, len(items))
+	for i, item := range items {
+		elements[i] = render(item)
+	}
+	return elements
 }

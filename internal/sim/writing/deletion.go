@@ -48,6 +48,7 @@ func (s *Writer) deleteUnlocked(c *web.Call) (web.Reply, error) {
 	return c.XML(result)
 }
 
+// DeleteObject deletes an object whose lock the caller holds.
 func (s *Writer) DeleteObject(c *web.Call, o *repo.Object) (web.Reply, error) {
 	if err := s.CheckHandle(c, o); err != nil {
 		return web.Reply{}, err
@@ -62,7 +63,8 @@ func (s *Writer) remove(c *web.Call, o *repo.Object) error {
 		return err
 	}
 	if o.Kind == repo.PackageKind && s.hasContent(o) {
-		return web.Refuse(http.StatusBadRequest, "ExceptionResourceDeletionFailure", "Package %s still contains objects and cannot be deleted", o.Name)
+		return web.Refuse(http.StatusBadRequest, "ExceptionResourceDeletionFailure",
+			"Package %s still contains objects and cannot be deleted", o.Name)
 	}
 	if s.Options().KeepsDeleted {
 		return nil

@@ -68,15 +68,18 @@ func (s *Writer) holds(c *web.Call, o *repo.Object) bool {
 	return l != nil && c.Context != nil && l.context == c.Context && l.handle == c.Query.Get("lockHandle")
 }
 
+// CheckHandle refuses a call that does not hold the object's lock.
 func (s *Writer) CheckHandle(c *web.Call, o *repo.Object) error {
 	handle, err := c.Parameter("lockHandle")
 	if err != nil || s.holds(c, o) {
 		return err
 	}
-	return web.Refuse(http.StatusLocked, "ExceptionResourceInvalidLockHandle", "Resource INCLUDE %s is not locked (invalid lock handle: %s)", o.Name, handle).
+	return web.Refuse(http.StatusLocked, "ExceptionResourceInvalidLockHandle",
+		"Resource INCLUDE %s is not locked (invalid lock handle: %s)", o.Name, handle).
 		Keyed("SADT_RESOURCE", "026", "INCLUDE", o.Name, handle)
 }
 
+// LockAction locks or unlocks an object.
 func (s *Writer) LockAction(c *web.Call, o *repo.Object) (web.Reply, error) {
 	action, err := c.Parameter("_action")
 	switch {

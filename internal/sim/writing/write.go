@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"sap-mcp/internal/abap"
@@ -80,7 +79,7 @@ func (s *Writer) saveAs(k *repo.Kind) repo.ObjectHandler {
 		}
 		if o.Source(part, "") == nil {
 			return web.Reply{}, web.Refuse(http.StatusInternalServerError, "ExceptionResourceSaveFailure",
-				"%s%sCCAU does not have any inactive version", o.Name, strings.Repeat("=", max(0, 30-len(o.Name))))
+				"%s does not have any inactive version", repo.PoolName(o, "CCAU"))
 		}
 		saved := o.WithDraft(part, c.Body, c.Session.User)
 		saved.Kind = k // a table that is saved as a structure becomes one
@@ -94,7 +93,8 @@ func (s *Writer) saveAs(k *repo.Kind) repo.ObjectHandler {
 	}
 }
 
-var parameterBlock = regexp.MustCompile(`(?im)^\*"[*"\s]*(local interface|global interface|importing|exporting|changing|tables|exceptions|raising)\b`)
+var parameterBlock = regexp.MustCompile(
+	`(?im)^\*"[*"\s]*(local interface|global interface|importing|exporting|changing|tables|exceptions|raising)\b`)
 
 // checkSavable refuses the few sources that SAP does not even store. ABAP with
 // syntax errors is not among them.
@@ -102,12 +102,15 @@ func checkSavable(k *repo.Kind, r *repo.Revision) error {
 	long := slices.IndexFunc(abap.Lines(r.Text), func(line string) bool { return utf8.RuneCountInString(line) > syntax.MaxLineLength })
 	switch {
 	case k.Language == repo.ABAPSource && long >= 0:
-		return web.Refuse(http.StatusBadRequest, "ExceptionResourceBadRequest", "Line %d is longer than %d characters", long+1, syntax.MaxLineLength)
+		return web.Refuse(http.StatusBadRequest, "ExceptionResourceBadRequest", "Line %d is longer than %d characters",
+			long+1, syntax.MaxLineLength)
 	case k == repo.ModuleKind && parameterBlock.MatchString(r.Text):
-		return web.Refuse(http.StatusBadRequest, "ExceptionResourceScanDuringSaveFailure", "Parameter comment blocks are not allowed").Keyed("FUNC_ADT", "028")
+		return web.Refuse(http.StatusBadRequest, "ExceptionResourceScanDuringSaveFailure", "Parameter comment blocks are not allowed").
+			Keyed("FUNC_ADT", "028")
 	case (k == repo.TableKind || k == repo.StructureKind) && len(repo.SyntaxErrors(k.Language, r)) > 0:
 		// The type of the exception is misleading in SAP too.
-		return web.Refuse(http.StatusBadRequest, "ExceptionResourceAlreadyExists", "Can't save due to errors in source; execute check for details").
+		return web.Refuse(http.StatusBadRequest, "ExceptionResourceAlreadyExists",
+			"Can't save due to errors in source; execute check for details").
 			Keyed("SBD_MESSAGES", "007")
 	}
 	return nil
@@ -132,7 +135,8 @@ func (s *Writer) createInclude(c *web.Call, class *repo.Object, part string) (we
 	case !repo.ClassKind.MayHave(part):
 		return web.Reply{}, web.InvalidData("Include type %s is not valid", part)
 	case class.Source(part, "") != nil:
-		return web.Reply{}, web.Refuse(http.StatusInternalServerError, "ExceptionResourceCreationFailure", "Include %s of class %s already exists", part, class.Name)
+		return web.Reply{}, web.Refuse(http.StatusInternalServerError,
+			"ExceptionResourceCreationFailure", "Include %s of class %s already exists", part, class.Name)
 	}
 	return web.Reply{Status: http.StatusCreated}, s.Commit(c, class.WithDraft(part, repo.IncludeSkeletons[part], c.Session.User))
 }

@@ -1,0 +1,123 @@
+package preview
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/sim/repo"
+)
+
+// viewMirrors tell what a name in a query stands for. No classic view has a
+// definition here, so DD26S is empty unless a table of that name is added.
+var viewMirrors = []mirror{
+	{"DD26S", 3, []string{"viewname char(30)", "as4local char(1)", "tabpos numc(4)", "tabname char(30)"},
+		func(*previewer) [][]string { return nil }},
+	{"DDLDEPENDENCY", 4, []string{"ddlname char(40)", "objectname char(40)", "state char(1)", "objecttype char(4)"},
+		(*previewer).dependencyRows},
+	{"DDDDLSRC", 2, []string{"ddlname char(40)", "as4local char(1)", "parentname char(40)"}, (*previewer).definitionRows},
+}
+
+var (
+	definedEntity = regexp.MustCompile(`(?m)^\s*(?:DEFINE\s+)?(?:ROOT\s+)?(?:VIEW|TABLE\s+FUNCTION|HIERARCHY|CUSTOM|ABSTRACT)` +
+		`(?:\s+ENTITY)?\s+([\w/]+)`)
+	definedSQLView = regexp.MustCompile(`SQLVIEWNAME\s*:\s*'([^']+)'`)
+	extendedEntity = regexp.MustCompile(`(?m)^\s*EXTEND\s+VIEW(?:\s+ENTITY)?\s+([\w/]+)`)
+)
+
+func (s *previewer) activeDefinitions() []*repo.Object {
+	return s.Objects.Where(func(o *repo.Object) bool { return o.Kind.Name == "DDLS" && o.Parts[repo.MainPart].Active != nil })
+}
+
+func nameAfter(o *repo.Object, words *regexp.Regexp) string {
+	if match := words.FindStringSubmatch(strings.ToUpper(o.Parts[repo.MainPart].Active.Text)); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+func (s *previewer) dependencyRows() (rows [][]string) {
+	for _, o := range s.activeDefinitions() {
+		rows = append(rows, []string{o.Name, nameAfter(o, definedEntity), "A", "STOB"},
+			[]string{o.Name, nameAfter(o, definedSQLView), "A", "VIEW"})
+	}
+	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
+}
+
+func (s *previewer) definitionRows() (rows [][]string) {
+	for _, o := range s.activeDefinitions() {
+		rows = append(rows, []string{o.Name, "A", nameAfter(o, extendedEntity)})
+	}
+	return rows
+}
+
+// withTableDirectory adds DD02L, which lists the other mirrors too.
+func withTableDirectory(standard []mirror) []mirror {
+	return append(standard, mirror{"DD02L", 2, []string{"tabname char(30)", "as4local char(1)", "tabclass char(8)"},
+		func(s *previewer) [][]string {
+			rows := [][]string{{"DD02L", "A", "TRANSP"}}
+			for _, m := range standard {
+				rows = append(rows, []string{m.name, "A", "TRANSP"})
+			}
+			classes := map[string]string{repo.TableKind.ADTType: "TRANSP", repo.StructureKind.ADTType: "INTTAB", "VIEW/DV": "VIEW"}
+			for _, o := range s.Objects.Where(func(o *repo.Object) bool { return classes[o.Kind.ADTType] != "" }) {
+				if o.Parts[repo.MainPart].Active != nil || o.Kind.Name == "VIEW" {
+					rows = append(rows, []string{o.Name, "A", classes[o.Kind.ADTType]})
+				}
+			}
+			return rows
+		}})
+}
+
+const textKey = "ddlanguage lang, as4local char(1), "
+
+var textMirrors = []mirror{
+	textMirror("DD01T", 3, "domname char(30), "+textKey+"ddtext char(60)", false, repo.DomainKind),
+	textMirror("DD02T", 3, "tabname char(30), "+textKey+"ddtext char(60)", false, repo.TableKind, repo.StructureKind),
+	textMirror("DD40T", 3, "typename char(30), "+textKey+"ddtext char(60)", false, repo.TableTypeKind),
+	textMirror("DD04T", 3, "rollname char(30), "+textKey+
+		"ddtext char(60), reptext char(55), scrtext_s char(10), scrtext_m char(20), scrtext_l char(40)", false, repo.DataElementKind),
+	textMirror("DD07T", 4, "domname char(30), "+textKey+"valpos numc(4), ddtext char(60), domvalue_l char(10)", true, repo.DomainKind),
+	textMirror("T100T", 2, "sprsl lang, arbgb char(20), stext char(60)", false, repo.MessageClassKind),
+	textMirror("T100", 3, "sprsl lang, arbgb char(20), msgnr char(3), text char(73)", true, repo.MessageClassKind),
+}
+
+// textMirror lists the active texts of some kinds in all languages, from the fields of each document or from its rows.
+func textMirror(table string, keys int, declarations string, perRow bool, kinds ...*repo.Kind) mirror {
+	columns := strings.Split(declarations, ", ")
+	return mirror{table, keys, columns, func(s *previewer) (rows [][]string) {
+		for _, o := range s.Objects.Where(func(o *repo.Object) bool {
+			return slices.Contains(kinds, o.Kind) && o.Parts[repo.MainPart].Active != nil
+		}) {
+			original := repo.Document{Fields: repo.Fields{"DDTEXT": o.Description}}
+			if o.Kind.Language == repo.XMLDocument {
+				original = o.Document(repo.Active)
+			}
+			rows = append(rows, textRows(columns, o.Name, o.OriginalLanguage(), original, perRow)...)
+			for language, texts := range o.Translations {
+				rows = append(rows, textRows(columns, o.Name, language, texts, perRow)...)
+			}
+		}
+		return rows
+	}}
+}
+
+func textRows(columns []string, name, language string, texts repo.Document, perRow bool) (rows [][]string) {
+	entries := []repo.Fields{texts.Fields}
+	if perRow {
+		entries = texts.Numbered().Rows
+	}
+	for _, fields := range entries {
+		known := repo.Fields{"ddlanguage": repo.LanguageKey(language), "sprsl": repo.LanguageKey(language),
+			"as4local": "A", "stext": fields["DDTEXT"],
+			"domname": name, "tabname": name, "typename": name, "rollname": name, "arbgb": name, "valpos": fields["valpos"]}
+		var row []string
+		for _, declaration := range columns {
+			column, _, _ := strings.Cut(declaration, " ")
+			row = append(row, cmp.Or(known[column], fields[strings.ToUpper(column)]))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}

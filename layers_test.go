@@ -6,51 +6,16 @@ import (
 	"go/token"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
 
 const internalPrefix = "sap-mcp/internal/"
-
-// layers lists the packages under internal. Each may import only those of later rows.
-var layers = [][]string{
-	{"adt/adttest"}, // for tests alone, as is recordings
-	{"cli", "recordings"},
-	{"sim/demo"},
-	{"sim"},
-	{"sim/loader"},
-	{"sim/activation", "sim/dictionary", "sim/preview", "sim/runs"},
-	{"sim/writing"},
-	{"sim/checks", "sim/dumps", "sim/navigation", "sim/reading", "sim/traces", "sim/transports"},
-	{"sim/repo"},
-	{"sim/data", "sim/sqldb", "sim/syntax", "sim/web"},
-	{"server", "admin"},
-	{"doctor"},
-	{"tools"},
-	{"toolkit"},
-	{"landscape"},
-	{"run/report", "gitsync"},
-	{"debug", "run", "filesync", "texts", "compare", "quality"},
-	{"change", "find", "transport", "diagnose"},
-	{"source"},
-	{"preview"},
-	{"gate", "workspace"},
-	{"store", "policy", "abapgit"},
-	{"adt/debugger"},
-	{"adt"},
-	{"adt/documents", "adt/dumps", "adt/traces"},
-	{"adt/runs"},
-	{"adt/wire"},
-	{"icf", "object"},
-	{"abapsql", "dictionary"},
-	{"abap"},
-	{"config"},
-	{"parallel", "bom"},
-	{"panics"},
-}
 
 // reserved lists the packages and names that only some packages may use. Together they leave
 // one way to change an SAP system: through the gate. What adt may use, its areas may too.
@@ -64,19 +29,42 @@ var reserved = map[string][]string{
 	"adt/wire":               {"adt"},
 }
 
-func TestImportsPointDownward(t *testing.T) {
+func TestImportsPointDownTheDocumentedTable(t *testing.T) {
 	t.Parallel()
-	for name, pkg := range readPackages(t) {
-		if layerOf(name) < 0 {
-			t.Errorf("%s has no layer: add it to the table here and in docs/architecture.md", name)
-			continue
+	packages, table := readPackages(t), documentedPackages(t)
+	row := func(name string) int {
+		top, _, _ := strings.Cut(name, "/")
+		return slices.Index(table, top)
+	}
+	for name, pkg := range packages {
+		if row(name) < 0 {
+			t.Errorf("%s is missing from the table in docs/architecture.md", name)
 		}
 		for imported, at := range pkg.imports {
-			if below := layerOf(imported); below >= 0 && below <= layerOf(name) {
-				t.Errorf("%s: %s imports %s, which is not below it", at, name, imported)
+			if row(imported) < row(name) {
+				t.Errorf("%s: %s imports %s, which is not below it in docs/architecture.md", at, name, imported)
 			}
 		}
 	}
+	for _, name := range table {
+		if _, exists := packages[name]; !exists {
+			t.Errorf("docs/architecture.md lists %s, which does not exist", name)
+		}
+	}
+}
+
+func documentedPackages(t *testing.T) (names []string) {
+	t.Helper()
+	page, err := os.ReadFile("docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, section, _ := strings.Cut(string(page), "## Packages")
+	section, _, _ = strings.Cut(section, "\n## ")
+	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|").FindAllStringSubmatch(section, -1) {
+		names = append(names, row[1])
+	}
+	return names
 }
 
 // A simulator that shared the client's code would share its mistakes.
@@ -120,10 +108,6 @@ func TestChangesCannotBypassTheGate(t *testing.T) {
 	for thing := range unseen {
 		t.Errorf("nothing uses %s: if it was renamed, reserve the new name", thing)
 	}
-}
-
-func layerOf(name string) int {
-	return slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, name) })
 }
 
 // dependencies holds what one package takes from the others, each with a place where it does.

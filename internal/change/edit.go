@@ -3,8 +3,6 @@ package change
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -254,12 +252,4 @@ func lostParameters(before adt.Source, text string) []string {
 	}
 	kept := abap.FunctionParameters(text)
 	return slices.DeleteFunc(abap.FunctionParameters(before.Text), func(name string) bool { return slices.Contains(kept, name) })
-}
-
-// inMethod names the source in the error of a method lookup.
-func inMethod(part object.Part, err error) error {
-	if _, absent := errors.AsType[*abap.NoMethodError](err); absent {
-		return fmt.Errorf("%s: %w. EditSource adds a method; those of local and test classes need their include", part, err)
-	}
-	return fmt.Errorf("%s: %w", part, err)
 }

@@ -42,7 +42,7 @@ func (s *Step) workOut(ctx context.Context) error {
 			s.editors = s.editorsFor(s.Permit.Object, s.Edits)
 		}
 	}
-	if err := s.rewrite(ctx); err != nil || s.plan.alone {
+	if err := s.rewriteWhereMethodsAre(ctx); err != nil || s.plan.alone {
 		return err
 	}
 	return s.vetAhead(ctx)

@@ -64,8 +64,8 @@ func (c *Changer) Replacing(ctx context.Context, r Replacement) (member Member, 
 		return member, errors.New("old_string and new_string are the same")
 	}
 	r.Repeated = cmp.Or(r.Repeated, new(bool))
-	rewrite := func(current adt.Source) (string, error) { return c.replaceOnce(ctx, r, current) }
-	return Member{Ref: r.Ref, Edits: []Edit{{Include: r.Include, Rewrite: rewrite}}, Activate: activation(r.Activate, r.TakeAlong)}, nil
+	edit := editOfMethod(r.Include, &r.Method, func(current adt.Source) (string, error) { return c.replaceOnce(ctx, r, current) })
+	return Member{Ref: r.Ref, Edits: []Edit{edit}, Activate: activation(r.Activate, r.TakeAlong)}, nil
 }
 
 // replaceOnce applies a replacement, unless the source has it from an earlier call.
@@ -111,7 +111,7 @@ func (r Replacement) applyTo(src adt.Source) (string, error) {
 	if r.Method != "" {
 		method, err := abap.FindMethod(text, r.Method)
 		if err != nil {
-			return "", inMethod(src.Part, err)
+			return "", err
 		}
 		from, to = method.Extent(text)
 		where += " method " + method.Name

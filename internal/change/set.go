@@ -63,6 +63,8 @@ type Edit struct {
 	// Checked has SAP check the syntax before the save. That suits only a text which needs no other member.
 	Checked bool
 
+	// method, if set, is the name that Rewrite looks for. See editOfMethod.
+	method *string
 	// inGroup is the module or include whose source it is, where the member is a function group.
 	inGroup adt.NewObject
 	// isMissing has inGroup created first.

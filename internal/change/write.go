@@ -21,6 +21,8 @@ type Write struct {
 	Include object.Include
 	Method  string // replaces only this method
 	Source  string
+	// Declaration, if set, adds the method, in the section that Visibility names. That needs no hash.
+	Declaration, Visibility string
 	// Hash is that of the source, or of the method to be replaced. Force does without it.
 	Hash  string
 	Force bool
@@ -72,7 +74,11 @@ func (c *Changer) Write(ctx context.Context, in Write) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	member.Edits[0].Checked = true
+	first, last := &member.Edits[0], member.Edits[len(member.Edits)-1]
+	first.Checked = first.Include == last.Include // the check sees only one unsaved source
+	if !first.Checked {
+		member.Inspect = func(_ context.Context, s *Step) error { s.Part.Include = first.Include; return nil }
+	}
 	outcome, err := c.ApplyOne(ctx, in.Intent, member)
 	if outcome.Created || outcome.Part.Name == "" {
 		return outcome, err
@@ -80,7 +86,9 @@ func (c *Changer) Write(ctx context.Context, in Write) (Outcome, error) {
 	if given := strings.ToUpper(in.Package); given != "" && given != outcome.Package {
 		outcome.Note("package was ignored; %s exists in %s.", in.Ref, outcome.Package)
 	}
-	c.warnOfForce(ctx, &outcome, err, *member.Edits[0].First)
+	if first.First != nil {
+		c.warnOfForce(ctx, &outcome, err, *first.First)
+	}
 	return outcome, err
 }
 
@@ -93,9 +101,17 @@ func (c *Changer) Writing(ctx context.Context, in Write) (member Member, err err
 		return member, err
 	}
 	member.Ref, member.Activate = in.Ref, activation(in.Activate, in.TakeAlong)
+	if in.Declaration != "" {
+		member.Edits, err = c.addingMethod(ctx, in)
+		return member, err
+	}
 	rewrite := func(current adt.Source) (string, error) { return c.rewriteWhole(ctx, in, current) }
-	member.Edits = []Edit{{Include: in.Include, First: &in.Source, Rewrite: rewrite}}
-	if in.Method == "" && !in.OnlyExisting {
+	member.Edits = []Edit{editOfMethod(in.Include, &in.Method, rewrite)}
+	if in.Method != "" {
+		return member, nil
+	}
+	member.Edits[0].First = &in.Source
+	if !in.OnlyExisting {
 		member.Create = &Creation{Package: in.Package, Description: in.Description, Structure: source.DefinesStructure(in.Source),
 			Text: in.Source}
 	}
@@ -109,7 +125,7 @@ func (c *Changer) rewriteWhole(ctx context.Context, in Write, current adt.Source
 	}
 	if in.Method != "" {
 		if text, err = abap.ReplaceMethod(current.Text, in.Method, in.Source); err != nil {
-			return "", inMethod(current.Part, err)
+			return "", fmt.Errorf("%s: %w", current.Part, err)
 		}
 	}
 	switch {

@@ -56,12 +56,19 @@ func (s *Sites) FindSite(ctx context.Context, spot Spot) (Site, error) {
 	if err != nil {
 		return Site{}, err
 	}
+	if spot.Method != "" {
+		method, err := s.sources.FindMethod(ctx, src, spot.Method, object.Active)
+		if err != nil {
+			return Site{}, site.explain(err)
+		}
+		if spot.Method = method.Method; method.Part != src.Part {
+			spot.Include = method.Include
+			return s.FindSite(ctx, spot)
+		}
+	}
 	site.Part = src.Part
 	if site.Line, err = spot.find(src.Text); err != nil {
-		if site.HasDraft {
-			return Site{}, fmt.Errorf("%s: %w. Breakpoints go into the active version, and this source has a draft", src.Part, err)
-		}
-		return Site{}, fmt.Errorf("%s: %w", src.Part, err)
+		return Site{}, site.explain(fmt.Errorf("%s: %w", src.Part, err))
 	}
 	site.Code = abap.Lines(src.Text)[site.Line-1]
 
@@ -71,6 +78,13 @@ func (s *Sites) FindSite(ctx context.Context, spot Spot) (Site, error) {
 	}
 	site.MainProgram = program.Name
 	return site, err
+}
+
+func (s Site) explain(notFound error) error {
+	if s.HasDraft {
+		return fmt.Errorf("%w. Breakpoints go into the active version, and this source has a draft", notFound)
+	}
+	return notFound
 }
 
 func (s Spot) find(source string) (line int, err error) {

@@ -1,13 +1,11 @@
 package source
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
-	"sap-mcp/internal/object"
 )
 
 // Fragment is a range of lines of a source, counted from 1 and inclusive.
@@ -47,18 +45,11 @@ func Select(src adt.Source, in Selection) (Fragment, error) {
 	return f, err
 }
 
-var whereMethodsAre = map[object.Type]string{
-	object.Class:     ". Methods of local and test classes need their include",
-	object.Interface: ". An interface only declares methods; around shows a declaration",
-}
-
 // keepMethod narrows the fragment to a method, without other code that shares its lines.
 func (f *Fragment) keepMethod(name string) error {
 	method, err := abap.FindMethod(f.Source.Text, name)
-	if _, absent := errors.AsType[*abap.NoMethodError](err); absent {
-		return fmt.Errorf("%s: %w%s", f.Source.Part, err, whereMethodsAre[f.Source.Type])
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", f.Source.Part, err)
+	if err != nil {
+		return explainMethod(f.Source.Part, err)
 	}
 	f.From, f.To, f.Method = method.FromLine, method.ToLine, method.Text(f.Source.Text)
 	copy(f.Lines[f.From-1:], abap.Lines(f.Method))

@@ -38,7 +38,7 @@ type getSourceArgs struct {
 	Name         string `arg:"name"`
 	Parent       string `arg:"parent?" doc:"function group, or an include's main program"`
 	Include      string `arg:"include?" help:"of a class: main, definitions, implementations, macros, testclasses"`
-	Method       string `arg:"method?" doc:"its implementation; run also finds zif_x~run, and lcl_x->run picks a class"`
+	Method       string `arg:"method?" doc:"its implementation, in any include: run, zif_x~run, lcl_x->run, an alias, or what a RAP handler is for"`
 	Around       string `arg:"around?" help:"text to find outside comments"`
 	ContextLines *int   `arg:"context_lines?" doc:"before and after around; default 20"`
 	FromLine     int    `arg:"from_line?"`
@@ -59,6 +59,13 @@ func getSource(ctx context.Context, c *call, in getSourceArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if in.Method = methodOf(c, ref, in.Method); in.Method != "" {
+		site, err := c.Sources.FindMethod(ctx, src, in.Method, version)
+		if err != nil {
+			return "", err
+		}
+		src, in.Method = site.Source, site.Method
+	}
 	if src.IsDraft() {
 		c.Note("this is a draft that is not activated; version=active reads what runs.")
 	}
@@ -68,7 +75,6 @@ func getSource(ctx context.Context, c *call, in getSourceArgs) (string, error) {
 	if src.Document.Omitted != "" {
 		c.Note("it also has %s, which the text does not show and a write keeps.", src.Document.Omitted)
 	}
-	in.Method = methodOf(c, ref, in.Method)
 	wantsAll := in.Method == "" && in.Around == "" && in.FromLine == 0 && in.ToLine == 0
 	if wantsAll && toolkit.Fits(src.Text, c.Room()) {
 		if src.Text == "" {

@@ -84,7 +84,7 @@ func TestMethodIsReadAsAFragment(t *testing.T) {
 			"  METHOD unit_cost.", "    rv_cost = iv_net / iv_quantity.", "  ENDMETHOD.", "hash: "+read("unit_cost", "").givenHash())
 		read("price_item", "").wantText("lines 46-59 of 70", "METHOD zif_sales_pricing~price_item.")
 		read("lcl_volume_scale->percent_for", "implementations").wantText("lines 2-5 of 6")
-		read("percent_for", "").wantError("need their include")
+		read("percent_for", "").wantText("lines 2-5 of 6", "implementations")
 		h.call("GetSource", args{"object_type": "CLAS", "name": pricing, "method": "price_item", "around": "lv_percent", "context_lines": 0}).
 			wantText("lines 52-52 of 70")
 		h.call("GetSource", args{"object_type": "CLAS", "name": pricing, "method": "unit_cost", "to_line": 9}).wantError("outside the method", "66-68")

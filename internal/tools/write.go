@@ -19,6 +19,7 @@ func writeTools() []tool {
 				"A new object is saved in any case. " +
 				"Errors that the check finds in the active text too are left to the activation. " +
 				"A method takes its own hash or that of the whole source. " +
+				"With `declaration` the method is added to its class, also a local or test class (`lcl_x->run`), and needs no hash. " +
 				"An unused class include and an empty object that this installation created need no hash. " +
 				"Text with a fragment marker is refused even with `force`.",
 		}),
@@ -68,6 +69,8 @@ type writeSourceArgs struct {
 	Source string `arg:"source"`
 	guardArgs
 	Method      string `arg:"method?" doc:"source is then this method, with or without METHOD and ENDMETHOD"`
+	Declaration string `arg:"declaration?" help:"adds the method: METHODS … or INTERFACES …" doc:"adds the method: its METHODS or CLASS-METHODS statement, or INTERFACES for one of an interface"`
+	Visibility  string `arg:"visibility?" doc:"public, protected or private; default: private, or what ABAP demands"`
 	Package     string `arg:"package?" doc:"of a new object; a module or group include needs parent instead"`
 	Description string `arg:"description?" doc:"of a new object; default: its name"`
 	transportArg
@@ -79,10 +82,16 @@ func writeSource(ctx context.Context, c *call, in writeSourceArgs) (string, erro
 	if err != nil {
 		return "", err
 	}
+	if in.Declaration != "" && !ref.HasMethods() {
+		return "", fmt.Errorf("declaration adds a method, and a %s has none", ref.Label)
+	}
+	if in.Declaration == "" && in.Visibility != "" {
+		c.Note("visibility was ignored; it goes with declaration.")
+	}
 	outcome, err := c.Changer.Write(ctx, change.Write{
 		Intent: forcedIntent(c, in.Transport, in.Force), Ref: ref, Include: include, Method: methodOf(c, ref, in.Method), Source: in.Source,
-		Hash: in.Hash, Force: in.Force, Package: in.Package, Description: in.Description,
-		Activate: in.activates(), TakeAlong: in.takesAlong(),
+		Hash: in.Hash, Force: in.Force, Package: in.Package, Description: in.Description, Declaration: in.Declaration,
+		Visibility: in.Visibility, Activate: in.activates(), TakeAlong: in.takesAlong(),
 	})
 	inText := strings.Contains(in.Source, in.Description) // as the dictionary has it
 	if outcome.HasText() && !outcome.Created && in.Description != "" && in.Description != outcome.Description && !inText {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -32,6 +33,7 @@ type ATCRun struct {
 
 // ATCReport is the worklist of a run. An object that it does not list was not checked.
 type ATCReport struct {
+	ID      string
 	Objects []ATCObject
 	// Incomplete means that SAP has more findings than it sent.
 	Incomplete bool
@@ -49,6 +51,7 @@ type ATCFinding struct {
 	object.Location
 	Priority               int // 1 is the most severe
 	Check, MessageID, Text string
+	Documentation          string // a link, if SAP has any
 }
 
 // SystemCheckVariant is the variant that the system is set up to use. It may be empty.
@@ -102,9 +105,29 @@ func (c *Client) RunATC(ctx context.Context, run ATCRun) (ATCReport, error) {
 	if err != nil {
 		return ATCReport{}, err
 	}
+	return c.readWorklist(ctx, id, infos, run.MaxFindings)
+}
+
+// Worklist reads the report of an earlier run again. How long SAP keeps it is not known.
+func (c *Client) Worklist(ctx context.Context, id string, maxFindings int) (ATCReport, error) {
+	return c.readWorklist(ctx, id, nil, maxFindings)
+}
+
+func (c *Client) readWorklist(ctx context.Context, id string, infos []atcInfo, maxFindings int) (ATCReport, error) {
 	query := url.Values{"includeExemptedFindings": {"false"}}
-	request := wire.Get(object.Root+"atc/worklists/"+id, "application/atc.worklist.v1+xml", query)
-	return wire.Exchange(ctx, c.conn, request, func(body []byte) (ATCReport, error) { return parseWorklist(body, infos, run.MaxFindings) })
+	request := wire.Get(object.Root+"atc/worklists/"+url.PathEscape(id), "application/atc.worklist.v1+xml", query)
+	report, err := wire.Exchange(ctx, c.conn, request, func(body []byte) (ATCReport, error) { return parseWorklist(body, infos, maxFindings) })
+	report.ID = id
+	return report, err
+}
+
+// ExplainFinding reads the documentation of a finding.
+func (c *Client) ExplainFinding(ctx context.Context, finding ATCFinding) (string, error) {
+	if finding.Documentation == "" {
+		return "", errors.New("SAP links none")
+	}
+	return wire.Follow(ctx, c.conn, finding.Documentation, object.Root+"documentation/atc/", icf.Request{Accept: "text/html"},
+		func(body []byte) (string, error) { return icf.PageText(body), nil })
 }
 
 var worklistID = regexp.MustCompile(`^[0-9A-Fa-f]{32}$`)
@@ -133,11 +156,12 @@ func parseRunInfos(body []byte) ([]atcInfo, error) {
 type worklistObject struct {
 	wire.Reference
 	Findings []struct {
-		Location  string `xml:"location,attr"`
-		Priority  int    `xml:"priority,attr"`
-		Check     string `xml:"checkTitle,attr"`
-		MessageID string `xml:"messageId,attr"`
-		Text      string `xml:"messageTitle,attr"`
+		Location  string      `xml:"location,attr"`
+		Priority  int         `xml:"priority,attr"`
+		Check     string      `xml:"checkTitle,attr"`
+		MessageID string      `xml:"messageId,attr"`
+		Text      string      `xml:"messageTitle,attr"`
+		Links     []wire.Link `xml:"link"`
 	} `xml:"findings>finding"`
 }
 
@@ -159,7 +183,11 @@ func parseWorklist(body []byte, runInfos []atcInfo, maxFindings int) (ATCReport,
 		}
 		obj := ATCObject{Object: object.Object{Type: object.Type(listed.Type.Directory()), Name: strings.ToUpper(listed.Name)}}
 		for _, f := range listed.Findings {
-			obj.Findings = append(obj.Findings, ATCFinding{object.ParseURI(f.Location), f.Priority, f.Check, f.MessageID, f.Text})
+			finding := ATCFinding{Location: object.ParseURI(f.Location), Priority: f.Priority, Check: f.Check, MessageID: f.MessageID, Text: f.Text}
+			if i := slices.IndexFunc(f.Links, func(l wire.Link) bool { return strings.HasSuffix(l.Rel, "/documentation") }); i >= 0 {
+				finding.Documentation = f.Links[i].Href
+			}
+			obj.Findings = append(obj.Findings, finding)
 		}
 		report.Objects, sent = append(report.Objects, obj), sent+len(obj.Findings)
 	}

@@ -85,6 +85,7 @@ func TestRecordedFindingHasItsPlaceInTheSource(t *testing.T) {
 	adttest.WantRead(t, report, err, ATCReport{Objects: []ATCObject{{object.Object{Type: "PROG", Name: name}, []ATCFinding{{
 		Location: object.Location{Part: object.Object{Type: object.Program, Name: name}.Main(), Line: 86},
 		Priority: 2, Check: "Search DB Operations", MessageID: "INSERT", Text: "DB Operation INSERT for /DMO/BOOKING found.",
+		Documentation: "/sap/bc/adt/documentation/atc/documents/itemid/1E814DFAAE5E1FE197E611B83F6718A2/index/382",
 	}}}}})
 }
 

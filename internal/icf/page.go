@@ -66,6 +66,11 @@ func parsePage(body []byte, contentType string) page {
 	return p
 }
 
+// PageText is the visible text of an HTML page in UTF-8.
+func PageText(body []byte) string {
+	return strings.Join(parsePage(body, "text/html; charset=utf-8").lines, "\n")
+}
+
 func marksLogon(a html.Attribute) bool {
 	return logonMarks.MatchString(a.Val) || a.Key == "type" && strings.EqualFold(a.Val, "password")
 }

@@ -174,7 +174,7 @@ func (e *SAPError) readException(exc exception) {
 		e.Variables[i] = e.Properties[fmt.Sprintf("T100KEY-V%d", i+1)]
 	}
 	if longText := e.Properties["LONGTEXT"]; longText != "" {
-		e.LongText = strings.Join(parsePage([]byte(longText), "text/html; charset=utf-8").lines, "\n")
+		e.LongText = PageText([]byte(longText))
 	}
 }
 

@@ -78,6 +78,19 @@ func (c *Checker) RunATC(ctx context.Context, subject ATCSubject, variant CheckV
 	if err != nil {
 		return ATCResult{}, err
 	}
+	return resultOf(report, subject.Expected), nil
+}
+
+// EarlierATC reads the result of an earlier run again, without checking anything.
+func (c *Checker) EarlierATC(ctx context.Context, id string) (ATCResult, error) {
+	report, err := c.sap.Worklist(ctx, id, mostFindings)
+	if adt.IsNotFound(err) || err == nil && len(report.Objects) == 0 {
+		err = fmt.Errorf("%s no longer has the run of this cursor; leave cursor out to check anew", c.system)
+	}
+	return resultOf(report, nil), err
+}
+
+func resultOf(report adt.ATCReport, expected []object.Object) ATCResult {
 	result := ATCResult{ATCReport: report}
 	listed := map[object.Object]bool{}
 	for _, obj := range report.Objects {
@@ -90,8 +103,9 @@ func (c *Checker) RunATC(ctx context.Context, subject ATCSubject, variant CheckV
 		}
 	}
 	slices.SortStableFunc(result.Findings, func(a, b adt.ATCFinding) int {
-		return cmp.Or(cmp.Compare(a.Priority, b.Priority), cmp.Compare(a.String(), b.String()), cmp.Compare(a.Line, b.Line))
+		return cmp.Or(cmp.Compare(a.Priority, b.Priority), cmp.Compare(a.String(), b.String()), cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.Check, b.Check), cmp.Compare(a.Text, b.Text))
 	})
-	result.Unchecked = slices.DeleteFunc(slices.Clone(subject.Expected), func(o object.Object) bool { return listed[o] })
-	return result, nil
+	result.Unchecked = slices.DeleteFunc(slices.Clone(expected), func(o object.Object) bool { return listed[o] })
+	return result
 }

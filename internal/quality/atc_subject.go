@@ -24,6 +24,11 @@ type ATCSubject struct {
 	Gaps []string
 }
 
+func (s *ATCSubject) add(part ATCSubject) {
+	s.Scopes, s.Expected = addOnce(s.Scopes, part.Scopes...), addOnce(s.Expected, part.Expected...)
+	s.Drafted, s.Gaps = addOnce(s.Drafted, part.Drafted...), append(s.Gaps, part.Gaps...)
+}
+
 func inDirectory(o object.Object) object.Object {
 	o = o.Owner()
 	return object.Object{Type: object.Type(o.Type.Directory()), Name: o.Name}
@@ -114,8 +119,7 @@ func (c *Checker) ATCSubjectOfEntries(ctx context.Context, entries []adt.Request
 	parts, err := parallel.Collect(entries, func(entry adt.RequestEntry) (ATCSubject, error) { return c.entrySubject(ctx, entry) })
 	var all ATCSubject
 	for _, part := range parts {
-		all.Scopes, all.Expected = addOnce(all.Scopes, part.Scopes...), addOnce(all.Expected, part.Expected...)
-		all.Drafted, all.Gaps = addOnce(all.Drafted, part.Drafted...), append(all.Gaps, part.Gaps...)
+		all.add(part)
 	}
 	return all, err
 }

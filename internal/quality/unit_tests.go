@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
@@ -14,10 +15,10 @@ import (
 	"sap-mcp/internal/parallel"
 )
 
-// TestSubject is an object whose unit tests can be run.
+// TestSubject is objects whose unit tests can be run.
 type TestSubject struct {
-	runs.TestScope
-	// Drafted are those of its parts that are known to have a draft.
+	Scopes []runs.TestScope
+	// Drafted are those of their parts that are known to have a draft.
 	Drafted []object.Object
 	// Classes are the test classes in the active source of a class or in the
 	// main source of a program. SAP leaves out in silence those that it skips.
@@ -26,8 +27,24 @@ type TestSubject struct {
 
 // TestClass is a class with test methods.
 type TestClass struct {
-	Name string
-	Risk string // as declared, in lower case; may be empty
+	Program, Name string
+	Risk          string // as declared, in lower case; may be empty
+	Methods       []string
+}
+
+func (s *TestSubject) add(part TestSubject) {
+	s.Drafted = addOnce(s.Drafted, part.Drafted...)
+	s.Scopes = addOnce(s.Scopes, part.Scopes...)
+	for _, class := range part.Classes {
+		if !slices.ContainsFunc(s.Classes, func(c TestClass) bool { return c.Program == class.Program && c.Name == class.Name }) {
+			s.Classes = append(s.Classes, class)
+		}
+	}
+}
+
+// OnlyClasses reports whether all scopes are global classes, whose test classes are then all known.
+func (s TestSubject) OnlyClasses() bool {
+	return !slices.ContainsFunc(s.Scopes, func(scope runs.TestScope) bool { return scope.Type != object.Class })
 }
 
 // ParseRisk checks the name of a risk level. Empty means harmless.
@@ -40,52 +57,70 @@ func ParseRisk(word string) (runs.Risk, error) {
 	return 0, fmt.Errorf("unknown risk %.40q; use harmless, dangerous or critical", word)
 }
 
-// TestSubject finds the object that holds the tests of the named one. SAP
+// TestSubject finds the objects that hold the tests of the named ones. SAP
 // would answer a run for an unknown object like one for an object without tests.
-func (c *Checker) TestSubject(ctx context.Context, ref object.Ref) (TestSubject, error) {
+func (c *Checker) TestSubject(ctx context.Context, refs []object.Ref) (all TestSubject, err error) {
+	drafts := c.draftsOnce(ctx)
+	parts, err := parallel.Collect(refs, func(ref object.Ref) (TestSubject, error) { return c.testsOf(ctx, ref, drafts) })
+	for _, part := range parts {
+		all.add(part)
+	}
+	return all, err
+}
+
+func (c *Checker) draftsOnce(ctx context.Context) func() []adt.Draft {
+	return sync.OnceValue(func() []adt.Draft {
+		drafts, _ := c.sap.Drafts(ctx) // only a hint
+		return drafts
+	})
+}
+
+func (c *Checker) testsOf(ctx context.Context, ref object.Ref, drafts func() []adt.Draft) (TestSubject, error) {
 	if !ref.Kind().Is(object.HoldsTests) {
 		return TestSubject{}, fmt.Errorf("%s cannot hold unit tests; name the class, program, function group or package that tests it", ref)
 	}
 	var subject TestSubject
 	var members []adt.Entry
-	var drafts []adt.Draft
 	var classes []TestClass
 	err := parallel.Together(
 		func() (err error) { subject, members, err = c.enclosingSubject(ctx, ref); return err },
 		func() (err error) { classes, err = c.declaredTests(ctx, ref); return err },
-		func() error { drafts, _ = c.sap.Drafts(ctx); return nil }, // only a hint
+		func() error { drafts(); return nil },
 	)
+	if err != nil {
+		return TestSubject{}, err
+	}
 	subject.Classes = classes
-	for _, draft := range drafts {
-		isPart := draft.BelongsTo(subject.Object) || slices.ContainsFunc(members, func(e adt.Entry) bool { return draft.BelongsTo(e.Object) })
-		if isPart {
+	for _, draft := range drafts() {
+		if draft.BelongsTo(subject.Scopes[0].Object) || slices.ContainsFunc(members, func(e adt.Entry) bool { return draft.BelongsTo(e.Object) }) {
 			subject.Drafted = addOnce(subject.Drafted, draft.Object)
 		}
 	}
-	return subject, err
+	return subject, nil
 }
 
 // enclosingSubject also returns the members of a package.
 func (c *Checker) enclosingSubject(ctx context.Context, ref object.Ref) (subject TestSubject, members []adt.Entry, err error) {
 	if ref.Label == "DEVC" {
 		contents, err := c.sources.Package(ctx, ref.Name)
-		subject.Object, subject.NoResource = contents.Object, contents.State == adt.PartState{}
+		subject.Scopes = []runs.TestScope{{Object: contents.Object, NoResource: contents.State == adt.PartState{}}}
 		return subject, contents.Objects, err
 	}
 	metadata, err := c.sources.Describe(ctx, ref)
 	if err != nil {
 		return subject, nil, err
 	}
-	subject.Object = metadata.Owner()
+	holder := metadata.Owner()
 	if len(metadata.Drafts()) > 0 { // also a colleague's, which the list of drafts lacks
 		subject.Drafted = []object.Object{metadata.Object}
 	}
 	if metadata.Type == object.ProgramInclude {
-		subject.Object, err = c.sources.MainProgram(ctx, metadata.Object, ref.Parent)
-		if err == nil && subject.Name == "" {
+		holder, err = c.sources.MainProgram(ctx, metadata.Object, ref.Parent)
+		if err == nil && holder.Name == "" {
 			err = fmt.Errorf("no active program uses %s, and an include's tests run with its main program", ref)
 		}
 	}
+	subject.Scopes = []runs.TestScope{{Object: holder}}
 	return subject, nil, err
 }
 
@@ -98,26 +133,26 @@ func (c *Checker) declaredTests(ctx context.Context, ref object.Ref) ([]TestClas
 	if adt.IsNotFound(err) {
 		return nil, nil
 	}
-	return runnableTestClasses(source.Text), err
+	return runnableTestClasses(ref.Name, source.Text), err
 }
 
 // runnableTestClasses leaves out test doubles and abstract bases, which are
 // FOR TESTING too.
-func runnableTestClasses(source string) []TestClass {
+func runnableTestClasses(program, source string) []TestClass {
 	var classes []TestClass
 	var definition []string
-	hasTests := map[string]bool{}
+	tests := map[string][]string{}
 	for _, statement := range abap.Statements(source) {
 		switch words := statement.Words(); {
 		case statement.StartsWith("CLASS") && wordAfter(words, "FOR") == "TESTING":
 			definition = words
-			hasTests[words[1]] = hasTests[wordAfter(words, "FROM")]
+			tests[words[1]] = slices.Clone(tests[wordAfter(words, "FROM")])
 		case definition == nil:
 		case statement.StartsWith("METHODS") && wordAfter(words, "FOR") == "TESTING":
-			hasTests[definition[1]] = true
+			tests[definition[1]] = append(tests[definition[1]], words[1])
 		case statement.StartsWith("ENDCLASS"):
-			if hasTests[definition[1]] && !slices.Contains(definition[2:], "ABSTRACT") {
-				classes = append(classes, TestClass{definition[1], strings.ToLower(wordAfter(definition, "LEVEL"))})
+			if methods := tests[definition[1]]; len(methods) > 0 && !slices.Contains(definition[2:], "ABSTRACT") {
+				classes = append(classes, TestClass{program, definition[1], strings.ToLower(wordAfter(definition, "LEVEL")), methods})
 			}
 			definition = nil
 		}
@@ -135,37 +170,8 @@ func wordAfter(words []string, keyword string) string {
 // LeftOut lists the subject's test classes that a report does not mention.
 func (s TestSubject) LeftOut(report runs.TestReport) []TestClass {
 	return slices.DeleteFunc(slices.Clone(s.Classes), func(class TestClass) bool {
-		return slices.ContainsFunc(report.Outcomes, func(o runs.TestOutcome) bool { return strings.EqualFold(o.Class, class.Name) })
+		return slices.ContainsFunc(report.Outcomes, func(o runs.TestOutcome) bool {
+			return strings.EqualFold(o.Class, class.Name) && strings.EqualFold(o.Program, class.Program)
+		})
 	})
-}
-
-// Coverage reads what a run of the subject's tests executed.
-func (c *Checker) Coverage(ctx context.Context, subject TestSubject, report runs.TestReport) ([]runs.Coverage, error) {
-	if report.Measurement == "" {
-		return nil, fmt.Errorf("%s did not measure it", c.system)
-	}
-	return c.sap.Coverage.Read(ctx, report.Measurement, subject.TestScope)
-}
-
-// TotalCoverage adds up the top level alone, since each node includes its parts.
-func TotalCoverage(nodes []runs.Coverage) runs.Coverage {
-	var total runs.Coverage
-	for _, node := range nodes {
-		total.Statements = total.Statements.Plus(node.Statements)
-		total.Branches = total.Branches.Plus(node.Branches)
-		total.Procedures = total.Procedures.Plus(node.Procedures)
-	}
-	return total
-}
-
-// CoverageGaps lists the procedures that the tests did not exhaust, those with the most statements left first.
-func CoverageGaps(nodes []runs.Coverage) (gaps []runs.Coverage) {
-	for _, node := range nodes {
-		if len(node.Parts) == 0 && node.Statements.Left()+node.Branches.Left() > 0 {
-			gaps = append(gaps, node)
-		}
-		gaps = append(gaps, CoverageGaps(node.Parts)...)
-	}
-	slices.SortStableFunc(gaps, func(a, b runs.Coverage) int { return cmp.Compare(b.Statements.Left(), a.Statements.Left()) })
-	return gaps
 }

@@ -1,19 +1,20 @@
 package quality
 
 import (
-	"slices"
+	"reflect"
 	"testing"
 
 	"sap-mcp/internal/adt/runs"
 )
 
 func TestDoublesAndAbstractBasesAreNotRunnable(t *testing.T) {
-	got := runnableTestClasses(`
+	got := runnableTestClasses("ZA", `
 CLASS double DEFINITION FOR TESTING. PUBLIC SECTION. METHODS run. ENDCLASS.
 CLASS base DEFINITION ABSTRACT FOR TESTING. PROTECTED SECTION. METHODS one FOR TESTING. ENDCLASS.
 CLASS heir DEFINITION INHERITING FROM base FOR TESTING RISK LEVEL DANGEROUS. ENDCLASS.
 CLASS plain DEFINITION FOR TESTING. PRIVATE SECTION. METHODS: setup, two FOR TESTING. ENDCLASS.`)
-	if want := []TestClass{{"HEIR", "dangerous"}, {"PLAIN", ""}}; !slices.Equal(got, want) {
+	want := []TestClass{{"ZA", "HEIR", "dangerous", []string{"ONE"}}, {"ZA", "PLAIN", "", []string{"TWO"}}}
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -29,6 +30,22 @@ func Diff(fromLabel, toLabel, from, to string, contextLines int) string {
 		panic(fmt.Sprintf("edits made from a text fit that text: %v", err))
 	}
 	return diff
+}
+
+// ChangedLines lists the lines of the new source that are new or different, and those on both sides of a removal.
+func ChangedLines(from, to string) (lines []int) {
+	from, to = asLines(from), asLines(to)
+	line, read := 1, 0
+	for _, edit := range udiff.Lines(from, to) {
+		line, read = line+strings.Count(from[read:edit.Start], "\n"), edit.End
+		if edit.New == "" {
+			lines = append(lines, line-1, line)
+		}
+		for range strings.Count(edit.New, "\n") {
+			lines, line = append(lines, line), line+1
+		}
+	}
+	return lines
 }
 
 func asLines(source string) string {

@@ -109,6 +109,9 @@ func (h *host) explainHiddenTools(next mcp.MethodHandler) mcp.MethodHandler {
 	}
 }
 
+// Offers reports whether callers have a tool.
+func (h *host) Offers(name string) bool { return h.AdviceIfHidden(name) == "" }
+
 // AdviceIfHidden says how to switch a tool on, or nothing if it is on.
 func (h *host) AdviceIfHidden(name string) string {
 	i := slices.IndexFunc(h.catalogue, func(t Tool) bool { return t.Name == name })

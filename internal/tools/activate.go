@@ -28,27 +28,14 @@ func activationTools() []tool {
 }
 
 type activateArgs struct {
-	ObjectType string   `arg:"object_type?" doc:"see Conventions"`
-	Name       string   `arg:"name?"`
-	Parent     string   `arg:"parent?" doc:"function group, or an include's main program"`
-	Objects    []string `arg:"objects?" help:"such as CLAS ZCL_X"`
+	objectListArgs
 	lossArg
 }
 
 func activate(ctx context.Context, c *call, in activateArgs) (string, error) {
-	refs, err := parseAll(in.Objects, object.ParseRef)
+	refs, err := in.refs(c, "activate")
 	if err != nil {
 		return "", err
-	}
-	if in.Name != "" {
-		ref, err := objectArgs{in.ObjectType, in.Name, in.Parent}.ref(c)
-		if err != nil {
-			return "", err
-		}
-		refs = slices.Insert(refs, 0, ref)
-	}
-	if len(refs) == 0 {
-		return "", errors.New("name what to activate: object_type and name, or objects")
 	}
 	activated, err := c.Changer.Activate(ctx, refs, forcedIntent(c, "", in.Force))
 	return reportActivation(c, activated, err)

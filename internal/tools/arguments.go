@@ -1,6 +1,9 @@
 package tools
 
 import (
+	"fmt"
+	"slices"
+
 	"sap-mcp/internal/object"
 )
 
@@ -19,6 +22,30 @@ func (in objectArgs) ref(c *call) (object.Ref, error) {
 		c.Note("parent was ignored; it applies to FUNC and INCL only.")
 	}
 	return ref, err
+}
+
+// objectListArgs name one object, several, or both.
+type objectListArgs struct {
+	ObjectType string   `arg:"object_type?" doc:"see Conventions"`
+	Name       string   `arg:"name?"`
+	Parent     string   `arg:"parent?" doc:"function group, or an include's main program"`
+	Objects    []string `arg:"objects?" help:"such as CLAS ZCL_X"`
+}
+
+// refs returns at least one. The verb says what they are for.
+func (in objectListArgs) refs(c *call, verb string) ([]object.Ref, error) {
+	refs, err := parseAll(in.Objects, object.ParseRef)
+	if err != nil {
+		return nil, err
+	}
+	if in.Name != "" {
+		ref, err := objectArgs{in.ObjectType, in.Name, in.Parent}.ref(c)
+		return slices.Insert(refs, 0, ref), err
+	}
+	if len(refs) == 0 {
+		return nil, fmt.Errorf("name what to %s: object_type and name, or objects", verb)
+	}
+	return refs, nil
 }
 
 // partArgs name one source of an object.

@@ -88,7 +88,7 @@ func (in debugRunArgs) plan(ctx context.Context, c *call) (debug.Run, error) {
 		return debug.Run{}, fmt.Errorf("run_tests: %w", err)
 	}
 	return planTestRun(ctx, c,
-		runUnitTestsArgs{objectArgs: objectArgs{ObjectType: ref.Label, Name: ref.Name}, Risk: in.Risk, runArgs: in.runArgs})
+		runUnitTestsArgs{objectListArgs: objectListArgs{ObjectType: ref.Label, Name: ref.Name}, Risk: in.Risk, runArgs: in.runArgs})
 }
 
 // stopLog tells the stops of a DebugRun. It does not repeat a stack that has stayed the same.

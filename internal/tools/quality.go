@@ -1,133 +1,28 @@
 package tools
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
-	"sap-mcp/internal/quality"
 	"sap-mcp/internal/toolkit"
 )
-
-type runATCCheckArgs struct {
-	ObjectType string `arg:"object_type?" doc:"see Conventions"`
-	Name       string `arg:"name?"`
-	Parent     string `arg:"parent?" doc:"function group, or an include's main program"`
-	Transport  string `arg:"transport?" help:"a request or task, in place of an object"`
-	Variant    string `arg:"variant?" help:"default: the system's; * lists them"`
-	MaxResults int    `arg:"max_results?" max:"5000" doc:"default 100"`
-}
-
-// subject also returns its name.
-func (in runATCCheckArgs) subject(ctx context.Context, c *call) (string, quality.ATCSubject, error) {
-	number := toolkit.Canonical(in.Transport)
-	switch {
-	case number != "" && in.Name == "":
-		request, err := c.Organizer.Request(ctx, number)
-		if err != nil {
-			return "", quality.ATCSubject{}, err
-		}
-		subject, err := c.Checker.ATCSubjectOfEntries(ctx, request.ContentsOf(number))
-		return number, subject, err
-	case number != "" || in.Name == "" || in.ObjectType == "":
-		return "", quality.ATCSubject{}, errors.New("give either object_type and name, or transport")
-	}
-	ref, err := objectArgs{in.ObjectType, in.Name, in.Parent}.ref(c)
-	if err != nil {
-		return "", quality.ATCSubject{}, err
-	}
-	subject, err := c.Checker.ATCSubject(ctx, ref)
-	if err == nil && ref.HasParent() && subject.Expected[0].Name != ref.Name {
-		return fmt.Sprintf("%s with all of %s", ref, names(subject.Expected, 5)), subject, nil
-	}
-	return ref.String(), subject, err
-}
-
-func runATCCheck(ctx context.Context, c *call, in runATCCheckArgs) (string, error) {
-	if strings.Contains(in.Variant, "*") {
-		variants, err := c.Checker.CheckVariants(ctx, toolkit.Canonical(in.Variant))
-		if err != nil {
-			return "", err
-		}
-		return "Nothing was checked. Variants that match: " + cmp.Or(variants, "none"), nil
-	}
-	what, subject, err := in.subject(ctx, c)
-	if err != nil {
-		return "", err
-	}
-	variant, err := c.Checker.CheckVariant(ctx, in.Variant)
-	if err != nil {
-		return "", err
-	}
-	if len(subject.Scopes) == 0 {
-		return "", fmt.Errorf("%s holds no object that can be checked%s", what, prefixed(":\n", strings.Join(subject.Gaps, "\n")))
-	}
-	if variant.Doubt != nil {
-		c.Note("SAP silently runs the variant DEFAULT in place of an unknown one, and %s could not be confirmed: %v", variant.Name, variant.Doubt)
-	}
-	if len(subject.Drafted) > 0 {
-		c.Note("only the active version is checked and counts lines, and there is a draft of %s; Activate makes it active.",
-			names(subject.Drafted, 5))
-	}
-	result, err := c.Checker.RunATC(ctx, subject, variant)
-	if err != nil {
-		return "", err
-	}
-	if len(result.Objects) == 0 {
-		return "", fmt.Errorf("%s was not checked, so it is not known to be clean: SAP's worklist for variant %s lists no object. "+
-			"Some systems leave out local ($) packages, SAP's own objects, and types for which the variant has no check%s",
-			what, variant.Name, prefixed(". SAP says: ", strings.Join(result.Remarks, "; ")))
-	}
-	return describeATC(what+", variant "+variant.Name, subject, result, cmp.Or(in.MaxResults, 100)), nil
-}
-
-// describeATC puts what is missing before the findings, where a cut cannot take it away.
-func describeATC(title string, subject quality.ATCSubject, result quality.ATCResult, limit int) string {
-	perPriority := map[int]int{}
-	for _, finding := range result.Findings {
-		perPriority[finding.Priority]++
-	}
-	var tallies []string
-	for _, priority := range slices.Sorted(maps.Keys(perPriority)) {
-		tallies = append(tallies, fmt.Sprintf("%d of priority %d", perPriority[priority], priority))
-	}
-	var r report
-	r.add("%s: %s in %s%s", title, count(len(result.Findings), "finding"), count(len(result.Objects), "checked object"),
-		prefixed("; ", strings.Join(tallies, ", ")))
-	if result.Incomplete {
-		r.add("INCOMPLETE: SAP did not send all findings. Check fewer objects at a time.")
-	}
-	r.field("Not checked, as SAP does not list them", names(result.Unchecked, 30))
-	r.fields("Not checked", subject.Gaps)
-	r.field("SAP says", strings.Join(result.Remarks, "; "))
-	for _, finding := range first(result.Findings, limit) {
-		r.row(fmt.Sprintf("P%d %s", finding.Priority, position(finding.Location)), finding.Text, join(" ", finding.Check, finding.MessageID))
-	}
-	if len(result.Findings) > limit {
-		r.add("Cut after %d of %d; raise max_results.", limit, len(result.Findings))
-	}
-	return r.String()
-}
 
 func qualityTools() []tool {
 	return inGroup(toolkit.Quality, toolkit.Full, []tool{
 		reads("RunATCCheck", runATCCheck, tool{
-			Rest:        "Lower max_results, or check fewer objects",
-			Description: "Run the ABAP Test Cockpit on an active object, a package (DEVC) or a transport request. Returns findings with positions.",
-			Details: "Findings are a result, the most severe first; exempted ones are left out. The call fails when SAP checked nothing. " +
-				"See [Quality](quality.md).",
+			Mode: toolkit.Everyday, Rest: "Lower max_results, or check fewer objects",
+			Description: "Run the ABAP Test Cockpit on an active object, a package (DEVC) or a request.",
+			Details: "Counts by check come first. Findings are a result, the most severe first; exempted ones are left out. " +
+				"The call fails when SAP checked nothing. See [Quality](quality.md).",
 		}),
 		reads("GetAPIReleaseState", getAPIReleaseState, tool{
 			Description: "Show whether an object is a released API (clean core), under which contract, and its successor.",
 		}),
 		reads("GetContext", getContext, tool{
-			Rest: "Lower max_objects, and read the others with GetSource",
+			Mode: toolkit.Everyday, Rest: "Lower max_objects, and read the others with GetSource",
 			Description: "Get the signatures of the methods, types, function modules and tables that an object uses. " +
 				"Far shorter than reading those objects.",
 			Details: "See [Quality](quality.md) for what is shown and what is missed.",

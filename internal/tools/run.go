@@ -21,7 +21,7 @@ func runTools() []tool {
 		}),
 		overwrites("RunUnitTests", startsRun(planTestRun), tool{
 			Rest:        "Test one object at a time",
-			Description: "Run the ABAP Unit tests of an active object or a package (DEVC). Stops at breakpoints.",
+			Description: "Run the ABAP Unit tests of active objects or packages (DEVC). Stops at breakpoints.",
 			Details: "A function module's tests are its group's, an include's are its main program's, and a package's include its subpackages'. " +
 				"The verdict is `PASSED`, `FAILED`, or " +
 				"`PASSED IN PART` when tests were skipped, warned or left out. A failed test is a result; the call fails when no test was executed. " +

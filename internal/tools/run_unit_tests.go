@@ -11,7 +11,6 @@ import (
 
 	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/debug"
-	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 	"sap-mcp/internal/quality"
 )
@@ -19,11 +18,22 @@ import (
 const maxCoverageGaps = 25
 
 // describeCoverage words a failure too, so that the tests' result is not lost with it.
-func describeCoverage(nodes []runs.Coverage, err error) string {
+func describeCoverage(ctx context.Context, checker *quality.Checker, subject quality.TestSubject, found runs.TestReport) string {
+	nodes, err := checker.Coverage(ctx, subject, found)
 	if err != nil {
 		return "no coverage: " + err.Error()
 	}
-	return join("\n", coverageTotal(nodes), coverageGaps(nodes))
+	return join("\n", coverageTotal(nodes), coverageGaps(nodes), uncoveredLines(checker.UncoveredLines(ctx, nodes)))
+}
+
+func uncoveredLines(sources []quality.Uncovered, err error) string {
+	if err != nil {
+		return "no uncovered lines could be read: " + err.Error()
+	}
+	return some(each(sources, func(source quality.Uncovered) string {
+		ranges := each(source.Lines, func(lines quality.LineRange) string { return lineRange(lines.From, lines.To) })
+		return fmt.Sprintf("not executed in %s: lines %s", source.Part, some(ranges, ", ", maxCoverageGaps))
+	}), "\n", maxCoverageGaps)
 }
 
 func coverageTotal(nodes []runs.Coverage) string {
@@ -53,9 +63,10 @@ func coverageGaps(nodes []runs.Coverage) string {
 }
 
 type runUnitTestsArgs struct {
-	objectArgs
+	objectListArgs
+	Test     string `arg:"test?" help:"LTC_A or LTC_A->METHOD" doc:"one test class or method: LTC_A, LTC_A->METHOD or METHOD"`
 	Risk     string `arg:"risk?" help:"up to harmless (default), dangerous or critical"`
-	Coverage bool   `arg:"coverage?" doc:"adds the totals and the procedures that are not fully covered"`
+	Coverage bool   `arg:"coverage?" doc:"adds the totals, and the procedures and lines that are not covered"`
 	runArgs
 }
 
@@ -63,36 +74,53 @@ func planTestRun(ctx context.Context, c *call, in runUnitTestsArgs) (debug.Run, 
 	if err := policy.Debug(c.System.Rules()); err != nil {
 		return debug.Run{}, err
 	}
-	ref, err := in.ref(c)
+	refs, err := in.refs(c, "test")
 	if err != nil {
 		return debug.Run{}, err
 	}
-	risk, err := quality.ParseRisk(in.Risk)
-	if err != nil {
+	plan := testPlan{only: quality.ParseTestName(in.Test), measured: in.Coverage}
+	if plan.upTo, err = quality.ParseRisk(in.Risk); err != nil {
 		return debug.Run{}, err
 	}
-	subject, err := c.Checker.TestSubject(ctx, ref)
-	if err != nil {
+	if plan.subject, err = c.Checker.TestSubject(ctx, refs); err != nil {
 		return debug.Run{}, err
 	}
-	if len(subject.Drafted) > 0 {
-		noteDraftsDoNotRun(c, subject.Drafted...)
+	if plan.subject, plan.scopes, err = c.Checker.Narrow(ctx, plan.subject, plan.only, plan.upTo); err != nil {
+		return debug.Run{}, err
+	}
+	return plan.run(c, in.timeout(), testResult.text), nil
+}
+
+// testPlan is a run of unit tests that is yet to start.
+type testPlan struct {
+	subject  quality.TestSubject
+	scopes   []runs.TestScope
+	only     quality.TestName
+	upTo     runs.Risk
+	measured bool
+}
+
+func (p testPlan) title() string { return join(" ", names(p.subject.Scopes, 3), string(p.only)) }
+
+func (p testPlan) run(c *call, timeout time.Duration, word func(testResult) (string, error)) debug.Run {
+	if len(p.subject.Drafted) > 0 {
+		noteDraftsDoNotRun(c, p.subject.Drafted...)
 	}
 	return debug.Run{
-		What: "the tests of " + subject.String(), Timeout: in.timeout(),
+		What: "the tests of " + p.title(), Timeout: timeout,
 		Do: func(ctx context.Context, runner *runs.Runner) (string, error) {
 			started := time.Now()
-			found, err := runner.RunUnitTests(ctx, runs.TestRun{Scope: subject.TestScope, UpTo: risk, Coverage: in.Coverage})
+			found, err := runner.RunUnitTests(ctx, runs.TestRun{Scopes: p.scopes, UpTo: p.upTo, Coverage: p.measured})
 			if err != nil {
 				return "", explainRun(ctx, c, err, "unit tests", started)
 			}
-			result := testResult{TestReport: found, subject: subject, upTo: risk}
-			if in.Coverage && result.executed() > 0 {
-				result.coverage = describeCoverage(c.Checker.Coverage(ctx, subject, found))
+			result := testResult{testPlan: p, TestReport: p.only.Pick(found), whole: found}
+			if p.measured && result.executed() > 0 {
+				result.coverage = describeCoverage(ctx, c.Checker, p.subject, found)
 			}
-			return result.text()
+			return word(result)
 		},
-	}, nil
+	}
 }
 
 // Bounds on what a result spells out.
@@ -103,10 +131,10 @@ const (
 
 // testResult is a finished run of unit tests.
 type testResult struct {
-	runs.TestReport
-	subject  quality.TestSubject
-	upTo     runs.Risk
-	coverage string
+	testPlan
+	runs.TestReport // of the tests that were asked for
+	whole           runs.TestReport
+	coverage        string
 }
 
 func (t testResult) executed() int {
@@ -121,9 +149,9 @@ func (t testResult) failed() bool {
 func (t testResult) text() (string, error) {
 	if t.executed() == 0 {
 		return "", errors.New(join("\n",
-			fmt.Sprintf("%s: no test was executed, which is not a pass", t.subject), t.leftOut(), t.findings()))
+			fmt.Sprintf("%s: no test was executed, which is not a pass", t.title()), t.leftOut(), t.others(), t.findings()))
 	}
-	return join("\n", t.headline(), t.leftOut(), t.findings(), t.coverage, t.passes()), nil
+	return join("\n", t.headline(), t.leftOut(), t.others(), t.findings(), t.coverage, t.passes()), nil
 }
 
 func (t testResult) headline() string {
@@ -142,24 +170,39 @@ func (t testResult) headline() string {
 	}
 	counts := join(", ", methods(runs.Failed, "failed"), methods(runs.Warned, "with warnings"), methods(runs.Skipped, "skipped"),
 		methods(runs.Passed, "passed"))
-	return fmt.Sprintf("%s: %s (%s; risk=%s%s)", t.subject, verdict, counts, t.upTo, when(seconds >= 1, fmt.Sprintf("; %.1f s", seconds)))
+	return fmt.Sprintf("%s: %s (%s; risk=%s%s)", t.title(), verdict, counts, t.upTo, when(seconds >= 1, fmt.Sprintf("; %.1f s", seconds)))
 }
 
 // leftOut names the test classes that SAP passed over without a word.
 func (t testResult) leftOut() string {
 	var r report
 	for _, class := range t.subject.LeftOut(t.TestReport) {
+		name := t.name(runs.TestOutcome{Program: class.Program, Class: class.Name})
 		// ABAP takes a class that declares no risk level for critical.
 		if risk, err := quality.ParseRisk(cmp.Or(class.Risk, runs.Critical.String())); err == nil && risk > t.upTo {
-			r.add("not run %s: it needs risk=%s%s", class.Name, risk, when(class.Risk == "", ", since it declares no RISK LEVEL"))
+			r.add("not run %s: it needs risk=%s%s", name, risk, when(class.Risk == "", ", since it declares no RISK LEVEL"))
 		} else {
-			r.add("not run %s", class.Name)
+			r.add("not run %s", name)
 		}
 	}
-	if t.executed() == 0 && len(t.subject.Classes) == 0 && t.upTo < runs.Critical && t.subject.Type != object.Class {
+	if t.executed() == 0 && len(t.subject.Classes) == 0 && t.upTo < runs.Critical && !t.subject.OnlyClasses() {
 		r.add("Tests above risk=%s were not asked for.", t.upTo)
 	}
 	return r.String()
+}
+
+// others tells of the tests that SAP ran beside the one that was asked for.
+func (t testResult) others() string {
+	var ran, failed []string
+	for _, o := range t.whole.Outcomes {
+		if o.Method == "" || t.only.Covers(o.Class, o.Method) {
+			continue
+		}
+		if ran = append(ran, t.name(o)); o.Verdict() == runs.Failed {
+			failed = append(failed, t.name(o))
+		}
+	}
+	return when(len(ran) > 0, fmt.Sprintf("SAP also ran %s%s", some(ran, ", ", 5), prefixed("; of those failed: ", some(failed, ", ", 5))))
 }
 
 // findings lists all alerts, the worst first.
@@ -178,7 +221,7 @@ func (t testResult) findings() string {
 }
 
 func (t testResult) name(o runs.TestOutcome) string {
-	return join(" ", when(o.Program != t.subject.Name, o.Program), join("->", o.Class, o.Method))
+	return join(" ", when(len(t.subject.Scopes) > 1 || o.Program != t.subject.Scopes[0].Name, o.Program), join("->", o.Class, o.Method))
 }
 
 func (r *report) addAlertDetails(o runs.TestOutcome, alert runs.TestAlert) {

@@ -3,18 +3,18 @@ package runs
 import (
 	"context"
 	"encoding/xml"
-	"fmt"
 	"net/http"
-	"net/url"
 	"path"
-	"strings"
 
 	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 )
 
-const coveragePath = object.Root + "runtime/traces/coverage/"
+const (
+	coveragePath      = object.Root + "runtime/traces/coverage/"
+	coverageNamespace = "http://www.sap.com/adt/cov"
+)
 
 // Share is how many of some things were executed.
 type Share struct{ Executed, Total int }
@@ -35,7 +35,9 @@ type Coverage struct {
 	Statements, Branches, Procedures Share
 	Parts                            []Coverage
 
-	deferred string // where the rest of Parts is
+	deferred   string // where the rest of Parts is
+	statements string // where its single statements are
+	bulk       string // where the statements of several nodes can be asked for
 }
 
 // CoverageReader reads what unit tests have executed.
@@ -46,12 +48,12 @@ type CoverageReader struct {
 // NewCoverageReader returns a reader that sends its requests over conn.
 func NewCoverageReader(conn *icf.Client) *CoverageReader { return &CoverageReader{conn: conn} }
 
-// Read reads what a run of unit tests executed of its scope.
-func (r *CoverageReader) Read(ctx context.Context, measurement string, scope TestScope) ([]Coverage, error) {
+// Read reads what a run of unit tests executed of its scopes.
+func (r *CoverageReader) Read(ctx context.Context, measurement string, scopes ...TestScope) ([]Coverage, error) {
 	nodes, err := r.readAt(ctx, measurement, icf.Request{
 		Method: http.MethodPost, Accept: wire.Preferring("application/xml"), ContentType: "application/xml",
-		Body: wire.Node("cov:query", scope.objectSets()).
-			With("xmlns:cov", "http://www.sap.com/adt/cov").With("xmlns:adtcore", wire.CoreNamespace).Document(),
+		Body: wire.Node("cov:query", objectSets(scopes)).
+			With("xmlns:cov", coverageNamespace).With("xmlns:adtcore", wire.CoreNamespace).Document(),
 	})
 	if err != nil {
 		return nil, err
@@ -79,12 +81,7 @@ func (r *CoverageReader) complete(ctx context.Context, nodes []Coverage, followe
 }
 
 func (r *CoverageReader) readAt(ctx context.Context, link string, request icf.Request) ([]Coverage, error) {
-	target, err := url.Parse(link)
-	if err != nil || !strings.HasPrefix(path.Clean(target.Path), coveragePath) {
-		return nil, fmt.Errorf("SAP named %q as the place of the coverage, which is not below %s", link, coveragePath)
-	}
-	request.Path, request.Query = target.EscapedPath(), target.Query()
-	return wire.Exchange(ctx, r.conn, request, parseCoverage)
+	return wire.Follow(ctx, r.conn, link, coveragePath, request, parseCoverage)
 }
 
 type coverageNode struct {
@@ -103,7 +100,11 @@ func parseCoverage(body []byte) ([]Coverage, error) {
 		XMLName xml.Name `xml:"http://www.sap.com/adt/cov result"`
 		coverageNode
 	}](body)
-	return result.read().Parts, err
+	root := result.read()
+	for i := range root.Parts {
+		root.Parts[i].bulk = root.bulk
+	}
+	return root.Parts, err
 }
 
 func (n coverageNode) read() Coverage {
@@ -114,8 +115,13 @@ func (n coverageNode) read() Coverage {
 	}
 	coverage.Statements, coverage.Branches, coverage.Procedures = shares["statement"], shares["branch"], shares["procedure"]
 	for _, l := range n.Links {
-		if l.Rel == "next" {
+		switch path.Base(l.Rel) {
+		case "next":
 			coverage.deferred = l.Href
+		case "statements":
+			coverage.statements = l.Href
+		case "bulkstatements":
+			coverage.bulk = l.Href
 		}
 	}
 	for _, part := range n.Nodes {

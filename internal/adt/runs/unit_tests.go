@@ -29,11 +29,13 @@ type TestScope struct {
 	// NoResource marks a package on a release without the package resource,
 	// which knows it only by its link into SAP GUI.
 	NoResource bool
+	// TestClass, and within it TestMethod, narrow the tests of a class. Their address is known from release 7.58 on.
+	TestClass, TestMethod string
 }
 
-// TestRun asks for the unit tests in the active version of its scope.
+// TestRun asks for the unit tests in the active version of its scopes.
 type TestRun struct {
-	Scope    TestScope
+	Scopes   []TestScope
 	UpTo     Risk
 	Coverage bool
 }
@@ -60,11 +62,13 @@ func (run TestRun) configuration() []byte {
 			wire.Node("testDurations").With("short", "true").With("medium", "true").With("long", "true"),
 			wire.Node("withNavigationUri").With("enabled", "true"),
 		),
-		run.Scope.objectSets(),
+		objectSets(run.Scopes),
 	).With("xmlns:aunit", "http://www.sap.com/adt/aunit").With("xmlns:adtcore", wire.CoreNamespace).Document()
 }
 
-func (s TestScope) objectSets() wire.Element { return wire.Node("adtcore:objectSets", ObjectSet(s)) }
+func objectSets(scopes []TestScope) wire.Element {
+	return wire.Node("adtcore:objectSets", ObjectSet(scopes...))
+}
 
 // ObjectSet names the objects of a run, for ABAP Unit and ATC alike.
 func ObjectSet(scopes ...TestScope) wire.Element {
@@ -73,6 +77,12 @@ func ObjectSet(scopes ...TestScope) wire.Element {
 		uri := s.URI()
 		if s.NoResource {
 			uri = object.Root + "vit/wb/object_type/devck/object_name/" + strings.ToUpper(object.Segment(s.Name))
+		}
+		if s.TestClass != "" {
+			uri += "#testclass=" + s.TestClass
+		}
+		if s.TestMethod != "" {
+			uri += ";testmethod=" + s.TestMethod
 		}
 		references.Children = append(references.Children, wire.Node("adtcore:objectReference").With("adtcore:uri", uri))
 	}

@@ -45,7 +45,7 @@ func TestUnitTestsReadRecordings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			got, err := cannedRunner(t, adttest.NewSystem(t, adttest.Recording(t, name))).RunUnitTests(t.Context(), TestRun{Scope: classScope})
+			got, err := cannedRunner(t, adttest.NewSystem(t, adttest.Recording(t, name))).RunUnitTests(t.Context(), TestRun{Scopes: []TestScope{classScope}})
 			adttest.WantRead(t, got, err, want)
 		})
 	}
@@ -102,7 +102,7 @@ func TestUnitTestsAskForEachRiskUpToTheGivenOne(t *testing.T) {
 		Dangerous: `harmless="true" dangerous="true" critical="false"`,
 		Critical:  `harmless="true" dangerous="true" critical="true"`,
 	} {
-		if got := string(TestRun{Scope: classScope, UpTo: risk}.configuration()); !strings.Contains(got, want) {
+		if got := string(TestRun{Scopes: []TestScope{classScope}, UpTo: risk}.configuration()); !strings.Contains(got, want) {
 			t.Errorf("%s: %s", risk, got)
 		}
 	}
@@ -111,7 +111,7 @@ func TestUnitTestsAskForEachRiskUpToTheGivenOne(t *testing.T) {
 func TestUnitTestsRefuseRepliesThatOnlyLookEmpty(t *testing.T) {
 	t.Parallel()
 	for _, body := range []string{"", "OK", `<exception><message>No authority</message></exception>`, `<runResult><program name="ZA">`} {
-		_, err := cannedRunner(t, adttest.NewSystem(t, adttest.XML(body))).RunUnitTests(t.Context(), TestRun{Scope: classScope})
+		_, err := cannedRunner(t, adttest.NewSystem(t, adttest.XML(body))).RunUnitTests(t.Context(), TestRun{Scopes: []TestScope{classScope}})
 		if _, ok := errors.AsType[*wire.ReplyError](err); !ok {
 			t.Errorf("%q gives %v", body, err)
 		}

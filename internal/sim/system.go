@@ -20,6 +20,7 @@ import (
 	"sap-mcp/internal/sim/navigation"
 	"sap-mcp/internal/sim/preview"
 	"sap-mcp/internal/sim/reading"
+	"sap-mcp/internal/sim/refactoring"
 	"sap-mcp/internal/sim/repo"
 	"sap-mcp/internal/sim/runs"
 	"sap-mcp/internal/sim/traces"
@@ -49,6 +50,7 @@ func New(options Options) *System {
 	s.Loader = loader.Loader{Repository: s.Repository}
 	reading.Serve(s.Repository)
 	navigation.Serve(s.Repository)
+	refactoring.Serve(s.Repository)
 	s.Organizer = transports.New(s.Repository)
 	s.Writer = writing.New(s.Organizer)
 	dictionary.Serve(s.Writer)

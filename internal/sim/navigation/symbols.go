@@ -2,6 +2,7 @@
 package navigation
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -30,6 +31,7 @@ type symbol struct {
 	scope    *scope                   // in which its type is looked up
 	class    *syntax.ClassDeclaration // if it is a class or interface
 	declared *syntax.Declaration      // if it is a member, variable or type
+	alias    string                   // the full name of the alias by which it was reached
 }
 
 var memberTags = map[string]string{syntax.MethodMember: `\ME:`, syntax.AttributeMember: `\DA:`,
@@ -50,6 +52,8 @@ func scopeOf(r *repo.Store, o *repo.Object, nearest *repo.Revision) *scope {
 	root := o
 	if group := r.Get(repo.GroupKind.Name, o.Group); group != nil {
 		root = group
+	} else if o.Kind == repo.IncludeKind {
+		root = append(r.MainPrograms(o), o)[0]
 	}
 	s := &scope{objects: r, object: root, sources: []*syntax.Declarations{nearest.Declarations()}, steps: new(int)}
 	for _, source := range r.CompilationUnit(root, repo.Active, nil) {
@@ -60,20 +64,37 @@ func scopeOf(r *repo.Store, o *repo.Object, nearest *repo.Revision) *scope {
 
 // symbolAt resolves the name at a position of the scope's nearest text, or returns nil.
 func (s scope) symbolAt(text *repo.Revision, at abap.Position) *symbol {
-	s.steps, s.procedure = new(int), text.Declarations().ProcedureAt(at.Line)
-	for _, class := range text.Declarations().Classes {
-		if class.Block.Covers(at.Line) || class.Implementation.Covers(at.Line) {
-			s.class = class
-		}
+	tokens, i := tokenAt(text, at)
+	if i < 0 {
+		return nil
 	}
+	return s.at(text, at.Line).resolveAt(tokens, i)
+}
+
+// tokenAt returns the statement at a position and the index of the token, which is -1 if there is none.
+func tokenAt(text *repo.Revision, at abap.Position) ([]abap.Token, int) {
 	for _, st := range text.Statements() {
+		if st.EndLine < at.Line {
+			continue
+		}
 		if i := slices.IndexFunc(st.Tokens, func(t abap.Token) bool {
 			return t.Line == at.Line && t.Column <= at.Column && at.Column < t.Column+utf8.RuneCountInString(t.Text)
 		}); i >= 0 {
-			return s.resolve(st.Tokens[:i+1])
+			return st.Tokens, i
 		}
 	}
-	return nil
+	return nil, -1
+}
+
+// at narrows the scope to a line of its nearest text.
+func (s scope) at(text *repo.Revision, line int) *scope {
+	s.steps, s.procedure = new(int), text.Declarations().ProcedureAt(line)
+	for _, class := range text.Declarations().Classes {
+		if class.Block.Covers(line) || class.Implementation.Covers(line) {
+			s.class = class
+		}
+	}
+	return &s
 }
 
 // resolve returns what the last of the tokens stands for, given those before it.
@@ -87,12 +108,16 @@ func (s *scope) resolve(tokens []abap.Token) *symbol {
 	switch {
 	case tokens[last].Kind == abap.Literal && last > 0 && tokens[last-1].Is("FUNCTION"):
 		return s.global(strings.Trim(name, "'`"), repo.ModuleKind)
-	case name == ")":
-		return s.resolve(tokens[:openingParenthesis(tokens)])
+	case name == ")" || name == "]":
+		return s.resolve(tokens[:max(0, openingBracket(tokens[:last]))])
+	case name == "*" && last > 1 && tokens[last-1].Text == "->":
+		return s.resolve(tokens[:last-1])
 	case tokens[last].Kind != abap.Word:
 		return nil
 	case last == 1 && tokens[0].Is("FUNCTION"):
 		return s.global(name, repo.ModuleKind)
+	case last == 1 && isOneOf(tokens[0], "FORM", "PERFORM"):
+		return s.form(name)
 	case last < 2 || !tokens[last-1].Touches(tokens[last]):
 		return s.lookUp(name)
 	}
@@ -105,26 +130,26 @@ func (s *scope) resolve(tokens []abap.Token) *symbol {
 	return s.lookUp(name)
 }
 
-func openingParenthesis(tokens []abap.Token) int {
+// openingBracket finds the innermost bracket that is still open after the tokens, or returns -1.
+func openingBracket(tokens []abap.Token) int {
 	depth := 0
 	for i, t := range slices.Backward(tokens) {
 		switch t.Text {
-		case ")":
+		case ")", "]":
 			depth++
-		case "(":
-			depth--
-			if depth == 0 {
+		case "(", "[":
+			if depth--; depth < 0 {
 				return i
 			}
 		}
 	}
-	return 0
+	return -1
 }
 
 // lookUp finds a plain name, from the innermost scope outwards.
 func (s *scope) lookUp(name string) *symbol {
-	if d := syntax.Named(s.locals(), name); d != nil {
-		return s.symbolFor(d, s.programName()+`\ME:`+s.procedure.Name, "PROG/PD")
+	if local := s.local(name); local != nil {
+		return local
 	}
 	if s.class != nil {
 		self := s.classNamed(s.class.Name)
@@ -132,7 +157,7 @@ func (s *scope) lookUp(name string) *symbol {
 		case "ME":
 			return self
 		case "SUPER":
-			return s.classNamed(syntax.WordAfter(s.class.Header, "FROM"))
+			return self.superclass()
 		}
 		if member := self.member(name); member != nil {
 			return member
@@ -140,34 +165,76 @@ func (s *scope) lookUp(name string) *symbol {
 	}
 	for _, source := range s.sources {
 		if d := syntax.Named(source.Globals, name); d != nil {
-			return s.symbolFor(d, s.programName(), "PROG/PD")
-		}
-		if slices.ContainsFunc(source.Procedures, func(p *syntax.Procedure) bool { return p.Keyword == "FORM" && p.Name == name }) {
-			return &symbol{name: name, fullName: s.programName() + `\FO:` + name, adtType: "PROG/PU"}
+			return s.outside().symbolFor(d, s.programName(), "PROG/PD")
 		}
 	}
-	if class := s.classNamed(name); class != nil {
-		return class
+	if found := cmp.Or(s.form(name), s.classNamed(name)); found != nil {
+		return found
 	}
 	return s.global(name, repo.TableKind, repo.ViewKind, repo.DataElementKind, repo.TableTypeKind, repo.ProgramKind)
 }
 
-// locals are the variables and parameters of the procedure.
-func (s *scope) locals() []*syntax.Declaration {
+// outside is the scope around the procedure.
+func (s scope) outside() *scope {
+	s.procedure = nil
+	return &s
+}
+
+func (s *scope) form(name string) *symbol {
+	for _, source := range s.sources {
+		if slices.ContainsFunc(source.Procedures, func(p *syntax.Procedure) bool { return p.Keyword == "FORM" && p.Name == name }) {
+			return &symbol{name: name, fullName: s.programName() + `\FO:` + name, adtType: "PROG/PU"}
+		}
+	}
+	return nil
+}
+
+// local finds a variable or parameter of the procedure.
+func (s *scope) local(name string) *symbol {
 	if s.procedure == nil {
 		return nil
 	}
-	signature := s.procedure.Words
-	if s.class != nil {
-		if method := s.classNamed(s.class.Name).inside(s.procedure.Name); method != nil && method.declared != nil {
-			signature = method.declared.Words
+	if d := syntax.Named(s.procedure.Locals, name); d != nil {
+		return s.symbolFor(d, s.procedureName(), "PROG/PD")
+	}
+	if s.class != nil { // the signature is where the method was first declared
+		return s.classNamed(s.class.Name).inside(s.procedure.Name).parameter(name)
+	}
+	return s.outside().parameterIn(s.procedure.Words, s.procedureName(), name)
+}
+
+func (s *scope) procedureName() string {
+	switch {
+	case s.procedure.Keyword == "FUNCTION":
+		return `\FU:` + s.procedure.Name
+	case s.class != nil:
+		return s.programName() + `\TY:` + s.class.Name + `\ME:` + s.procedure.Name
+	}
+	return s.programName() + `\FO:` + s.procedure.Name
+}
+
+func (s *scope) parameterIn(signature []string, owner, name string) *symbol {
+	for _, p := range syntax.ParametersOf(signature) {
+		if p.Name == name {
+			return s.symbolFor(p.Declaration, owner, "PROG/PD")
 		}
 	}
-	locals := slices.Clone(s.procedure.Locals)
-	for _, p := range syntax.ParametersOf(signature) {
-		locals = append(locals, p.Declaration)
+	return nil
+}
+
+// parameter finds one of a method or an event.
+func (y *symbol) parameter(name string) *symbol {
+	if y == nil || y.declared == nil {
+		return nil
 	}
-	return locals
+	return y.scope.parameterIn(y.declared.Words, y.fullName, name)
+}
+
+func (y *symbol) superclass() *symbol {
+	if y == nil || y.class == nil {
+		return nil
+	}
+	return y.scope.classNamed(syntax.WordAfter(y.class.Header, "FROM"))
 }
 
 func (s *scope) programName() string { return `\PR:` + s.object.Name }
@@ -230,10 +297,13 @@ func (y *symbol) inside(path string) *symbol {
 	return y.scope.resolve(abap.Lex(path))
 }
 
-// typeOf follows a variable, type or method to the class or structure behind it.
+// typeOf follows a variable, type or method to the class or structure behind it. A table stands for its line.
 func (y *symbol) typeOf() *symbol {
-	if y == nil || y.declared == nil || len(y.declared.Components) > 0 {
+	if y == nil || y.declared == nil || len(y.declared.Components)+len(y.declared.Included) > 0 {
 		return y
+	}
+	if y.declared.Origin != nil {
+		return y.scope.resolveAt(y.declared.Origin, y.declared.OriginAt).typeOf()
 	}
 	typing := y.declared.Typing()
 	if y.declared.Sort == syntax.MethodMember {
@@ -243,6 +313,9 @@ func (y *symbol) typeOf() *symbol {
 				typing = p.Typing()
 			}
 		}
+	}
+	if end := slices.IndexFunc(typing, func(word string) bool { return word == "WITH" || word == "INITIAL" }); end >= 0 {
+		typing = typing[:end]
 	}
 	if len(typing) == 0 {
 		return nil
@@ -263,6 +336,11 @@ func (y *symbol) member(name string) *symbol {
 		if d := syntax.Named(y.declared.Components, name); d != nil {
 			return y.scope.symbolFor(d, y.fullName, y.adtType)
 		}
+		for _, included := range y.declared.Included {
+			if found := y.inside(included).typeOf().member(name); found != nil {
+				return found
+			}
+		}
 	}
 	if y.class == nil {
 		return nil
@@ -271,7 +349,11 @@ func (y *symbol) member(name string) *symbol {
 		return y.scope.symbolFor(d, y.fullName, syntax.MemberType(y.class, d.Sort))
 	}
 	if alias, ok := y.class.Aliases[name]; ok {
-		return y.inside(alias)
+		found := y.inside(alias)
+		if found != nil {
+			found.alias = y.fullName + `\AL:` + name
+		}
+		return found
 	}
-	return y.scope.classNamed(syntax.WordAfter(y.class.Header, "FROM")).member(name)
+	return y.superclass().member(name)
 }

@@ -49,6 +49,9 @@ func (r *declarationReader) read(st abap.Statement) {
 	default:
 		if sort, ok := DeclaringKeywords[keyword]; ok {
 			r.declare(sort, st)
+		} else if last := len(r.structures) - 1; keyword == "INCLUDE" && last >= 0 {
+			name, _ := nameAt(st, 2)
+			r.structures[last].Included = append(r.structures[last].Included, name)
 		} else if r.defining {
 			r.readInDefinition(keyword, st)
 		} else {
@@ -111,9 +114,10 @@ func (r *declarationReader) declare(sort string, st abap.Statement) {
 	}
 }
 
-// declareInline finds DATA(name). It knows the type only after NEW or CAST.
+// declareInline finds DATA(name). It spells the type out only after NEW or CAST.
 func (r *declarationReader) declareInline(st abap.Statement) {
-	for rest := st.Tokens; len(rest) > 3; rest = rest[1:] {
+	for i := 0; i+3 < len(st.Tokens); i++ {
+		rest := st.Tokens[i:]
 		if !rest[0].Is("DATA") && !rest[0].Is("FINAL") && !rest[0].Is("SYMBOL") || rest[1].Text != "(" || rest[3].Text != ")" {
 			continue
 		}
@@ -121,9 +125,42 @@ func (r *declarationReader) declareInline(st abap.Statement) {
 		d := &Declaration{Sort: AttributeMember, Name: name, Words: []string{"DATA", name}, Identifier: at, Block: at}
 		if len(rest) > 6 && (rest[5].Is("NEW") || rest[5].Is("CAST")) {
 			d.Words = append(d.Words, "TYPE", "REF", "TO", strings.ToUpper(rest[6].Text))
+		} else {
+			d.Origin, d.OriginAt = st.Tokens, originOf(st, i)
 		}
 		r.add(d)
 	}
+}
+
+// originOf finds the token that gives its type to the inline declaration at i.
+func originOf(st abap.Statement, i int) int {
+	switch {
+	case i > 1 && st.Tokens[i-1].Text == "=": // a formal parameter
+		return i - 2
+	case st.Keyword() == "CATCH":
+		return 1
+	case st.Keyword() == "LOOP" || st.Keyword() == "READ":
+		return OperandEnd(st.Tokens, 2)
+	case st.Keyword() == "APPEND" || st.Keyword() == "INSERT":
+		return max(0, slices.IndexFunc(st.Tokens, func(t abap.Token) bool { return t.Is("ASSIGNING") || t.Is("REFERENCE") })-1)
+	}
+	return len(st.Tokens) - 1
+}
+
+// OperandEnd is the last token of the operand that begins at a token, such as a->b( c )-d.
+func OperandEnd(tokens []abap.Token, i int) int {
+	for depth := 0; i+1 < len(tokens); i++ {
+		switch tokens[i].Text {
+		case "(", "[":
+			depth++
+		case ")", "]":
+			depth--
+		}
+		if depth <= 0 && !tokens[i].Touches(tokens[i+1]) {
+			break
+		}
+	}
+	return min(i, len(tokens)-1)
 }
 
 func (r *declarationReader) add(d *Declaration) {

@@ -74,6 +74,10 @@ type Declaration struct {
 	Visibility        string   // empty outside classes and interfaces
 	Identifier, Block Span
 	Components        []*Declaration // of a structure
+	Included          []string       // the types whose components a structure takes over
+	// Origin is the statement of an inline declaration, and OriginAt the token in it whose type it takes.
+	Origin   []abap.Token
+	OriginAt int
 }
 
 // Has reports whether a word follows the name.

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"sap-mcp/internal/adt/dumps"
+	"sap-mcp/internal/adt/refactoring"
 	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/adt/traces"
 	"sap-mcp/internal/adt/wire"
@@ -14,9 +15,10 @@ import (
 
 // Client reads from one SAP system. All its requests are stateless.
 type Client struct {
-	Dumps    *dumps.Reader
-	Traces   *traces.Reader
-	Coverage *runs.CoverageReader
+	Dumps       *dumps.Reader
+	Traces      *traces.Reader
+	Coverage    *runs.CoverageReader
+	Refactoring *refactoring.Client
 
 	conn   *icf.Client
 	system string // its name, for errors
@@ -30,7 +32,7 @@ type Client struct {
 func NewClient(conn *icf.Client, system string) *Client {
 	return &Client{
 		Dumps: dumps.NewReader(conn), Traces: traces.NewReader(conn), Coverage: runs.NewCoverageReader(conn),
-		conn: conn, system: system,
+		Refactoring: refactoring.NewClient(conn), conn: conn, system: system,
 	}
 }
 

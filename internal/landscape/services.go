@@ -13,6 +13,7 @@ import (
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/preview"
 	"sap-mcp/internal/quality"
+	"sap-mcp/internal/refactor"
 	"sap-mcp/internal/run"
 	"sap-mcp/internal/source"
 	"sap-mcp/internal/store"
@@ -31,6 +32,7 @@ type Services struct {
 	Comparer    *compare.Comparer
 	Checker     *quality.Checker
 	Changer     *change.Changer
+	Refactorer  *refactor.Refactorer
 	Files       *filesync.Syncer
 	Texts       *texts.Editor
 	Preparer    *run.Preparer
@@ -55,6 +57,7 @@ func newServices(system config.System, conn *icf.Client, journal *store.Journal,
 	c.Comparer = compare.New(system.Name, c.SAP, c.Sources)
 	c.Checker = quality.New(system.Name, c.SAP, c.Sources)
 	c.Changer = change.New(system, c.SAP, c.gate, journal, c.Preview, c.Sources)
+	c.Refactorer = refactor.New(system, c.SAP, c.Sources)
 	c.Files = filesync.New(system, c.SAP, journal, c.Sources, c.Changer)
 	c.Texts = texts.New(system, c.Preview, c.Sources, c.Changer)
 	c.Preparer = run.New(system, c.SAP, c.gate, journal, c.Changer)

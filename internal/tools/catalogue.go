@@ -51,7 +51,7 @@ func Catalogue() []toolkit.Tool {
 		systemTools(), sourceTools(), structureTools(), checkTools(), searchTools(), grepTools(),
 		dataTools(), navigationTools(), compareTools(), writeTools(), activationTools(),
 		lifecycleTools(), lockTools(), fileTools(), gitTools(), transportTools(),
-		historyTools(), textTools(),
+		historyTools(), textTools(), refactorTools(),
 		debuggerTools(), runTools(), reportTools(), runHelperTools(), dumpTools(), traceTools(), publishTools(), qualityTools(),
 	)
 }

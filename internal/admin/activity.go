@@ -36,7 +36,7 @@ func (a *Admin) listChanges(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes, err := a.systems.Journal().List(r.Context(), store.Filter{Max: limit + 1})
+	changes, err := a.systems.Journal().List(r.Context(), store.Filter{Max: limit + 1, Sets: true})
 	return ChangeList{More: len(changes) > limit, Changes: each(changes[:min(limit, len(changes))], changeOf)}, err
 }
 
@@ -61,12 +61,15 @@ func (a *Admin) namedChange(r *http.Request) (store.Change, error) {
 func changeOf(c store.Change) Change {
 	return Change{
 		ID: c.ID, Time: c.Time, System: c.System, User: c.User, Tool: c.Tool, Action: string(c.Action),
-		Object: gate.ObjectOf(c.Object).String(), Package: c.Package, Transport: c.Transport, Outcome: string(c.Outcome), Undoes: c.Undoes,
+		Object: gate.Subject(c), Package: c.Package, Transport: c.Transport, Outcome: string(c.Outcome), Undoes: c.Undoes,
 	}
 }
 
 // netParts joins the records of one source: the first has the text before, the last the text after.
 func netParts(change store.Change) (parts []store.Part) {
+	for _, member := range change.Written() {
+		parts = append(parts, netParts(member)...)
+	}
 	for _, record := range change.Parts {
 		if change.Action == store.Created && record.Object == change.Object {
 			record.Before = nil // SAP's template, which the user never had

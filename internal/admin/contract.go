@@ -174,7 +174,7 @@ type Change struct {
 	System    string    `json:"system"` // its name at the time
 	User      string    `json:"user"`
 	Tool      string    `json:"tool"`
-	Action    string    `json:"action"` // created, saved, deleted, published or unpublished
+	Action    string    `json:"action"` // created, saved, deleted, published, unpublished, or applied for a set
 	Object    string    `json:"object"`
 	Package   string    `json:"package"`
 	Transport string    `json:"transport"`

@@ -70,12 +70,15 @@ func (a *Admin) systemOf(change store.Change) (name string) {
 }
 
 func (a *Admin) undo(r *http.Request, live landscape.Live, entry store.Change, in Undo) (Undone, error) {
-	call := pageCall(live, fmt.Sprintf("%s undo=%d", gate.ObjectOf(entry.Object), entry.ID))
+	call := pageCall(live, fmt.Sprintf("%s undo=%d", gate.Subject(entry), entry.ID))
 	if err := a.systems.Audit().Begin(&call); err != nil {
 		return Undone{}, failure{http.StatusConflict, fmt.Errorf("nothing was undone, because the undo cannot be logged: %w", err)}
 	}
 	outcome, err := live.Changer.Undo(r.Context(),
 		change.Undo{Intent: gate.Intent{Tool: undoTool, Transport: in.Transport, Undoes: entry.ID}, Force: in.Force})
+	if outcome.Set != nil {
+		outcome = outcomeOfSet(*outcome.Set)
+	}
 	refusal, refused := errors.AsType[*change.UndoRefusedError](err)
 	noRequest, unrecorded := errors.AsType[*gate.NoRequestError](err)
 	call.Duration = time.Since(call.Time)
@@ -99,6 +102,15 @@ func (a *Admin) undo(r *http.Request, live landscape.Live, entry store.Change, i
 	default:
 		return Undone{ID: outcome.ChangeID, State: stateAfter(outcome), Done: done(outcome.Notes...)}, nil
 	}
+}
+
+// outcomeOfSet sums up the undo of a set. One that failed and was put back in full has changed nothing.
+func outcomeOfSet(set change.Result) change.Outcome {
+	outcome := change.Outcome{ChangeID: set.ID, Notes: set.AllNotes()}
+	if set.TakenBack && len(set.Steps) > 0 && len(set.Left) == 0 {
+		outcome.ChangeID = 0
+	}
+	return outcome
 }
 
 func stateAfter(undo change.Outcome) string {

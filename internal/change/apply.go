@@ -40,6 +40,10 @@ func (p *Plan) Apply(ctx context.Context) error {
 	if p.leave == nil {
 		return errors.New("the plan is closed")
 	}
+	return p.carryOut(ctx)
+}
+
+func (p *Plan) carryOut(ctx context.Context) error {
 	if err := p.run(ctx, Saving, func(*Step) bool { return true }, (*Step).stage); err != nil {
 		return err
 	}
@@ -51,12 +55,12 @@ func (p *Plan) Apply(ctx context.Context) error {
 	p.Phase = Activating
 	err := p.activate(ctx)
 	if err == nil || p.alone { // an undo brings drafts back in any case
-		err = cmp.Or(err, p.run(ctx, SettingTexts, func(s *Step) bool { return s.Texts != nil || s.afterwards != nil }, (*Step).setTexts))
+		err = cmp.Or(err, p.run(ctx, SettingTexts, (*Step).hasTexts, (*Step).setTexts))
 	}
 	if err != nil {
 		return err
 	}
-	if err := p.run(ctx, Deleting, func(s *Step) bool { return s.Delete }, (*Step).remove); err != nil {
+	if err := p.removeAll(ctx); err != nil {
 		return err
 	}
 	p.Phase = Done
@@ -79,7 +83,7 @@ func (p *Plan) run(ctx context.Context, phase Phase, takesPart func(*Step) bool,
 				steps.run(ctx, work, &failuresInARow)
 			}
 		})
-		if first := wave[0][0]; first.Err != nil && first.Ref.Label == "DEVC" {
+		if first := wave[0][0]; phase == Saving && first.Err != nil && first.Ref.Label == "DEVC" {
 			break
 		}
 	}
@@ -121,6 +125,9 @@ func (s *Step) stage(ctx context.Context) (err error) {
 	} else {
 		err = s.saveAll(ctx, s.editors)
 	}
+	if err == nil {
+		err = s.recordDrafts(ctx)
+	}
 	if err != nil || s.Staged == nil {
 		return err
 	}
@@ -159,6 +166,8 @@ func (s *Step) saveAll(ctx context.Context, editors []*editor) (err error) {
 	return nil
 }
 
+func (s *Step) hasTexts() bool { return s.Texts != nil || s.afterwards != nil }
+
 func (s *Step) setTexts(ctx context.Context) error {
 	s.Permit.Close(ctx) // an object that was not activated is still locked
 	defer s.Permit.Close(ctx)
@@ -178,11 +187,14 @@ func (p *Plan) activate(ctx context.Context) error {
 		at++
 		switch {
 		case err != nil:
+			if p.whole {
+				s.Err = err
+			}
 			return err
 		case !may:
 		case s.Permit.Type.Kind().Is(object.BeforeCode):
 			dictionary = append(dictionary, s)
-		case s.Permit.Type == object.ProgramInclude && s.Ref.Parent == "" && !p.alone:
+		case s.Permit.Type == object.ProgramInclude && s.Ref.Parent == "" && !p.alone && !p.whole:
 			loneIncludes = append(loneIncludes, s)
 		default:
 			code = append(code, s)
@@ -210,6 +222,8 @@ func (s *Step) mayActivate(ctx context.Context) (bool, error) {
 	switch {
 	case s.skipped || !s.Permit.Type.HasDrafts():
 		return false, nil
+	case s.plan.whole:
+		return s.mayActivateWhole(ctx)
 	case s.plan.alone && !s.Draft: // among several, another member may have saved the draft
 		return false, nil
 	case s.Activate == KeepDraft && (!s.plan.alone || s.verbatim):
@@ -261,8 +275,10 @@ func (p *Plan) activateTogether(ctx context.Context, steps []*Step, what string)
 		s.Draft = !s.Activated
 	}
 	steps[0].addActivation(result)
-	if p.alone && err == nil {
-		rereadActivated(ctx, steps[0].Permit, &steps[0].Outcome)
+	for _, s := range steps {
+		if s.Activated && (p.alone || p.whole) {
+			rereadActivated(ctx, s.Permit, &s.Outcome)
+		}
 	}
 	return result, err
 }

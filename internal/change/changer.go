@@ -3,6 +3,8 @@
 package change
 
 import (
+	"sync"
+
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/gate"
@@ -21,6 +23,8 @@ type Changer struct {
 	sources *source.Reader
 
 	queues queues
+	// reported has the ids of the sets cut short that the caller has been told of.
+	reported sync.Map
 }
 
 // New returns the Changer of a system.

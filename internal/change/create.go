@@ -69,7 +69,7 @@ func (s *Step) create(ctx context.Context) error {
 		err = s.saveAll(ctx, s.editors)
 	}
 	// A first text that SAP refuses would be refused on every further call.
-	if err != nil && (s.allOrNothing || !s.Saved && adt.IsTextRefused(err)) {
+	if err != nil && !s.plan.whole && (s.allOrNothing || !s.Saved && adt.IsTextRefused(err)) {
 		s.backOut(ctx)
 	}
 	if !s.Deleted {

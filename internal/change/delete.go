@@ -28,6 +28,28 @@ func (c *Changer) Discard(ctx context.Context, ref object.Ref, intent gate.Inten
 	return err
 }
 
+// removeAll deletes from the top down. SAP may refuse an object until another has gone, so it goes round while any does.
+func (p *Plan) removeAll(ctx context.Context) error {
+	slices.Reverse(p.waves)
+	for _, steps := range slices.Concat(p.waves...) {
+		slices.Reverse(steps)
+	}
+	isDue := func(s *Step) bool { return s.Delete && !s.Deleted && !s.skipped }
+	due := func() int {
+		return len(slices.DeleteFunc(slices.Clone(p.Steps), func(s *Step) bool { return !isDue(s) }))
+	}
+	for {
+		before := due()
+		err := p.run(ctx, Deleting, isDue, (*Step).remove)
+		if err == nil || due() == before || errors.As(err, new(*gate.UnknownOutcomeError)) {
+			return err
+		}
+		for _, s := range p.Steps {
+			s.Err = nil
+		}
+	}
+}
+
 // remove is the one way to delete.
 func (s *Step) remove(ctx context.Context) error {
 	defer s.Permit.Close(ctx)
@@ -35,7 +57,7 @@ func (s *Step) remove(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	snapshots, err := s.c.vetRemoval(ctx, s, func(object.Object) bool { return false })
+	snapshots, err := s.c.vetRemoval(ctx, s, s.plan.deletes)
 	if err != nil {
 		return err
 	}
@@ -63,7 +85,7 @@ func (c *Changer) vetRemoval(ctx context.Context, s *Step, excused func(object.O
 		return nil, err
 	}
 	if s.approveDeletion != nil {
-		loss = bothRefusals(s.approveDeletion(s, snapshots), loss)
+		loss = bothRefusals(s.approveDeletion(ctx, s, snapshots), loss)
 	}
 	return snapshots, cmp.Or(loss, s.Permit.VetDeletion())
 }

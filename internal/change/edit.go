@@ -109,6 +109,9 @@ func (e *editor) save(ctx context.Context) error {
 		return err
 	}
 	if e.current.Text != e.preview.Text {
+		if e.step.plan.whole && !e.step.verbatim && e.current.IsDraft() {
+			return &OvertakenError{e.part}
+		}
 		if e.text, err = e.newText(e.current); err != nil || e.keptAsIs() {
 			return err
 		}
@@ -199,14 +202,14 @@ func (e *editor) reportSave(stored string) {
 // newText applies the edits in their order.
 func (e *editor) newText(current adt.Source) (text string, err error) {
 	isNew := e.step.IsNew() || e.isMissing
-	edited := current
+	edited, inSAP := current, &current
 	if isNew {
-		edited.Text = ""
+		edited.Text, inSAP = "", nil
 	}
 	for _, edit := range append([]Edit{e.Edit}, e.later...) {
 		if isNew && edit.First != nil {
 			edited.Text = *edit.First
-		} else if edited.Text, err = edit.Rewrite(edited); err != nil {
+		} else if edited.Text, err = edit.after(edited, inSAP); err != nil {
 			return "", err
 		}
 	}

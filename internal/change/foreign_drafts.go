@@ -75,6 +75,15 @@ func (o *Outcome) noteForeign(drafts []ForeignDraft, heldBack bool) {
 }
 
 func (c *Changer) foreignDraftsOf(ctx context.Context, object object.Object, except ...object.Part) ([]ForeignDraft, error) {
+	present, err := c.draftVersions(ctx, object, except...)
+	if err != nil {
+		return nil, err
+	}
+	return c.foreignAmong(ctx, present...)
+}
+
+// draftVersions reads the drafts of an object, each with the active text beneath it.
+func (c *Changer) draftVersions(ctx context.Context, object object.Object, except ...object.Part) (objectVersions, error) {
 	drafts, err := c.draftsOf(ctx, object, except...)
 	if err != nil {
 		return nil, fmt.Errorf("the drafts of %s could not be read: %w", object, err)
@@ -86,7 +95,7 @@ func (c *Changer) foreignDraftsOf(ctx context.Context, object object.Object, exc
 	if err != nil {
 		return nil, fmt.Errorf("the active text of %s could not be read: %w", object, err)
 	}
-	return c.foreignAmong(ctx, present...)
+	return present, nil
 }
 
 // draftsOf reads the drafts of an object, whoever saved them. Those of a function group include its members'.

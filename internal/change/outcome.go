@@ -38,6 +38,8 @@ type Outcome struct {
 	ChangeID     int64
 	Messages     []adt.Message
 	Notes        []string
+	// Set is the result of undoing a set, in place of all the rest.
+	Set *Result
 }
 
 // HasText reports whether Text is what SAP now holds.

@@ -25,6 +25,12 @@ type Plan struct {
 	c      *Changer
 	intent gate.Intent
 	alone  bool // see ApplyOne
+	whole  bool // see ApplyWhole
+	// reserved means that the caller has the turn on the objects already.
+	reserved bool
+	// isRollback marks the plan of a rollback, and left is what that could not do.
+	isRollback bool
+	left       []Leftover
 	// waves follow each other, and the chains of one run side by side.
 	waves       [][]chain
 	newPackages []adt.NewObject
@@ -57,6 +63,8 @@ type Step struct {
 	// mainProgram is the context of an include, unless noContext says why there is none.
 	mainProgram object.Object
 	noContext   error
+	// earlierDrafts are those that the object had before a Set that is applied whole.
+	earlierDrafts objectVersions
 
 	skipped, saveFailed bool
 }
@@ -101,6 +109,9 @@ func (p *Plan) Close(ctx context.Context) {
 }
 
 func (p *Plan) make(ctx context.Context, members []Member) error {
+	if p.whole {
+		members = inBuildingOrder(members)
+	}
 	for _, member := range members {
 		step := &Step{Member: member, c: p.c, plan: p, stored: map[object.Part]string{}}
 		step.Notes = member.notes
@@ -111,13 +122,18 @@ func (p *Plan) make(ctx context.Context, members []Member) error {
 		return err
 	}
 	p.arrange(places)
+	if p.reserved {
+		places = nil
+	}
 	if p.leave, err = p.c.queues.enter(ctx, slices.Concat(places...)...); err != nil {
 		return err
 	}
 	for _, wave := range p.waves {
 		p.sideBySide(ctx, wave, func(steps chain) {
 			for _, s := range steps {
-				s.Err = s.workOut(ctx)
+				if s.Err = s.workOut(ctx); s.isGone() {
+					s.Skip()
+				}
 			}
 		})
 	}
@@ -153,8 +169,9 @@ func (p *Plan) arrange(places [][]object.Object) {
 		s.earlier = chains[owner]
 		chains[owner] = append(chains[owner], s)
 	}
+	anyOrder := p.whole && !slices.ContainsFunc(p.Steps, func(s *Step) bool { return s.Create != nil || s.Delete })
 	for i, owner := range owners {
-		if i == 0 || owner.Type != owners[i-1].Type || owner.Type == object.Package {
+		if i == 0 || !anyOrder && (owner.Type != owners[i-1].Type || owner.Type == object.Package) {
 			p.waves = append(p.waves, nil)
 		}
 		last := len(p.waves) - 1

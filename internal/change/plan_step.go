@@ -54,7 +54,7 @@ func (s *Step) open(ctx context.Context) error {
 	permit, err := source.FirstPlace(ctx, c.sources, s.Ref, func(obj object.Object) (permit *gate.Permit, err error) {
 		s.editors = s.editorsFor(obj, s.Edits)
 		err = parallel.Together(
-			func() (err error) { permit, err = c.admitObject(ctx, obj, s.plan.intent); return err },
+			func() (err error) { permit, err = c.admitObject(ctx, obj, s.intent()); return err },
 			func() error { return s.read(ctx, obj) },
 		)
 		return permit, err
@@ -120,7 +120,7 @@ func (s *Step) admitNew(ctx context.Context, missing *source.NotFoundError) erro
 	if obj.Type == object.Package {
 		p.newPackages = append(p.newPackages, obj)
 	}
-	s.Permit, err = s.c.gate.AdmitNew(ctx, obj, p.intent, pending)
+	s.Permit, err = s.c.gate.AdmitNew(ctx, obj, s.intent(), pending)
 	return err
 }
 
@@ -131,6 +131,11 @@ func (s *Step) rewrite(ctx context.Context) (err error) {
 			if err := e.readPreview(ctx); err != nil {
 				return err
 			}
+		}
+		if s.plan.whole && e.isRepeated(ctx) {
+			e.text = e.preview.Text
+			s.Note("%s has these very edits from an earlier call, so they were not applied again.", e.part)
+			continue
 		}
 		current := e.preview
 		if text, planned := s.earlier.textOf(e.part); planned && s.plan.Phase == Planned {
@@ -161,6 +166,11 @@ func (s *Step) vetAhead(ctx context.Context) error {
 	if s.IsNew() {
 		return cmp.Or(c.requireCreatable(ctx, s.Permit.Type), s.vetNewTexts(s.Permit.Type))
 	}
+	if s.plan.whole {
+		if err := s.vetDrafts(ctx); err != nil {
+			return err
+		}
+	}
 	if s.Texts != nil {
 		if _, _, err := c.planPool(ctx, s.Permit, s.Texts); err != nil {
 			return err
@@ -184,5 +194,12 @@ func (s *Step) vetNewTexts(owner object.Type) (err error) {
 
 // changesAnyway reports whether the Set edits or deletes an object, whose present text therefore proves nothing.
 func (p *Plan) changesAnyway(obj object.Object) bool {
-	return slices.ContainsFunc(p.Steps, func(s *Step) bool { return s.Ref.String() == object.RefTo(obj).String() })
+	return slices.ContainsFunc(p.Steps, func(s *Step) bool { return s.is(obj) || s.is(obj.Owner()) })
 }
+
+// deletes reports whether the Set deletes an object.
+func (p *Plan) deletes(obj object.Object) bool {
+	return slices.ContainsFunc(p.Steps, func(s *Step) bool { return s.Delete && !s.skipped && (s.is(obj) || s.is(obj.Owner())) })
+}
+
+func (s *Step) is(obj object.Object) bool { return s.Ref.String() == object.RefTo(obj).String() }

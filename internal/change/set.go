@@ -47,9 +47,14 @@ type Member struct {
 	// holdsBack, if set, can keep the object from being activated.
 	holdsBack func(context.Context, *Step) (bool, error)
 	// approveDeletion, if set, has the last word on what is about to be deleted.
-	approveDeletion func(*Step, []gate.Snapshot) error
+	approveDeletion func(context.Context, *Step, []gate.Snapshot) error
 	// afterwards, if set, follows the activation.
 	afterwards func(context.Context, *Step) error
+	// undoes is the journal entry that the member takes back, and request the one that recorded it, if that is needed.
+	undoes  int64
+	request string
+	// mayBeGone skips the deletion of an object that is missing.
+	mayBeGone bool
 }
 
 // Edit is a change of one source.
@@ -65,6 +70,8 @@ type Edit struct {
 
 	// method, if set, is the name that Rewrite looks for. See editOfMethod.
 	method *string
+	// unguarded, if set, is Rewrite without its check of a hash.
+	unguarded func(current adt.Source) (string, error)
 	// inGroup is the module or include whose source it is, where the member is a function group.
 	inGroup adt.NewObject
 	// isMissing has inGroup created first.

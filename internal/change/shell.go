@@ -73,7 +73,7 @@ func (s *Step) backOut(ctx context.Context) {
 	intent.AcceptsLoss = true // it was never active
 	permit, err := s.c.gate.Admit(ctx, s.Permit.Object, intent)
 	if err == nil {
-		err = (&Step{c: s.c, Permit: permit}).remove(ctx)
+		err = (&Step{c: s.c, plan: s.plan, Permit: permit}).remove(ctx)
 	}
 	if err != nil {
 		s.Note("the unfinished object could not be removed: %v", err)

@@ -34,37 +34,56 @@ func changedSince(part object.Part, id int64) error {
 	}
 }
 
-// Changes lists this system's journal, newest first. The name is a pattern with *.
+// Changes lists this system's journal, newest first, with the members of a set one by one. The name is a pattern with *.
 func (c *Changer) Changes(ctx context.Context, name string, limit int) ([]store.Change, error) {
 	return c.journal.List(ctx, store.Filter{Origin: c.system.Origin(), Name: name, Max: limit})
+}
+
+// History is Changes with each set as one change.
+func (c *Changer) History(ctx context.Context, name string, limit int) ([]store.Change, error) {
+	return c.journal.List(ctx, store.Filter{Origin: c.system.Origin(), Name: name, Max: limit, Sets: true})
+}
+
+// entry reads a change that a caller wants to act on.
+func (c *Changer) entry(ctx context.Context, id int64) (store.Change, error) {
+	if err := policy.Write(c.system.Rules()); err != nil {
+		return store.Change{}, err
+	}
+	change, err := c.journal.Get(ctx, id)
+	switch {
+	case errors.Is(err, store.ErrNoChange):
+		err = fmt.Errorf("%w; ListChanges gives the ids", err)
+	case err != nil:
+	case change.Origin != c.system.Origin():
+		err = fmt.Errorf("change %d was made on %s (%s), not on %s", change.ID, change.System, change.Origin, c.system.Name)
+	case change.Set != 0:
+		err = fmt.Errorf("change %d is a part of change %d, which counts as one", change.ID, change.Set)
+	}
+	return change, err
 }
 
 // Undo takes a change back, which is a change of its own. Where SAP is as
 // before the change already, the outcome is Unchanged.
 func (c *Changer) Undo(ctx context.Context, in Undo) (Outcome, error) {
-	if err := policy.Write(c.system.Rules()); err != nil {
+	change, err := c.entry(ctx, in.Undoes)
+	if err != nil {
 		return Outcome{}, err
 	}
-	change, err := c.journal.Get(ctx, in.Undoes)
-	switch {
-	case errors.Is(err, store.ErrNoChange):
-		return Outcome{}, fmt.Errorf("%w; ListChanges gives the ids", err)
-	case err != nil:
-		return Outcome{}, err
-	case change.Origin != c.system.Origin():
-		return Outcome{}, fmt.Errorf("change %d was made on %s (%s), not on %s", change.ID, change.System, change.Origin, c.system.Name)
-	case change.Outcome == store.Failed:
+	if change.Outcome == store.Failed {
 		return Outcome{}, fmt.Errorf("SAP did not take change %d, so there is nothing to undo", change.ID)
 	}
 	in.AcceptsLoss = in.Force
-	u := &undoer{Undo: in, c: c, change: change, object: gate.ObjectOf(change.Object), recorded: versionsOf(change.Parts)}
+	u := c.undoerOf(change, in)
 	switch change.Action {
+	case store.Applied:
+		result, err := c.undoSet(ctx, change, in)
+		return Outcome{Set: &result}, err
 	case store.Created:
 		return u.undoCreation(ctx)
 	case store.Deleted:
 		return u.undoDeletion(ctx)
 	case store.Saved:
-		return u.restore(ctx, nil, u.inspectSaved)
+		return u.restore(ctx)
 	case store.Published, store.Unpublished:
 		return c.Publish(ctx, u.object.Name, change.Action == store.Unpublished, in.Intent)
 	default:
@@ -73,22 +92,53 @@ func (c *Changer) Undo(ctx context.Context, in Undo) (Outcome, error) {
 	}
 }
 
-// undoer builds the Set that takes one change back.
+// undoer builds the member that takes one change back.
 type undoer struct {
 	Undo
 	c      *Changer
 	change store.Change
 	object object.Object
+	// inSet marks the change as a member of a set, which is taken back in full or not at all.
+	inSet bool
 	// recorded is what the journal has on the change, wanted what is to come back, and present what SAP held before the undo.
 	recorded, wanted, present objectVersions
 }
 
+func (c *Changer) undoerOf(change store.Change, in Undo) *undoer {
+	return &undoer{Undo: in, c: c, change: change, object: gate.ObjectOf(change.Object), recorded: versionsOf(change.Parts)}
+}
+
+func (u *undoer) member() Member {
+	switch u.change.Action {
+	case store.Created:
+		return Member{Ref: object.RefTo(u.object), Delete: true, approveDeletion: u.approveDeletion}
+	case store.Deleted:
+		creation, _ := u.creation() // without one the object is reported as missing
+		return u.restoring(creation, u.inspectDeleted)
+	default:
+		return u.restoring(nil, u.inspectSaved)
+	}
+}
+
 func (u *undoer) undoCreation(ctx context.Context) (Outcome, error) {
-	outcome, err := u.c.ApplyOne(ctx, u.Intent, Member{Ref: object.RefTo(u.object), Delete: true, approveDeletion: u.requireAsCreated})
+	outcome, err := u.c.ApplyOne(ctx, u.Intent, u.member())
 	if source.IsMissing(err) {
 		return Outcome{Part: u.object.Main(), Unchanged: true}, nil
 	}
 	return outcome, err
+}
+
+func (u *undoer) approveDeletion(ctx context.Context, s *Step, snapshots []gate.Snapshot) error {
+	err := u.requireAsCreated(s, snapshots)
+	if err != nil || len(s.plan.left) == 0 || u.Force {
+		return err
+	}
+	// What a rollback has had to leave may be built on the object.
+	users, err := u.c.outsideUsers(ctx, u.object)
+	if users = slices.DeleteFunc(users, s.plan.deletes); len(users) > 0 {
+		return &UndoRefusedError{"it is still used by " + firstFew(users), "deletes it"}
+	}
+	return err
 }
 
 func (u *undoer) requireAsCreated(s *Step, snapshots []gate.Snapshot) error {
@@ -102,7 +152,8 @@ func (u *undoer) requireAsCreated(s *Step, snapshots []gate.Snapshot) error {
 				"deletes it, and the journal keeps only its text"}
 		}
 	}
-	if part, found := u.recorded.firstUnknown(versionsIn(snapshots)); found {
+	filled := slices.DeleteFunc(versionsIn(snapshots), func(now sourceVersions) bool { return u.inSet && now.isShellFor(nil) })
+	if part, found := u.recorded.firstUnknown(filled); found {
 		return changedSince(part, u.change.ID)
 	}
 	if permit.Package != u.change.Package {
@@ -122,7 +173,7 @@ func (u *undoer) inspectSaved(ctx context.Context, s *Step) error {
 		switch {
 		case then.newest() == nil && then.Include == object.Main:
 			return fmt.Errorf("change %d also created %s, which has to be deleted by itself", u.change.ID, then.Part)
-		case !u.Force && !then.knows(now.newest()):
+		case !u.Force && !then.knows(now.newest()) && !u.isHalfRestored(then, now):
 			return bothRefusals(changedSince(then.Part, u.change.ID), u.loss(ctx))
 		case then.draft == nil || then.Include.IsPoolPart():
 		case now.active == nil || !then.wrote(now.active): // the change never went live, so what is active is not its doing
@@ -134,6 +185,11 @@ func (u *undoer) inspectSaved(ctx context.Context, s *Step) error {
 	return nil
 }
 
+// isHalfRestored reports whether a source of a set has its active text back, and not yet its draft.
+func (u *undoer) isHalfRestored(then, now sourceVersions) bool {
+	return u.inSet && then.same(then.active, now.newest())
+}
+
 // loss is the refusal that the earlier active text would meet for the sake of rows.
 func (u *undoer) loss(ctx context.Context) error {
 	if earlier := u.recorded.of(u.object.Main()).active; earlier != nil {
@@ -143,23 +199,27 @@ func (u *undoer) loss(ctx context.Context) error {
 }
 
 func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
-	creation, unknown := u.creation()
-	outcome, err := u.restore(ctx, creation, func(ctx context.Context, s *Step) error {
-		if s.IsNew() || u.Force {
-			return nil
-		}
-		if err := u.requireOwnAttempt(ctx, u.present); err != nil {
-			return bothRefusals(err, u.loss(ctx))
-		}
-		return nil
-	})
-	if outcome.Created && !outcome.Deleted && u.object.Type.HasSource() {
-		outcome.Note("%s are not in the journal, so none are back.", beyondSources(u.object.Type))
-	}
-	if source.IsMissing(err) {
+	outcome, err := u.restore(ctx)
+	if _, unknown := u.creation(); source.IsMissing(err) {
 		err = cmp.Or(unknown, err)
 	}
 	return outcome, err
+}
+
+func (u *undoer) inspectDeleted(ctx context.Context, s *Step) error {
+	s.Staged = func(context.Context, *Step) error {
+		if s.Created && u.object.Type.HasSource() {
+			s.Note("%s are not in the journal, so none are back.", beyondSources(u.object.Type))
+		}
+		return nil
+	}
+	if s.IsNew() || u.Force {
+		return nil
+	}
+	if err := u.requireOwnAttempt(ctx, u.present); err != nil {
+		return bothRefusals(err, u.loss(ctx))
+	}
+	return nil
 }
 
 // beyondSources names what an object of this type can have that neither the journal nor a copy gets.
@@ -176,7 +236,7 @@ func (u *undoer) requireOwnAttempt(ctx context.Context, present objectVersions) 
 	}
 	records, attempted := u.change.Parts, false
 	for _, later := range slices.Backward(changes) {
-		if later.Undoes != u.change.ID || later.Outcome == store.Failed {
+		if later.Undoes != u.Undoes || later.Outcome == store.Failed {
 			continue
 		}
 		attempt, err := u.c.journal.Get(ctx, later.ID)

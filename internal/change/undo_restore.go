@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"sap-mcp/internal/adt"
@@ -15,12 +16,12 @@ import (
 // blankInclude takes the place of a test include that did not exist, since ADT cannot remove one.
 const blankInclude = `*"* use this source file for your ABAP unit test classes` + "\n"
 
-// restore saves and activates the wanted active versions, then saves the wanted drafts on top.
+// restoring saves and activates the wanted active versions, then saves the wanted drafts on top.
 // inspect sees what SAP holds, and may refuse or want less.
-func (u *undoer) restore(ctx context.Context, creation *Creation, inspect func(context.Context, *Step) error) (Outcome, error) {
+func (u *undoer) restoring(creation *Creation, inspect func(context.Context, *Step) error) Member {
 	u.wanted = slices.Clone(u.recorded)
 	var drafts []Edit
-	step := u.c.applyOne(ctx, u.Intent, Member{
+	return Member{
 		Ref: object.RefTo(u.object), Create: creation, verbatim: true, holdsBack: u.holdsBack,
 		Inspect: func(ctx context.Context, s *Step) (err error) {
 			if !s.IsNew() {
@@ -32,6 +33,9 @@ func (u *undoer) restore(ctx context.Context, creation *Creation, inspect func(c
 				return err
 			}
 			s.Edits, drafts = u.edits(s)
+			if u.inSet {
+				return u.fitIntoSet(ctx, s, &drafts)
+			}
 			if len(s.Edits) > 0 {
 				s.Activate = ActivateOwn
 				s.Edits[0].Checked = len(s.Edits) == 1 && u.change.Action == store.Saved && !u.Force
@@ -42,7 +46,38 @@ func (u *undoer) restore(ctx context.Context, creation *Creation, inspect func(c
 			poolErr := u.restorePool(ctx, s)
 			return cmp.Or(u.restoreDrafts(ctx, s, drafts), poolErr)
 		},
-	})
+	}
+}
+
+// fitIntoSet sees to it that the activation takes along nothing but the earlier active texts.
+func (u *undoer) fitIntoSet(ctx context.Context, s *Step, drafts *[]Edit) error {
+	if main := u.present.of(u.object.Main()); main.active == nil && u.wanted.of(main.Part).active == nil && main.draft != nil {
+		s.Edits, *drafts = nil, append(*drafts, s.Edits...) // it has never been active
+	}
+	if len(s.Edits) == 0 {
+		return nil
+	}
+	s.Activate = ActivateOwn
+	for _, now := range u.present {
+		isEdited := slices.ContainsFunc(s.editorsFor(u.object, s.Edits), func(e *editor) bool { return e.part == now.Part })
+		switch {
+		case isEdited || !now.isUnfinished() || s.leavesToOthers(now.Object):
+		case u.wanted.of(now.Part).draft == nil && !u.leftByUndo(ctx, now):
+			return fmt.Errorf("%s has a draft that the activation would take along; activate or undo that first", now.Part)
+		case u.wanted.of(now.Part).draft != nil && (now.active != nil || now.Include != object.Main): // it is saved again afterwards
+			s.Edits = append(s.Edits, u.edit(s, u.wanted.of(now.Part), *cmp.Or(now.active, new(blankInclude))))
+		}
+	}
+	return nil
+}
+
+// isUnfinished reports whether a source has a draft that differs from its active text.
+func (t sourceVersions) isUnfinished() bool {
+	return t.draft != nil && !t.same(t.draft, t.active) && !object.IsGenerated(t.Object) && !t.Include.IsPoolPart()
+}
+
+func (u *undoer) restore(ctx context.Context) (Outcome, error) {
+	step := u.c.applyOne(ctx, u.Intent, u.member())
 	outcome, err := step.Outcome, step.Err
 	outcome.Incomplete = outcome.Incomplete || step.saveFailed && !outcome.Deleted && (outcome.Saved || outcome.Created)
 	outcome.Unchanged = err == nil && !outcome.Saved && !outcome.Created
@@ -121,9 +156,8 @@ func (u *undoer) leftByUndo(ctx context.Context, now sourceVersions) bool {
 // holdsBack leaves a draft where the activation would take along work that the undo is not about.
 func (u *undoer) holdsBack(ctx context.Context, s *Step) (bool, error) {
 	for _, now := range u.present {
-		unfinished := now.draft != nil && !now.same(now.draft, now.active) && !object.IsGenerated(now.Object) && !now.Include.IsPoolPart()
 		isWanted := slices.ContainsFunc(u.wanted, func(then sourceVersions) bool { return then.Part == now.Part })
-		if unfinished && !isWanted && !u.leftByUndo(ctx, now) {
+		if now.isUnfinished() && !isWanted && !u.leftByUndo(ctx, now) {
 			s.Note("%s has a draft that an activation would take along, so what runs has not changed. Activate activates both.", now.Part)
 			return true, nil
 		}

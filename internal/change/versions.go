@@ -98,7 +98,11 @@ func (all objectVersions) of(part object.Part) sourceVersions {
 // firstUnknown finds a present source with a text that the versions do not know.
 func (all objectVersions) firstUnknown(present objectVersions) (part object.Part, found bool) {
 	for _, now := range present {
-		if !object.IsGenerated(now.Object) && !all.of(now.Part).knows(now.newest()) {
+		then := all.of(now.Part)
+		hasNewIncludes := now.Type == object.FunctionGroup && slices.ContainsFunc(then.written, func(sent *string) bool {
+			return isStoredFormOf(now.Part, *sent, *now.newest())
+		})
+		if !object.IsGenerated(now.Object) && !then.knows(now.newest()) && !hasNewIncludes {
 			return now.Part, true
 		}
 	}

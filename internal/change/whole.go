@@ -1,15 +1,58 @@
 package change
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"slices"
 
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/policy"
+	"sap-mcp/internal/store"
 )
+
+// SAP has no transaction across objects. A Set is applied whole by recording its plan in the
+// journal before the first save, and by undoing its entries if any step fails.
+
+// MostObjects limits a Set that is applied whole, and with that the time for which SAP holds a part of it.
+const MostObjects = 200
 
 // Result is what became of a Set that is applied whole. It is valid next to an error too.
 type Result struct {
+	// ID is the set in the journal, or 0 if nothing was written.
+	ID     int64
 	DryRun bool
 	Steps  []*Step
+	// TakenBack means that what the set had written was undone, apart from Left.
+	TakenBack bool
+	Left      []Leftover
+	// Standing says what is where, if anything is left.
+	Standing Standing
+	Notes    []string
+}
+
+// AllNotes lists the remarks of the result and, unless they were taken back, those of its steps.
+func (r Result) AllNotes() (notes []string) {
+	for _, s := range r.Steps {
+		if !r.TakenBack {
+			notes = append(notes, s.Notes...)
+		}
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(append(notes, r.Notes...), func(note string) bool {
+		again := seen[note]
+		seen[note] = true
+		return again
+	})
+}
+
+// Leftover is an object that could not be put back.
+type Leftover struct {
+	Ref object.Ref
+	Why error
 }
 
 // Rewritten is a source with its text before and after a step.
@@ -21,23 +64,173 @@ type Rewritten struct {
 // Rewritten lists the sources that the step changes, or would change.
 func (s *Step) Rewritten() (sources []Rewritten) {
 	for _, e := range s.editors {
-		if !sameText(&e.current.Text, e.text) {
-			sources = append(sources, Rewritten{Part: e.part, Before: e.current.Text, After: e.text})
+		before := e.current.Text
+		if s.IsNew() {
+			before = ""
+		}
+		if !sameText(&before, e.text) {
+			sources = append(sources, Rewritten{Part: e.part, Before: before, After: cmp.Or(s.stored[e.part], e.text)})
 		}
 	}
 	return sources
 }
 
-// ApplyWhole carries out a Set, or only plans it.
+// ApplyWhole carries out a Set, all or nothing, or only plans it. The members may come in any order.
 func (c *Changer) ApplyWhole(ctx context.Context, set Set, dryRun bool) (Result, error) {
-	p, err := c.Plan(ctx, set)
+	members, err := onePerObject(set.Members)
 	if err != nil {
 		return Result{}, err
 	}
-	defer p.Close(ctx)
+	return c.applyWhole(ctx, set.Intent, members, dryRun, store.Claim{})
+}
+
+// applyWhole goes on with the claimed set, or else begins one. It gives the claim up in any case.
+func (c *Changer) applyWhole(ctx context.Context, intent gate.Intent, members []Member, dryRun bool, claim store.Claim) (Result, error) {
+	isResumed := claim.ID != 0
+	p := &Plan{c: c, intent: intent, whole: true}
+	err := cmp.Or(policy.Write(c.system.Rules()), p.make(ctx, members))
+	defer p.Close(ctx) // the objects stay reserved while they are put back
 	result := Result{DryRun: dryRun, Steps: p.Steps}
-	if dryRun {
-		return result, p.Refusal()
+	if err = cmp.Or(err, p.Refusal()); err == nil {
+		err = p.vetOverlap(ctx, claim.ID)
 	}
-	return result, p.Apply(ctx)
+	if err != nil || dryRun {
+		claim.Release()
+		return result, err
+	}
+	if !isResumed {
+		if claim, err = p.record(ctx); err != nil {
+			return result, fmt.Errorf("the change journal cannot record the plan: %w", err)
+		}
+	}
+	p.join(claim.ID)
+	err = p.carryOut(ctx)
+	ctx = context.WithoutCancel(ctx)
+	if err == nil {
+		c.end(ctx, claim, store.Done, &result)
+		return result, nil
+	}
+	if intent.AcceptsLoss && slices.ContainsFunc(p.Steps, (*Step).mayHaveCostRows) {
+		result.Notes = append(result.Notes, "no rollback brings back rows that the forced change has destroyed.")
+	}
+	// What was activated a moment ago holds no rows yet that its rollback would cost.
+	intent.AcceptsLoss = intent.AcceptsLoss || !isResumed
+	_, unknown := errors.AsType[*gate.UnknownOutcomeError](err)
+	back := rollback{c: c, claim: claim, intent: intent, reserved: true, inDoubt: unknown && adt.MayStillHappen(err)}
+	back.run(ctx, &result)
+	return result, err
+}
+
+func (s *Step) mayHaveCostRows() bool {
+	return !s.Created && (s.Activated || s.Deleted) && shapesRows(s.Permit.Type)
+}
+
+// end closes a set in the journal.
+func (c *Changer) end(ctx context.Context, claim store.Claim, outcome store.Outcome, result *Result) {
+	kept, err := c.journal.EndSet(ctx, claim, outcome)
+	if kept || err != nil {
+		result.ID = claim.ID
+	}
+	if err != nil {
+		result.Notes = append(result.Notes, fmt.Sprintf("the end of change %d could not be recorded: %v", claim.ID, err))
+	}
+}
+
+// onePerObject joins the members of each object, so that it is saved once and has one entry in the journal.
+func onePerObject(members []Member) (joined []Member, err error) {
+	for _, m := range members {
+		i := slices.IndexFunc(joined, func(other Member) bool { return other.Ref.String() == m.Ref.String() })
+		switch {
+		case i < 0 && len(joined) == MostObjects:
+			return nil, fmt.Errorf("a set can change at most %d objects; give it in parts that each leave the system working", MostObjects)
+		case i < 0:
+			joined = append(joined, m)
+		case joined[i].Delete != m.Delete:
+			return nil, fmt.Errorf("%s is both changed and deleted", m.Ref)
+		default:
+			first := &joined[i]
+			first.Edits, first.notes = slices.Concat(first.Edits, m.Edits), slices.Concat(first.notes, m.notes)
+			first.Create, first.Ref.Parent = cmp.Or(first.Create, m.Create), cmp.Or(first.Ref.Parent, m.Ref.Parent)
+		}
+	}
+	return joined, nil
+}
+
+// inBuildingOrder puts each kind after those that it is built on, and a function group before its modules.
+func inBuildingOrder(members []Member) []Member {
+	return slices.SortedStableFunc(slices.Values(members), func(a, b Member) int {
+		return cmp.Or(a.Ref.Kind().Rank-b.Ref.Kind().Rank, cmp.Compare(a.Ref.Label, b.Ref.Label))
+	})
+}
+
+// vetOverlap refuses objects that another set has half changed. Within a process sets take turns, so
+// that one is another process's, or was cut short.
+func (p *Plan) vetOverlap(ctx context.Context, own int64) error {
+	sets, err := p.c.journal.PendingSets(ctx, p.c.system.Origin())
+	if err != nil {
+		return err
+	}
+	for _, set := range slices.DeleteFunc(sets, func(set store.Change) bool { return set.ID == own }) {
+		plan, err := p.c.journal.Plan(ctx, set.ID)
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(plan, func(planned store.Planned) bool { return p.changesAnyway(gate.ObjectOf(planned.Object)) })
+		if i < 0 {
+			continue
+		}
+		next := Standing{ID: set.ID, Open: true}.Advice()
+		if live, _ := p.c.journal.IsClaimed(ctx, set.ID); live {
+			next = "Call again in a moment"
+		}
+		return fmt.Errorf("%s is part of change %d, which has not ended. %s", gate.ObjectOf(plan[i].Object), set.ID, next)
+	}
+	return nil
+}
+
+// record puts the whole plan into the journal.
+func (p *Plan) record(ctx context.Context) (store.Claim, error) {
+	var plan []store.Planned
+	var objects []object.Object
+	for _, s := range p.Steps {
+		if s.skipped {
+			continue
+		}
+		planned := store.Planned{Object: gate.Key(s.Permit.Object), Action: store.Saved, Package: s.Permit.Package,
+			Description: s.Permit.Description}
+		if s.IsNew() {
+			planned.Action = store.Created
+		} else if s.Delete {
+			planned.Action = store.Deleted
+		}
+		for _, e := range s.editors {
+			planned.Parts = append(planned.Parts,
+				store.Part{Object: gate.Key(e.part.Object), Include: string(e.part.Include), Before: &e.preview.Text, After: &e.text})
+		}
+		plan, objects = append(plan, planned), append(objects, s.Permit.Object)
+	}
+	c := p.c
+	return c.journal.BeginSet(ctx, store.Change{
+		System: c.system.Name, Origin: c.system.Origin(), User: c.gate.User(), Tool: p.intent.Tool, Undoes: p.intent.Undoes,
+		Transport: p.intent.Transport, Description: subjectOf(objects),
+	}, plan)
+}
+
+// subjectOf names a set in a list of changes.
+func subjectOf(objects []object.Object) string {
+	const named = 3
+	if len(objects) > named {
+		return fmt.Sprintf("%s and %d more", firstFew(objects[:named]), len(objects)-named)
+	}
+	return firstFew(objects)
+}
+
+// join makes the journal entries of the steps members of a set.
+func (p *Plan) join(set int64) {
+	p.intent.Set = set
+	for _, s := range p.Steps {
+		if s.Permit != nil {
+			s.Permit.Join(set)
+		}
+	}
 }

@@ -43,6 +43,7 @@ type Intent struct {
 	Tool      string // for the journal
 	Transport string // a request or task; may be empty
 	Undoes    int64  // the journal entry that this change takes back
+	Set       int64  // the set in the journal that this change is a member of
 	// AcceptsLoss permits a change that can destroy rows, and the deletion of something in use.
 	AcceptsLoss bool
 }

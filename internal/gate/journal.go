@@ -25,6 +25,24 @@ func (p *Permit) ChangeID() int64 {
 	return p.entry.id
 }
 
+// Join makes the journal entry of the permit a member of a set.
+func (p *Permit) Join(set int64) { p.intent.Set = set }
+
+// RecordDraft journals a draft that an activation is about to take along, with the active text beneath it.
+func (p *Permit) RecordDraft(ctx context.Context, part object.Part, draft string, active *string) error {
+	record := store.Part{Object: Key(part.Object), Include: string(part.Include), Description: p.Description,
+		Before: &draft, After: &draft, WasDraft: true, Active: active}
+	return p.journaled(ctx, store.Saved, []store.Part{record}, func(context.Context) error { return nil })
+}
+
+// Subject names what a change is about.
+func Subject(change store.Change) string {
+	if change.Action == store.Applied {
+		return change.Description
+	}
+	return ObjectOf(change.Object).String()
+}
+
 // Key names an object in the journal.
 func Key(object object.Object) store.Object {
 	return store.Object{Type: string(object.Type), Name: object.Name, Group: object.Group}
@@ -94,6 +112,7 @@ func (p *Permit) record(ctx context.Context, action store.Action, parts ...store
 		p.entry.id, err = g.journal.Begin(ctx, store.Change{
 			System: g.system.Name, Origin: g.system.Origin(), User: g.User(), Tool: p.intent.Tool, Undoes: p.intent.Undoes,
 			Action: action, Object: Key(p.Object), Package: p.journalPackage(), Description: p.Description, Parts: parts,
+			Set: p.intent.Set,
 		})
 		return err
 	}

@@ -52,7 +52,7 @@ func TestKilledServerLosesNothing(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 0))
 	for range kills {
 		v.workUntilKilled(1+random.Int64N(300), time.Duration(random.IntN(3000))*time.Microsecond)
-		v.endSessions()
+		v.system.endSessions()
 		v.checkJournal()
 		v.checkAuditLog()
 		v.checkSystemsFile()
@@ -144,12 +144,12 @@ func (v *victim) saveSystem(server *process, token admin.Token) error {
 }
 
 // endSessions does what SAP's time-out does to the sessions of a dead process, once their last requests are through.
-func (v *victim) endSessions() {
-	v.system.arrived.Store(nil)
-	for v.system.connections.Load() > 0 {
+func (s *system) endSessions() {
+	s.arrived.Store(nil)
+	for s.connections.Load() > 0 {
 		time.Sleep(time.Millisecond)
 	}
-	v.system.sap.ExpireSessions()
+	s.sap.ExpireSessions()
 }
 
 // checkJournal wants every acknowledged edit as done, and every edit that reached SAP at least as begun.

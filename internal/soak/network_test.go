@@ -34,6 +34,8 @@ type network struct {
 	stormy   atomic.Bool
 	// arrived, if set, hears of each request.
 	arrived atomic.Pointer[func()]
+	// instead, if set, serves each request.
+	instead atomic.Pointer[disturbance]
 
 	connections, disturbed, revalidations atomic.Int64
 
@@ -48,6 +50,10 @@ func newNetwork(sap *sim.System, troubles trouble, stream uint64) *network {
 func (n *network) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if arrived := n.arrived.Load(); arrived != nil {
 		(*arrived)()
+	}
+	if instead := n.instead.Load(); instead != nil {
+		(*instead)(n.sap, w, r)
+		return
 	}
 	if r.Header.Get("If-None-Match") != "" {
 		n.revalidations.Add(1)

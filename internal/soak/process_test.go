@@ -81,7 +81,8 @@ func (i installation) start(t *testing.T) *process {
 	t.Helper()
 	self, err := os.Executable()
 	must(t, err)
-	p := &process{command: exec.CommandContext(t.Context(), self, "serve", "--port=0", "--no-open", "--systems", i.file, "--state", i.state)}
+	p := &process{command: exec.CommandContext(t.Context(), self, "serve", "--port=0", "--no-open", "--mode=full",
+		"--systems", i.file, "--state", i.state)}
 	for _, variable := range os.Environ() {
 		if !strings.HasPrefix(variable, "SAP_MCP_") {
 			p.command.Env = append(p.command.Env, variable)

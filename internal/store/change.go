@@ -4,6 +4,7 @@ package store
 
 import (
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -33,6 +34,7 @@ const (
 	Deleted     Action = "deleted"
 	Published   Action = "published"
 	Unpublished Action = "unpublished"
+	Applied     Action = "applied" // a set, which has members in place of an object
 )
 
 // Outcome says whether a change reached SAP.
@@ -62,6 +64,16 @@ type Change struct {
 	Outcome     Outcome
 	Undoes      int64 // the change that this one takes back, or 0
 	Parts       []Part
+	Set         int64    // the set that this change is a member of, or 0
+	Members     []Change // of a set, oldest first
+}
+
+// Written lists the members of a set that may have changed SAP, without those of its rollback.
+func (c Change) Written() []Change {
+	return slices.DeleteFunc(slices.Clone(c.Members), func(m Change) bool {
+		mayHaveMadeInclude := m.Action == Saved && len(m.Parts) > 0 && m.Parts[0].Before == nil
+		return m.Undoes > c.ID || m.Outcome == Failed && !mayHaveMadeInclude
+	})
 }
 
 // Part is one source that a change touched.
@@ -90,4 +102,6 @@ type Filter struct {
 	Origin string
 	Name   string // a pattern with * for the name of the object or its group
 	Max    int
+	// Sets lists each set as one change. Otherwise only its members are listed.
+	Sets bool
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -14,12 +15,19 @@ const (
 	withoutTexts = "iif(text_before IS NULL, NULL, ''), iif(text_after IS NULL, NULL, ''), iif(text_active IS NULL, NULL, '')"
 )
 
+const noLimit = -1 // as SQLite writes it
+
 // likePattern turns a pattern with * into one for LIKE, in which _ and % would be wildcards too.
 var likePattern = strings.NewReplacer(`*`, `%`, `%`, `\%`, `_`, `\_`, `\`, `\\`)
 
-// Get returns a change with its texts, or ErrNoChange.
+// Get returns a change with its texts and members, or ErrNoChange.
 func (j *Journal) Get(ctx context.Context, id int64) (Change, error) {
-	return j.newest(ctx, fmt.Sprint(id), "id = ?", id)
+	change, err := j.newest(ctx, fmt.Sprint(id), "id = ?", id)
+	if err == nil && change.Action == Applied {
+		change.Members, err = j.find(ctx, withTexts, noLimit, "set_id = ?", id)
+		slices.Reverse(change.Members)
+	}
+	return change, err
 }
 
 // Last returns the newest change of an object that did not fail, with its texts, or ErrNoChange.
@@ -37,14 +45,16 @@ func (j *Journal) Before(ctx context.Context, id int64, origin string, owner, o 
 	return j.newest(ctx, o.Type+" "+o.Name, where, origin, owner.Type, owner.Name, o.Type, o.Name, include, id, Failed, Created)
 }
 
-// List returns changes, newest first. A text that exists is given as "".
+// List returns changes, newest first, and no set's members within it. A text that exists is given as "".
 func (j *Journal) List(ctx context.Context, f Filter) ([]Change, error) {
 	const where = `(?1 = '' OR origin = ?1)
-		AND (?2 = '' OR object_name LIKE ?2 ESCAPE '\' OR object_group LIKE ?2 ESCAPE '\')`
+		AND iif(?3, set_id IS NULL, action <> ?4)
+		AND (?2 = '' OR id IN (SELECT iif(?3, coalesce(set_id, id), id) FROM changes
+			WHERE object_name LIKE ?2 ESCAPE '\' OR object_group LIKE ?2 ESCAPE '\'))`
 	if f.Max <= 0 {
-		f.Max = -1 // SQLite's "no limit"
+		f.Max = noLimit
 	}
-	return j.find(ctx, withoutTexts, f.Max, where, f.Origin, likePattern.Replace(f.Name))
+	return j.find(ctx, withoutTexts, f.Max, where, f.Origin, likePattern.Replace(f.Name), f.Sets, Applied)
 }
 
 func (j *Journal) newest(ctx context.Context, sought, where string, values ...any) (Change, error) {
@@ -80,7 +90,7 @@ func (j *Journal) find(ctx context.Context, texts string, limit int, where strin
 func selectChanges(ctx context.Context, tx *sql.Tx, limit int, where string, values []any) ([]Change, error) {
 	rows, err := tx.QueryContext(ctx, fmt.Sprintf(`
 		SELECT id, time, system, origin, user, tool, action, object_type, object_name, object_group,
-			package, description, transport, outcome, undoes
+			package, description, transport, outcome, undoes, coalesce(set_id, 0)
 		FROM changes WHERE %s ORDER BY id DESC LIMIT %d`, where, limit), values...)
 	if err != nil {
 		return nil, err
@@ -91,7 +101,7 @@ func selectChanges(ctx context.Context, tx *sql.Tx, limit int, where string, val
 		var c Change
 		var millis int64
 		err := rows.Scan(&c.ID, &millis, &c.System, &c.Origin, &c.User, &c.Tool, &c.Action,
-			&c.Object.Type, &c.Object.Name, &c.Object.Group, &c.Package, &c.Description, &c.Transport, &c.Outcome, &c.Undoes)
+			&c.Object.Type, &c.Object.Name, &c.Object.Group, &c.Package, &c.Description, &c.Transport, &c.Outcome, &c.Undoes, &c.Set)
 		if err != nil {
 			return nil, err
 		}

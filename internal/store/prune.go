@@ -15,6 +15,7 @@ const (
 
 // pruner drops the oldest changes. Since that reads every entry's size, it runs only at a process's
 // first write, and then after pruneInterval or after writes of a 32nd of maxSize.
+// A set goes as a whole, and only once it has ended.
 type pruner struct {
 	maxAge  time.Duration
 	maxSize int64 // bytes of text
@@ -34,8 +35,9 @@ func (p *pruner) afterWrite(ctx context.Context, tx *sql.Tx, now time.Time, curr
 	}
 	_, err := tx.ExecContext(ctx, `
 		DELETE FROM changes WHERE id IN (
-			SELECT id FROM (SELECT id, time, outcome, sum(size) OVER (ORDER BY id DESC) AS size_with_newer FROM changes)
-			WHERE (time < ? OR size_with_newer > ?) AND id <> ? AND NOT (outcome = ? AND time > ?))`,
+			SELECT id FROM (SELECT id, time, outcome, set_id, sum(size) OVER (ORDER BY id DESC) AS size_with_newer FROM changes)
+			WHERE (time < ? OR size_with_newer > ?) AND id <> ? AND NOT (outcome = ? AND time > ?)
+				AND set_id IS NULL AND id NOT IN (SELECT change_id FROM plans))`,
 		now.Add(-p.maxAge).UnixMilli(), p.maxSize, current, Pending, now.Add(-longestChange).UnixMilli())
 	if err != nil {
 		return err

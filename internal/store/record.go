@@ -10,23 +10,24 @@ import (
 // It sets the time to now and the outcome to Pending.
 func (j *Journal) Begin(ctx context.Context, c Change) (int64, error) {
 	var id int64
-	err := j.write(ctx, func(tx *sql.Tx) error {
-		now := j.now()
-		err := tx.QueryRowContext(ctx, `
-			INSERT INTO changes (time, system, origin, user, tool, action, object_type, object_name, object_group,
-				package, description, transport, outcome, undoes)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-			now.UnixMilli(), c.System, c.Origin, c.User, c.Tool, c.Action, c.Object.Type, c.Object.Name, c.Object.Group,
-			c.Package, c.Description, c.Transport, Pending, c.Undoes).Scan(&id)
-		if err != nil {
-			return err
-		}
-		return j.addParts(ctx, tx, id, c.Parts...)
-	})
+	err := j.write(ctx, func(tx *sql.Tx) (err error) { id, err = j.insert(ctx, tx, c); return err })
 	if err != nil {
 		return 0, err
 	}
 	return id, nil
+}
+
+func (j *Journal) insert(ctx context.Context, tx *sql.Tx, c Change) (id int64, err error) {
+	err = tx.QueryRowContext(ctx, `
+		INSERT INTO changes (time, system, origin, user, tool, action, object_type, object_name, object_group,
+			package, description, transport, outcome, undoes, set_id)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0)) RETURNING id`,
+		j.now().UnixMilli(), c.System, c.Origin, c.User, c.Tool, c.Action, c.Object.Type, c.Object.Name, c.Object.Group,
+		c.Package, c.Description, c.Transport, Pending, c.Undoes, c.Set).Scan(&id)
+	if err != nil {
+		return 0, err
+	}
+	return id, j.addParts(ctx, tx, id, c.Parts...)
 }
 
 // AddPart adds a part to a change.

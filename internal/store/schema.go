@@ -77,6 +77,12 @@ CREATE TABLE synced (
 CREATE INDEX synced_by_file ON synced (source, origin, path);
 INSERT INTO synced SELECT id, source, origin, path, 'exported', sap_hash, file_hash, 0, NULL FROM last_synced;
 DROP TABLE last_synced;
+ALTER TABLE changes ADD COLUMN set_id INTEGER REFERENCES changes ON DELETE CASCADE;
+CREATE INDEX changes_by_set ON changes (set_id) WHERE set_id IS NOT NULL;
+CREATE TABLE plans (
+	change_id INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
+	plan      BLOB NOT NULL
+);
 `}
 
 // formatError reports a journal in a format that this release does not know.

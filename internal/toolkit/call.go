@@ -134,5 +134,16 @@ func (c *Call) run(ctx context.Context) (string, error) {
 	if err := c.auditStart(); err != nil {
 		return "", err
 	}
+	defer c.noteSetsCutShort(ctx) // after the work, which may have ended them
 	return work(ctx, c)
+}
+
+// noteSetsCutShort tells of the sets of changes that a crash has left half done on the system.
+func (c *Call) noteSetsCutShort(ctx context.Context) {
+	if c.tool.AllSystems || ctx.Err() != nil {
+		return
+	}
+	for _, set := range c.Changer.CutShort(ctx) {
+		c.Note("change %d was cut short, and SAP holds this of it:\n%s\n%s.", set.ID, set, set.Advice())
+	}
 }

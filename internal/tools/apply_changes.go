@@ -2,17 +2,103 @@ package tools
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"slices"
 
 	"sap-mcp/internal/change"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
-// reportSet words what became of a set of changes.
-func reportSet(_ context.Context, _ *call, result change.Result, err error, _ bool) (string, error) {
-	var r report
-	for _, s := range result.Steps {
-		for _, source := range s.Rewritten() {
-			r.add("%s\n%s", source.Part, change.ShortDiff(source.Before, source.After))
-		}
+func setTools() []tool {
+	return []tool{overwrites("ApplyChanges", applyChanges, tool{
+		Group: toolkit.Changing, Mode: toolkit.Everyday,
+		Description: "Edit, create and delete several objects, all or nothing: they are activated together, and any failure puts all back. " +
+			"Each change has old_string and new_string as in EditSource, source as in WriteSource, or delete.",
+		Details: fmt.Sprintf("A change has `object_type`, `name`, `parent`, `include` and `method`, and one of: `old_string` and `new_string` "+
+			"with `replace_all` and `whole_word`; `source` with `hash`, `package`, `description`, `declaration` and `visibility`; `delete`. "+
+			"At most %d objects. See [changing many objects](changes.md).", change.MostObjects),
+	})}
+}
+
+type applyChangesArgs struct {
+	Changes []changeArgs `arg:"changes?" doc:"in any order; those of one source build on each other" max:"1000"`
+	transportArg
+	DryRun     bool `arg:"dry_run?" doc:"show the diff or the refusals, and save nothing"`
+	Verify     bool `arg:"verify?" help:"then run unit tests and ATC"`
+	Force      bool `arg:"force?" doc:"accept losing table data, and deleting what is in use"`
+	WithDrafts bool `arg:"with_drafts?" doc:"activate or delete drafts from other editors too"`
+	Finish     int  `arg:"finish?" doc:"in place of changes: the id of a set that was cut short"`
+}
+
+type changeArgs struct {
+	partArgs
+	Method      string  `arg:"method?"`
+	OldString   string  `arg:"old_string?"`
+	NewString   *string `arg:"new_string?"`
+	ReplaceAll  bool    `arg:"replace_all?"`
+	WholeWord   bool    `arg:"whole_word?"`
+	Source      string  `arg:"source?"`
+	Hash        string  `arg:"hash?"`
+	Package     string  `arg:"package?"`
+	Description string  `arg:"description?"`
+	Declaration string  `arg:"declaration?"`
+	Visibility  string  `arg:"visibility?"`
+	Delete      bool    `arg:"delete?"`
+}
+
+func applyChanges(ctx context.Context, c *call, in applyChangesArgs) (string, error) {
+	set, level := change.Set{Intent: forcedIntent(c, in.Transport, in.Force)}, change.ActivateOwn
+	if in.WithDrafts {
+		level = change.ActivateAll
 	}
-	return r.String(), err
+	if (in.Finish == 0) == (len(in.Changes) == 0) {
+		return "", errors.New("pass changes, or else finish with the id of a set that was cut short")
+	}
+	if in.Finish != 0 {
+		result, err := c.Changer.Finish(ctx, int64(in.Finish), set.Intent, level, in.DryRun)
+		return reportSet(ctx, c, result, err, in.Verify)
+	}
+	for i, one := range in.Changes {
+		member, err := one.member(ctx, c, set.Members)
+		if err != nil {
+			return "", fmt.Errorf("%s: change %d of the list: %w", nothingChanged, i+1, err)
+		}
+		member.Activate = level
+		set.Members = append(set.Members, member)
+	}
+	result, err := c.Changer.ApplyWhole(ctx, set, in.DryRun)
+	return reportSet(ctx, c, result, err, in.Verify)
+}
+
+func (in changeArgs) member(ctx context.Context, c *call, earlier []change.Member) (change.Member, error) {
+	ref, include, err := in.part(c)
+	if err != nil {
+		return change.Member{}, err
+	}
+	replaces, writes := in.OldString != "" || valueOr(in.NewString, "") != "", in.Source != ""
+	switch {
+	case in.Delete && !replaces && !writes && (in.Method != "" || include != object.Main):
+		return change.Member{}, fmt.Errorf("delete removes all of %s; remove a part of it with old_string", ref)
+	case in.Delete && !replaces && !writes:
+		return change.Member{Ref: ref, Delete: true}, nil
+	case in.Declaration != "" && !ref.HasMethods():
+		return change.Member{}, fmt.Errorf("declaration adds a method, and a %s has none", ref.Label)
+	case writes && !replaces && !in.Delete:
+		return c.Changer.WritingAmong(ctx, change.Write{
+			Ref: ref, Include: include, Method: methodOf(c, ref, in.Method), Source: in.Source, Hash: in.Hash,
+			Package: in.Package, Description: in.Description, Declaration: in.Declaration, Visibility: in.Visibility,
+		})
+	case replaces && in.NewString != nil && !writes && !in.Delete:
+		if slices.ContainsFunc(earlier, func(m change.Member) bool { return m.Ref == ref && !m.Delete && m.Edits[0].Include == include }) {
+			in.Hash = "" // it is that of the text in SAP, which an earlier change has edited
+		}
+		return c.Changer.Replacing(ctx, change.Replacement{
+			Ref: ref, Include: include, Method: methodOf(c, ref, in.Method), Hash: in.Hash,
+			Old: in.OldString, New: *in.NewString, All: in.ReplaceAll, WholeWord: in.WholeWord,
+		})
+	default:
+		return change.Member{}, fmt.Errorf("%s needs exactly one of: old_string with new_string, source, delete", ref)
+	}
 }

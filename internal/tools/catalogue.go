@@ -49,7 +49,7 @@ func inGroup(group toolkit.Group, mode toolkit.Mode, tools []tool) []tool {
 func Catalogue() []toolkit.Tool {
 	return slices.Concat(
 		systemTools(), sourceTools(), structureTools(), checkTools(), searchTools(), grepTools(),
-		dataTools(), navigationTools(), compareTools(), writeTools(), activationTools(),
+		dataTools(), navigationTools(), compareTools(), writeTools(), setTools(), activationTools(),
 		lifecycleTools(), lockTools(), fileTools(), gitTools(), transportTools(),
 		historyTools(), textTools(), refactorTools(),
 		debuggerTools(), runTools(), reportTools(), runHelperTools(), dumpTools(), traceTools(), publishTools(), qualityTools(),

@@ -56,7 +56,7 @@ func listChanges(ctx context.Context, c *call, in listChangesArgs) (string, erro
 	if words := strings.Fields(name); len(words) > 1 { // as a row has it: "CLAS ZCL_X"
 		name = words[1]
 	}
-	changes, err := c.Changer.Changes(ctx, name, limit+1)
+	changes, err := c.Changer.History(ctx, name, limit+1)
 	if err != nil {
 		return "", err
 	}
@@ -69,7 +69,7 @@ func listChanges(ctx context.Context, c *call, in listChangesArgs) (string, erro
 		r.row(strconv.FormatInt(change.ID, 10), utc(change.Time), string(change.Action)+" "+changedPart(change), change.Tool,
 			change.Transport,
 			when(!strings.EqualFold(change.User, c.System.Username), change.User),
-			when(change.Outcome != store.Done, "outcome "+string(change.Outcome)),
+			outcomeInList(ctx, c, change),
 			when(change.Undoes != 0, fmt.Sprint("undoes ", change.Undoes)), undoneBy(change, changes))
 	}
 	c.Note("times are UTC.%s", when(len(changes) > limit, " There are older changes; raise max_results or pass name."))
@@ -80,7 +80,20 @@ func changedPart(change store.Change) string {
 	if change.Action == store.Saved && len(change.Parts) > 0 {
 		return gate.PartOf(change.Parts[0]).String()
 	}
-	return gate.ObjectOf(change.Object).String()
+	return gate.Subject(change)
+}
+
+func outcomeInList(ctx context.Context, c *call, entry store.Change) string {
+	switch {
+	case entry.Outcome == store.Done:
+		return ""
+	case c.Changer.IsCutShort(ctx, entry):
+		return "cut short: " + change.Standing{ID: entry.ID, Open: true}.Advice()
+	case entry.Action == store.Applied && entry.Outcome == store.Failed:
+		return "taken back"
+	default:
+		return "outcome " + string(entry.Outcome)
+	}
 }
 
 // undoneBy names the latest undo of a change, unless that was undone in turn.
@@ -103,6 +116,8 @@ func undoChange(ctx context.Context, c *call, in undoChangeArgs) (string, error)
 	undo.Undoes = int64(in.ID)
 	outcome, err := c.Changer.Undo(ctx, undo)
 	switch {
+	case outcome.Set != nil:
+		return reportUndoneSet(c, in.ID, *outcome.Set, err)
 	case err != nil && outcome.Incomplete:
 		noteAll(c, outcome.Notes)
 		return "", fmt.Errorf("%s is only partly restored: %w. Repeat the call to finish it", outcome.Part.Object, err)

@@ -19,9 +19,7 @@ func intent(c *call, transport string) gate.Intent {
 // what is now in SAP. Details follow the findings.
 func reportOutcome(c *call, o change.Outcome, err error, details ...string) (string, error) {
 	noteAll(c, o.Notes)
-	if _, needsRequest := errors.AsType[*gate.NoRequestError](err); needsRequest {
-		c.Note("%s", join(" ", "CreateTransport makes a new request.", c.AdviceIfHidden("CreateTransport")))
-	}
+	noteMissingRequest(c, err)
 	if o.HasText() && o.Part.Include != object.Texts {
 		c.Blocks = append(c.Blocks, "hash: "+source.Hash(o.Text))
 	}
@@ -36,6 +34,12 @@ func reportOutcome(c *call, o change.Outcome, err error, details ...string) (str
 	default:
 		return "", fmt.Errorf("%s: %s: %w%s%s", o.Part, join(", ", steps(o), failedStep(o, err)), err, rest, prefixed("\n",
 			leftInSAP(o, err)))
+	}
+}
+
+func noteMissingRequest(c *call, err error) {
+	if _, needsRequest := errors.AsType[*gate.NoRequestError](err); needsRequest {
+		c.Note("%s", join(" ", "CreateTransport makes a new request.", c.AdviceIfHidden("CreateTransport")))
 	}
 }
 

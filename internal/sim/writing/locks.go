@@ -33,6 +33,16 @@ func (s *Writer) LockAs(user, objectType, name string) (release func()) {
 	}
 }
 
+// SaveUnlessLocked gives an object's main source a draft as a user's editor would, which a lock keeps out.
+func (s *Writer) SaveUnlessLocked(user, objectType, name, source string) (saved bool) {
+	key := repo.KeyOf(objectType, name)
+	s.Changing.Lock()
+	defer s.Changing.Unlock()
+	return s.lockOn(key) == nil && s.Objects.Update(key, func(o *repo.Object) (*repo.Object, error) {
+		return o.WithDraft(repo.MainPart, source, user), nil
+	}) == nil
+}
+
 // lockOn returns the live lock of an object, or nil.
 func (s *Writer) lockOn(key repo.ObjectKey) *lock {
 	if l := s.locks[key]; l != nil && l.context != nil && l.context.Over() {

@@ -72,7 +72,10 @@ function detail(change) {
 }
 
 /** @type {Record<string, string>} */
-const undoing = { created: 'is deleted', saved: 'gets back its text from before this change', deleted: 'is created again from the journal' };
+const undoing = {
+  created: 'is deleted', saved: 'gets back its text from before this change', deleted: 'is created again from the journal',
+  applied: 'go back to how they were before this change, all or none',
+};
 
 /** @param {ChangeDetail} change */
 async function undo({ id, object, system, action }) {

@@ -1,6 +1,10 @@
 package abap
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
 
 // Normalize returns the form in which sources are compared, since SAP does not
 // return the bytes it was sent: LF line ends, no blanks at the end of a line, no
@@ -22,4 +26,16 @@ func Lines(source string) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimSuffix(source, "\n"), "\n")
+}
+
+const maxLineLength = 255
+
+// CheckLines refuses an ABAP source with a line that SAP does not store.
+func CheckLines(source string) error {
+	for i, line := range Lines(source) {
+		if length := utf8.RuneCountInString(strings.TrimRight(line, " ")); length > maxLineLength {
+			return fmt.Errorf("line %d has %d characters, and ABAP allows %d", i+1, length, maxLineLength)
+		}
+	}
+	return nil
 }

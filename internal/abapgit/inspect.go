@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/object"
@@ -264,17 +263,13 @@ func (in *inspection) addSource(f sourceFile) error {
 	return err
 }
 
-const maxLineLength = 255
-
 // checkText finds what SAP would refuse only once other objects are written.
 func checkText(f sourceFile) error {
 	if IsBlank(f.Content) && f.Extra == "" && f.Type != "PROG" {
 		return errors.New("it is empty")
 	}
-	for i, line := range abap.Lines(f.Content) {
-		if length := utf8.RuneCountInString(strings.TrimRight(line, " ")); length > maxLineLength && f.Extension == "abap" {
-			return fmt.Errorf("line %d has %d characters, and ABAP allows %d", i+1, length, maxLineLength)
-		}
+	if err := abap.CheckLines(f.Content); err != nil && f.Extension == "abap" {
+		return err
 	}
 	return checkMerged(f.Content)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt/documents"
 	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/dictionary"
@@ -50,6 +51,8 @@ func (o NewObject) Validate() error {
 		return fmt.Errorf("the description has %d characters, and the limit for %s is %d", length, o.Type.Label(), limits.MaxDescription)
 	case strings.ContainsAny(o.Description, "\r\n"):
 		return fmt.Errorf("the description of %s must be one line", o.Object)
+	case o.Type.IsABAP():
+		return abap.CheckLines(o.Source)
 	case o.Type == object.ServiceBinding:
 		return documents.ValidateBinding(o.Binding)
 	case o.Type == object.Behavior:
@@ -94,7 +97,7 @@ func (w *Writer) Create(ctx context.Context, obj NewObject, author Author, reque
 // IsTextRefused reports whether SAP refused a save for what the source says.
 func IsTextRefused(err error) bool {
 	refusal, ok := errors.AsType[*icf.SAPError](err)
-	return ok && refusal.MessageClass == "SBD_MESSAGES" || IsParameterBlock(err)
+	return ok && refusal.MessageClass == "SBD_MESSAGES" || IsParameterBlock(err) || wire.HasStatus(err, http.StatusRequestEntityTooLarge)
 }
 
 func inRequest(query url.Values, request string) url.Values {

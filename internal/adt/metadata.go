@@ -3,6 +3,7 @@ package adt
 import (
 	"cmp"
 	"context"
+	"encoding/xml"
 	"errors"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ type Metadata struct {
 
 	// These are SAP's words, and empty where it says nothing.
 	ProgramType, ProcessingType, FixedPoint string
+	Variant                                 string // see [object.Variant]
 
 	// Classes only.
 	Includes        []PartState
@@ -67,6 +69,7 @@ func parseMetadata(body []byte) (Metadata, error) {
 		ProgramType    string         `xml:"programType,attr"`
 		ProcessingType string         `xml:"processingType,attr"`
 		FixedPoint     string         `xml:"fixPointArithmetic,attr"`
+		Others         []xml.Attr     `xml:",any,attr"`
 		Final          bool           `xml:"final,attr"`
 		Abstract       bool           `xml:"abstract,attr"`
 		PackageRef     wire.Reference `xml:"packageRef"`
@@ -85,6 +88,12 @@ func parseMetadata(body []byte) (Metadata, error) {
 	}
 	document.Include, document.Version = object.Main, document.Version.Of(document.Type)
 	includes, etags := splitIncludes(document.Includes)
+	var variant string
+	for _, attribute := range document.Others {
+		if attribute.Name.Local == document.Type.Kind().Variant.Attribute {
+			variant = attribute.Value
+		}
+	}
 	return Metadata{
 		Object: object.Object{
 			Type: document.Type, Name: strings.ToUpper(document.Name), Group: strings.ToUpper(document.Container.Name),
@@ -97,6 +106,7 @@ func parseMetadata(body []byte) (Metadata, error) {
 		ProgramType:       document.ProgramType,
 		ProcessingType:    document.ProcessingType,
 		FixedPoint:        document.FixedPoint,
+		Variant:           variant,
 		Includes:          includes,
 		ETags:             etags,
 		Superclass:        document.Superclass.Name,

@@ -20,3 +20,6 @@ func ReadableText(o object.Object, text string) string {
 	}
 	return selectionValue.ReplaceAllString(text, "$1 ?")
 }
+
+// HoldsSelectionValues reports whether a text of that program has values, masked or not.
+func HoldsSelectionValues(text string) bool { return selectionValue.MatchString(text) }

@@ -102,6 +102,9 @@ func (c *Changer) activateAdmitted(ctx context.Context, candidates []gate.Candid
 	if len(candidates) == 0 {
 		return gate.Activation{}, nil
 	}
+	if err := c.keepValuesInactive(ctx, candidates); err != nil {
+		return gate.Activation{}, err
+	}
 	if err := c.vetActivation(ctx, candidates); err != nil {
 		return gate.Activation{}, err
 	}
@@ -134,7 +137,7 @@ func (c *Changer) InactiveObjects(ctx context.Context) ([]adt.Draft, error) {
 	}), err
 }
 
-// ActivatePackage activates the logon user's drafts in a package.
+// ActivatePackage activates the drafts in a package that this installation wrote, and names the user's others.
 func (c *Changer) ActivatePackage(ctx context.Context, name string, recursive bool, intent gate.Intent) (Activated, error) {
 	if err := policy.Write(c.system.Rules()); err != nil {
 		return Activated{}, err
@@ -148,22 +151,20 @@ func (c *Changer) ActivatePackage(ctx context.Context, name string, recursive bo
 	if err != nil {
 		return Activated{}, err
 	}
+	inPackage := slices.DeleteFunc(slices.Clone(drafts), func(draft adt.Draft) bool {
+		return !slices.ContainsFunc(tree.Objects, func(e adt.Entry) bool { return draft.BelongsTo(e.Object) })
+	})
+	reasons, err := parallel.Collect(inPackage, func(draft adt.Draft) (string, error) { return c.whyLeftOut(ctx, draft, drafts) })
+	if err != nil {
+		return Activated{}, err
+	}
 	var refs []object.Ref
 	notes := tree.Problems
-	for _, draft := range drafts {
-		if !slices.ContainsFunc(tree.Objects, func(e adt.Entry) bool { return draft.BelongsTo(e.Object) }) {
-			continue
-		}
-		switch author, err := c.authorAmong(ctx, drafts, draft.Object); {
-		case err != nil:
-			return Activated{}, err
-		case author != "":
-			notes = append(notes, fmt.Sprintf("%s was left out: its draft also holds changes by %s. "+
-				"Once %[2]s agrees, call Activate.", draft.Object, author))
-		case draft.Deleted || !draft.Type.HasSource():
-			notes = append(notes, fmt.Sprintf("%s is inactive too, but has to be activated in Eclipse or SAP GUI.", draft.Object))
-		default:
+	for i, draft := range inPackage {
+		if reasons[i] == "" {
 			refs = append(refs, object.RefTo(draft.Object))
+		} else {
+			notes = append(notes, fmt.Sprintf("%s %s.", draft.Object, reasons[i]))
 		}
 	}
 	var result Activated
@@ -172,6 +173,39 @@ func (c *Changer) ActivatePackage(ctx context.Context, name string, recursive bo
 	}
 	result.Notes = append(result.Notes, notes...)
 	return result, err
+}
+
+// whyLeftOut is empty for a draft that may be activated although the caller has not named it.
+func (c *Changer) whyLeftOut(ctx context.Context, draft adt.Draft, all []adt.Draft) (string, error) {
+	switch author, err := c.authorAmong(ctx, all, draft.Object); {
+	case err != nil:
+		return "", err
+	case author != "":
+		return fmt.Sprintf("was left out: its draft also holds changes by %s. Once %[1]s agrees, call Activate", author), nil
+	case draft.Deleted || !draft.Type.HasSource():
+		return "is inactive too, but has to be activated in Eclipse or SAP GUI", nil
+	case draft.Name == adt.RunnerArguments: // a run may fill it at any moment
+		return "was left out: it carries the selection values of report runs, and the next run clears it", nil
+	}
+	foreign, err := c.foreignDraftsOf(ctx, draft.Object)
+	if err != nil || len(foreign) == 0 {
+		return "", err
+	}
+	return fmt.Sprintf("was left out: %s. CompareSource shows them, and Activate goes ahead", foreign[0]), nil
+}
+
+// keepValuesInactive refuses to activate selection values, since SAP can keep a version of what was active.
+func (c *Changer) keepValuesInactive(ctx context.Context, candidates []gate.Candidate) error {
+	at := slices.IndexFunc(candidates, func(candidate gate.Candidate) bool { return candidate.Name == adt.RunnerArguments })
+	if at < 0 {
+		return nil
+	}
+	draft, err := c.sap.Source(ctx, candidates[at].Main(), object.Inactive)
+	if err == nil && adt.HoldsSelectionValues(draft.Text) {
+		return fmt.Errorf("%s holds the selection values of a report run, so it is never activated. "+
+			"The next run clears them, and DeleteObject removes it", draft.Object)
+	}
+	return err
 }
 
 // Publish switches the local endpoints of a service binding on or off.

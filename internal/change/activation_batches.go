@@ -62,19 +62,21 @@ func (c *Changer) activateBatch(ctx context.Context, b batch) (gate.Activation, 
 	return activation, nil
 }
 
-// activateCycle takes more objects that use each other than fit into a request.
-// New ones can only become active together, so what the pieces leave is sent as one.
+// activateCycle takes more objects that use each other than fit into a request. New ones can only become
+// active together, so once a piece fails the rest is sent as one, as soon as that has few enough dictionary objects.
 func (c *Changer) activateCycle(ctx context.Context, cycle batch) (gate.Activation, error) {
 	var total gate.Activation
-	for _, piece := range cycle.split() {
+	pieces := cycle.split()
+	for i, piece := range pieces {
 		activation, err := c.activateBatch(ctx, piece)
 		if total.Add(activation); err != nil {
 			return total, err
 		}
-	}
-	if rest := cycle.only(total.Inactive); len(rest) > 0 && rest.sparesTheSystem() {
-		err := c.activateAgain(ctx, rest, &total)
-		return total, err
+		rest := slices.Concat(cycle.only(total.Inactive), slices.Concat(pieces[i+1:]...))
+		if total.Failed() && rest.sparesTheSystem() {
+			err := c.activateAgain(ctx, rest, &total)
+			return total, err
+		}
 	}
 	return total, nil
 }

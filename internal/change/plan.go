@@ -117,6 +117,7 @@ func (p *Plan) make(ctx context.Context, members []Member) error {
 		step.Notes = member.notes
 		p.Steps = append(p.Steps, step)
 	}
+	p.intent = p.intent.Shared()
 	places, err := parallel.Collect(p.Steps, func(s *Step) ([]object.Object, error) { return s.locate(ctx) })
 	if err != nil {
 		return err

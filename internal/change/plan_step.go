@@ -171,6 +171,11 @@ func (s *Step) vetAhead(ctx context.Context) error {
 			return err
 		}
 	}
+	for _, e := range s.editors {
+		if err := s.Permit.VetText(ctx, e.preview.Text, e.text); err != nil {
+			return err
+		}
+	}
 	if s.Texts != nil {
 		if _, _, err := c.planPool(ctx, s.Permit, s.Texts); err != nil {
 			return err

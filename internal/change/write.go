@@ -133,6 +133,8 @@ func (c *Changer) rewriteWhole(ctx context.Context, in Write, current adt.Source
 		return text, nil
 	case c.isRewriteOf(ctx, current, text):
 		return current.Text, nil
+	case strings.TrimSpace(in.Source) == "":
+		return "", fmt.Errorf("the source is blank, and would empty %s; force=true does that", placeOf(current.Part, in.Method))
 	case in.Hash != "" && !isHashOf(in.Hash, current.Text, in.Method):
 		return "", &StaleError{Part: current.Part, Method: in.Method}
 	case in.Hash == "" && !c.HoldsNoWork(ctx, current):

@@ -93,6 +93,10 @@ func (v *permitState) admitNew(ctx context.Context, obj adt.NewObject, pending [
 	if err := policy.Create(g.system.Rules(), obj, permit.Package); err != nil {
 		return nil, err
 	}
+	if err := g.admitExtended(ctx, obj.Object, obj.Source); err != nil {
+		return nil, err
+	}
+	permit.Variant = obj.Type.Kind().VariantOf(obj.Source)
 	judged := obj
 	if permit.provisional && obj.Type.InGroup() { // it is recorded with its group
 		return permit, nil

@@ -46,6 +46,8 @@ type Intent struct {
 	Set       int64  // the set in the journal that this change is a member of
 	// AcceptsLoss permits a change that can destroy rows, and the deletion of something in use.
 	AcceptsLoss bool
+
+	request *givenRequest // see Shared
 }
 
 // Permit permits changes to one object, which make up one journal entry. It is
@@ -103,7 +105,7 @@ func (g *Gate) Admit(ctx context.Context, object object.Object, intent Intent) (
 	if err := policy.Change(g.system.Rules(), object, metadata.Package); err != nil {
 		return nil, err
 	}
-	if err := g.admitMainPrograms(ctx, object); err != nil {
+	if err := g.admitContainers(ctx, object); err != nil {
 		return nil, err
 	}
 	return &Permit{Metadata: metadata, permitState: &permitState{gate: g, intent: intent}}, nil

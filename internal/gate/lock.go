@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -157,6 +158,9 @@ func (l *Lock) chooseRequest(ctx context.Context) error {
 func (l *Lock) Save(ctx context.Context, include object.Include, before *adt.Source, text string) (stored string, err error) {
 	p, part := l.permit, object.Part{Object: l.permit.Object, Include: include}
 	if err := l.sap.Vet(text); err != nil {
+		return "", err
+	}
+	if err := p.VetText(ctx, cmp.Or(before, &adt.Source{}).Text, text); err != nil {
 		return "", err
 	}
 	if err := l.chooseRequest(ctx); err != nil {

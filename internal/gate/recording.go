@@ -1,9 +1,11 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/policy"
@@ -34,6 +36,35 @@ func (e *NoRequestError) Error() string {
 
 func (e *NoRequestError) Unwrap() error { return e.Refusal }
 
+// givenRequest is the request that an intent names. Reading it costs more with every object that it holds.
+type givenRequest struct {
+	mu   sync.Mutex
+	read adt.Request
+}
+
+// Shared returns the intent for the changes of one set, which read its request only once.
+func (i Intent) Shared() Intent {
+	i.request = new(givenRequest)
+	return i
+}
+
+// number is the request's own, since SAP mishandles that of a task.
+func (r *givenRequest) number(ctx context.Context, g *Gate, given string) (string, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.read.Number == "" {
+		request, err := g.Request(ctx, given)
+		if err != nil {
+			return "", err
+		}
+		r.read = request
+	}
+	if !r.read.Modifiable() {
+		return "", fmt.Errorf("request %s is released; ListTransports shows the open ones", r.read.Number)
+	}
+	return r.read.Number, nil
+}
+
 // recording is what SAP says about how it would record a change.
 type recording struct {
 	local  bool
@@ -57,16 +88,9 @@ func (p *Permit) chooseRequest(ctx context.Context, r recording) error {
 		}
 		return nil
 	case given != "":
-		// SAP mishandles the number of a task, so it is replaced by its request's.
-		request, err := p.gate.Request(ctx, given)
-		if err != nil {
-			return err
-		}
-		if !request.Modifiable() {
-			return fmt.Errorf("request %s is released; ListTransports shows the open ones", request.Number)
-		}
-		p.Request = request.Number
-		return nil
+		var err error
+		p.Request, err = cmp.Or(p.intent.request, new(givenRequest)).number(ctx, p.gate, given)
+		return err
 	}
 	if refusal := policy.WithoutRequest(p.gate.system.Rules(), p.Object); refusal != nil {
 		check, err := r.check()

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http/httptest"
+	"slices"
+	"strings"
 	"testing"
 
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/gate"
 	"sap-mcp/internal/gitsync"
 	"sap-mcp/internal/landscape"
 	"sap-mcp/internal/sim"
@@ -97,5 +100,18 @@ func TestADryRunRefusesWhatTheImportRefuses(t *testing.T) {
 		if !errors.Is(err, gitsync.ErrRefused) || len(result.Refusals) != 2 || dev.Fingerprint() != empty {
 			t.Errorf("dry run %t: %v, with the refusals %v", dryRun, err, result.Refusals)
 		}
+	}
+}
+
+func TestASetReadsItsRequestOnce(t *testing.T) {
+	t.Parallel()
+	dev, link := exported(t)
+	link.Package = "ZKITES"
+	number := dev.AddRequest(sim.TransportRequest{Description: "Kites"}).Number
+	_, err := link.Import(t.Context(), gitsync.Import{Intent: gate.Intent{Transport: number}})
+	must(t, err)
+	reads := slices.DeleteFunc(dev.Requests(), func(r sim.Request) bool { return !strings.HasSuffix(r.Path, "/"+number) })
+	if len(reads) != 2 { // the import looks at it before it reads any file
+		t.Errorf("the request was read %d times", len(reads))
 	}
 }

@@ -109,13 +109,8 @@ func (i *importer) plan(ctx context.Context) error {
 	}
 	for _, step := range i.Steps {
 		i.Remarks = append(i.Remarks, step.remarks...)
-		if step.refusal != nil {
-			i.Refusals = append(i.Refusals, step.refusal)
-		}
 	}
-	if i.changes.Loss != nil {
-		i.Refusals = append(i.Refusals, i.changes.Loss)
-	}
+	i.Refusals = i.refusals()
 	for _, name := range i.inventory.Unplaced {
 		i.Remarks.add(name, "left out, since it is no file of an object")
 	}

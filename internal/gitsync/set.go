@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/change"
@@ -58,6 +59,28 @@ func (i *importer) planSet(ctx context.Context) (err error) {
 		}
 	}
 	return context.Cause(ctx)
+}
+
+// refusals are those of the plan. All packages that the release cannot create share one.
+func (i *importer) refusals() (refusals []error) {
+	var unsupported error
+	var packages []string
+	for _, s := range i.Steps {
+		switch {
+		case s.Ref.Label == "DEVC" && errors.As(s.refusal, new(*adt.UnsupportedError)):
+			unsupported, packages = s.refusal, append(packages, s.Ref.Name)
+		case s.refusal != nil:
+			refusals = append(refusals, s.refusal)
+		}
+	}
+	if unsupported != nil {
+		refusals = slices.Insert(refusals, 0, fmt.Errorf("%w. Create these in SE21, nested like their folders, and import again: %s",
+			unsupported, strings.Join(packages, ", ")))
+	}
+	if i.changes.Loss != nil {
+		refusals = append(refusals, i.changes.Loss)
+	}
+	return refusals
 }
 
 // membersOf has a member for each source that changes. The first one stands for the object, and activates it.

@@ -81,7 +81,7 @@ type Creation struct {
 	MaxName, MaxDescription int
 }
 
-// Variant is an attribute of the creation that says which of two sorts the source will be. SAP does not take it from the source.
+// Variant says which of two sorts an object is. SAP fixes that at the creation, mostly by an attribute, and never takes it from the source.
 type Variant struct {
 	Attribute, Usual, Other string
 	IsOther                 *regexp.Regexp // sees DDL without comments and annotations

@@ -68,7 +68,8 @@ func (p *Preparer) ReserveRunner(ctx context.Context, runner Runner, arguments s
 			return reservation, p.changer.ExplainLostLock(ctx, err)
 		}
 		if time.Now().After(giveUp) {
-			return nil, fmt.Errorf("the report was not run, because %s holds the report runner (%s or %s), in another sap-mcp or an editor. Call again in a while",
+			return nil, fmt.Errorf("the report was not run, because %s holds the report runner (%s or %s), in another sap-mcp or an editor. "+
+				"Call again in a while. The lock of a sap-mcp that was killed stays until SAP ends its session; SM12 removes it sooner",
 				cmp.Or(holder, "someone"), runner.Class, runner.Arguments)
 		}
 		select {

@@ -21,7 +21,7 @@ func activationTools() []tool {
 		}),
 		overwrites("ActivatePackage", activatePackage, tool{
 			Description: "Activate the user's inactive objects in a package.",
-			Details:     "Leaves out a draft that was saved on top of a colleague's; Activate takes that.",
+			Details:     "Leaves out and names the drafts that this installation did not write; Activate takes those.",
 		}),
 		reads("GetInactiveObjects", getInactiveObjects, tool{Description: "List the user's saved but inactive objects."}),
 	}
@@ -55,7 +55,7 @@ func activatePackage(ctx context.Context, c *call, in activatePackageArgs) (stri
 	done, err := c.Changer.ActivatePackage(ctx, name, valueOr(in.IncludeSubpackages, true), forcedIntent(c, "", in.Force))
 	if err == nil && len(done.Objects) == 0 {
 		noteAll(c, done.Notes)
-		return fmt.Sprintf("Nothing was activated: package %s has no draft that is this user's alone.", name), nil
+		return fmt.Sprintf("Nothing was activated: package %s has no draft that is this installation's alone.", name), nil
 	}
 	return reportActivation(c, done, err)
 }

@@ -39,7 +39,8 @@ func TestActivatePackageTakesOnlyItsOwnDrafts(t *testing.T) {
 	t.Parallel()
 	h := toChangeIn(t, setup{})
 	for _, name := range []string{"PROG ZPG_DEMO", "FUNC Z_SALES_ORDER_TOTAL", "PROG ZLIST"} {
-		h.draftBy("DEVELOPER", name, h.stored(name, sim.Active)+"\n* draft")
+		draft := args{"source": h.stored(name, sim.Active) + "\n* draft", "activate": false, "transport": "DEVK900005"}
+		h.call("WriteSource", about(name, draft, forced)).wantText()
 	}
 	h.call("ActivatePackage", args{"name": "zsales", "include_subpackages": false}).wantLines("activated: FUNC Z_SALES_ORDER_TOTAL")
 	h.call("ActivatePackage", args{"name": "ZSALES"}).wantLines("activated: PROG ZPG_DEMO")

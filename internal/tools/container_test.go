@@ -45,3 +45,23 @@ func TestAProgramPassesThePolicyForItsIncludes(t *testing.T) {
 	h.second(func(s *config.System) { s.WritePackages = []string{"$TMP"} }).
 		wantNoEffect("DeleteObject", about("INCL ZOK_PART", forced), "write_packages", "is part of PROG ZSALES_MORE")
 }
+
+func TestWhatIsExtendedPassesThePolicy(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{})
+	byName := h.second(func(s *config.System) { s.WriteObjects = []string{"ZOK*"} })
+	byPackage := h.second(func(s *config.System) { s.WritePackages = []string{"$TMP"} })
+	appendTo := func(target string) args {
+		return about("TABL ZOK_MORE", args{"source": "extend type " + target + " with zok_more {\n  zz : abap.char(1);\n}", "package": "$TMP"})
+	}
+	byName.wantNoEffect("WriteSource", appendTo("zsales_order"), "write_objects", "extends TABL ZSALES_ORDER")
+	byPackage.wantNoEffect("WriteSource", appendTo("zsales_order"), "write_packages", "extends TABL ZSALES_ORDER")
+
+	h.add(object("DDLS", "ZVIEW", "define view entity ZVIEW as select from t000 { key mandt }"))
+	more := args{"source": "extend view entity I_Country with { land1 as zz }", "package": "$TMP"}
+	byName.call("WriteSource", about("DDLS ZOK_X", more)).wantText("activated")
+	retarget := about("DDLS ZOK_X", replacing("I_Country", "ZVIEW"))
+	byName.wantNoEffect("EditSource", retarget, "write_objects", "extends DDLS ZVIEW")
+	byPackage.call("EditSource", retarget).wantText("activated")
+	byName.wantNoEffect("DeleteObject", about("DDLS ZOK_X", forced), "write_objects", "extends DDLS ZVIEW")
+}

@@ -145,3 +145,23 @@ func TestImportedFileActivatesAForeignDraftOnlyWhenAsked(t *testing.T) {
 	h.importFile(kiteClassFile, args{"activate": true}).wantText("unchanged, activated")
 	h.wantStored("CLAS ZCL_KITE macros", sim.Active, "* unfinished")
 }
+
+func TestActivatePackageLeavesOutWhatOthersWrote(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	h.draftBy("DEVELOPER", "PROG ZLIST", listSource+unfinished)
+	h.call("EditSource", about("CLAS ZCL_PRICE", replacing("METHODS net.", "METHODS net FINAL."), args{"activate": false})).wantText()
+	h.call("ActivatePackage", args{"name": "$TMP"}).wantText("activated: CLAS ZCL_PRICE", "PROG ZLIST was left out", "another editor")
+	h.wantStored("PROG ZLIST", sim.Active, listSource)
+}
+
+func TestSelectionValuesAreNeverActivated(t *testing.T) {
+	t.Parallel()
+	const program, empty = "PROG ZMCP_RUNNER_ARGS", "REPORT zmcp_runner_args.\n"
+	h := toChangeIn(t, setup{Empty: true})
+	h.add(object("PROG", "ZMCP_RUNNER_ARGS", empty))
+	h.draftBy("DEVELOPER", program, empty+"*@MCP LOW Q7Z1\n")
+	h.call("ActivatePackage", args{"name": "$TMP"}).wantText("left out", "selection values")
+	h.wantNoEffect("Activate", about(program), "selection values")
+	h.wantStored(program, sim.Active, empty)
+}

@@ -233,7 +233,7 @@ func TestGitImportOn750(t *testing.T) {
 	s := forImport(true)
 	s.Sim.Release = sim.Release750
 	h := withRepository(t, s, kitesRepository)
-	h.wantNoEffect("GitImport", kiteLink(), "creating packages")
+	h.wantNoEffect("GitImport", kiteLink(), "creating packages", "SE21", "again: $KITES, $KITES_")
 
 	h.dev.AddPackage(sim.Package{Name: "$KITES"})
 	h.dev.AddPackage(sim.Package{Name: "$KITES_DDIC", Parent: "$KITES"})

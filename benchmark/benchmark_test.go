@@ -13,6 +13,7 @@ func TestBenchmarkRunsAndCountsRequests(t *testing.T) {
 	}
 	for work, requests := range map[string]string{
 		"Baseline": "| 20, 1 in flight |", "`GetSource`": "| 1, 1 one after another |", "step with batch": "| 1, 1 one", "step without batch": "| 2, 2 one", "Start to": "| 0 |",
+		"27 edits in one": "one after another",
 	} {
 		_, rest, _ := strings.Cut(table.String(), work)
 		if row, _, _ := strings.Cut(rest, "\n"); !strings.Contains(row, requests) {

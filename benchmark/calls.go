@@ -14,7 +14,7 @@ var program = sim.Object{Type: "PROG", Name: "ZBENCH_EDIT"}
 
 // singleCalls times what an agent does between two thoughts, on the demo and an open session.
 func (b *bench) singleCalls(ctx context.Context) error {
-	if err := b.onDemo(ctx, sim.Options{}, b.getSource, b.editSource, b.debuggerStep("with batch")); err != nil {
+	if err := b.onDemo(ctx, sim.Options{}, b.getSource, b.editSource, b.editMany, b.debuggerStep("with batch")); err != nil {
 		return err
 	}
 	return b.onDemo(ctx, sim.Options{Release: sim.Release750}, b.debuggerStep("without batch"))

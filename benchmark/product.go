@@ -48,7 +48,7 @@ type product struct {
 }
 
 func (i installation) start(ctx context.Context) (*product, error) {
-	command := exec.CommandContext(ctx, i.program, "stdio", "--mode", "focused", "--systems", filepath.Join(i.dir, "systems.json"), "--state", i.dir)
+	command := exec.CommandContext(ctx, i.program, "stdio", "--mode", "everyday", "--systems", filepath.Join(i.dir, "systems.json"), "--state", i.dir)
 	in, inErr := command.StdinPipe()
 	out, outErr := command.StdoutPipe()
 	if err := errors.Join(inErr, outErr, command.Start()); err != nil {

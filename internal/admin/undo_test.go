@@ -33,6 +33,21 @@ func TestAChangeIsUndoneFromThePage(t *testing.T) {
 	s.api(undo, nil).want(409, "no configured system")
 }
 
+func TestASetIsShownAndUndoneAsOneChange(t *testing.T) {
+	t.Parallel()
+	s := start(t).withDEV()
+	s.call("ApplyChanges", fields{"changes": []fields{
+		{"object_type": "PROG", "name": "ZONE", "source": "REPORT zone.", "package": "$TMP"},
+		{"object_type": "PROG", "name": "ZTWO", "source": "REPORT ztwo.", "package": "$TMP"},
+	}}, "change: 1")
+	s.api("GET /api/changes", nil).want(200, `"changes":[{"id":1,`, `"object":"PROG ZONE, PROG ZTWO"`)
+	s.api("GET /api/changes/1", nil).want(200, "+REPORT zone.", "+REPORT ztwo.")
+	s.api("POST /api/changes/1/undo", nil).want(200, `"id":4`, `"state":"undone"`)
+	if _, found := s.sap.Source("PROG", "ZTWO", "", sim.Active); found {
+		t.Error("ZTWO is still there")
+	}
+}
+
 func TestAnUndoThatNeedsARequestOffersTheOpenOnes(t *testing.T) {
 	t.Parallel()
 	s := start(t).withDEV()

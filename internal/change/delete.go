@@ -61,6 +61,9 @@ func (s *Step) remove(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := s.requireNoNewDraft(ctx, snapshots); err != nil {
+		return err
+	}
 	if err := lock.Delete(ctx, snapshots); err != nil {
 		return s.c.ExplainLostLock(ctx, err)
 	}

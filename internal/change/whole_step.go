@@ -147,6 +147,21 @@ func (e *editor) requireAsLeft(ctx context.Context) error {
 	return err
 }
 
+// requireNoNewDraft refuses, under the lock, to delete a draft that someone has saved since the plan was made.
+func (s *Step) requireNoNewDraft(ctx context.Context, snapshots []gate.Snapshot) error {
+	if !s.plan.whole || s.undoes != 0 { // an undo accepts only the texts that it knows
+		return nil
+	}
+	drafts := slices.DeleteFunc(versionsIn(snapshots), func(now sourceVersions) bool {
+		return !now.isUnfinished() || now.same(s.earlierDrafts.of(now.Part).draft, now.draft)
+	})
+	foreign, err := s.c.foreignAmong(ctx, drafts...)
+	if len(foreign) > 0 {
+		return &OvertakenError{foreign[0].Part}
+	}
+	return err
+}
+
 // chooseMainProgram finds the context in which an include is activated. Any program that uses it will do.
 func (s *Step) chooseMainProgram(ctx context.Context) error {
 	if s.Permit.Type != object.ProgramInclude || s.mainProgram.Name != "" || s.Ref.Parent != "" {

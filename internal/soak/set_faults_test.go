@@ -90,7 +90,7 @@ func (tr *trial) holdings() holdings {
 		for _, version := range []string{sim.Active, sim.Inactive} {
 			text, found := tr.system.sap.Source(words[0], words[1], words[2], version)
 			if found && (version == sim.Inactive || !strings.HasPrefix(text, `*"*`)) {
-				held[name+" "+version] = abap.Normalize(text)
+				held[name+" "+version] = "«" + abap.Normalize(text) + "»" // never empty
 			}
 		}
 	}

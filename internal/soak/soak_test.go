@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	long = flag.Bool("long", false, "soak with 100,000 calls, and kill the server 40 times")
+	long = flag.Bool("long", false, "soak with 100,000 calls, and kill the server 40 times, and fail every request of a set")
 	seed = flag.Uint64("seed", 1, "the seed of all random choices")
 )
 
@@ -136,6 +136,8 @@ func (c *client) work(s *system) {
 		c.activate(l)
 	case lot < 182:
 		c.editUnderLock(l)
+	case lot < 187:
+		c.applySet(s)
 	case lot < 193:
 		c.run(s)
 	case lot < 199:

@@ -70,6 +70,7 @@ func newSystem(t *testing.T, index int, troubles trouble, ledgers, writers int) 
 			s.foreign = append(s.foreign, l)
 		}
 	}
+	s.addRosters(t, writers)
 	s.addTable(t)
 	s.addRunClass(t)
 	return s

@@ -15,6 +15,24 @@ func advance(j *Journal, by time.Duration) {
 
 func sized(n int) Change { return saveOf(program, strings.Repeat("x", n)) }
 
+func TestASetIsPrunedWholeAndOnlyOnceItHasEnded(t *testing.T) {
+	t.Parallel()
+	j := journalIn(t, t.TempDir())
+	j.pruner.maxSize = 4
+	claim, err := j.BeginSet(t.Context(), Change{Origin: dev}, []Planned{{Object: program, Action: Saved}})
+	check(t, err)
+	member := saveOf(program, "longer than the limit")
+	member.Set = claim.ID
+	record(t, j, member, Done)
+	record(t, j, member, Done)
+	equal(t, listIDs(t, j, Filter{}), []int64{3, 2})
+	equal(t, listIDs(t, j, Filter{Name: "Z_ORD*", Sets: true}), []int64{1})
+	_, err = j.EndSet(t.Context(), claim, Done)
+	check(t, err)
+	record(t, j, saveOf(program, "new"), Done)
+	equal(t, listIDs(t, j, Filter{}), []int64{4})
+}
+
 func TestOldChangesGoAndTheirIDsStayUsed(t *testing.T) {
 	t.Parallel()
 	j := journalIn(t, t.TempDir())

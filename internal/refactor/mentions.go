@@ -11,8 +11,7 @@ import (
 // rename. What a name stands for is left to SAP.
 type mention struct {
 	abap.Token
-	// scope names the class, procedure and structure around it. A method's signature and body share one.
-	scope    string
+	scope    scope
 	declares bool
 	// bare is a name that is looked up from its scope, unlike a component or a formal parameter in a call.
 	bare bool
@@ -33,7 +32,7 @@ func isOneOf(t abap.Token, words ...string) bool { return slices.ContainsFunc(wo
 
 // mentionsOf finds a name in the code of a source.
 func mentionsOf(text, name string) (found []mention) {
-	var around scopes
+	var around scope
 	for _, st := range abap.Statements(text) {
 		keyword := st.Keyword()
 		head := 1 + 2*strings.Count(keyword, "-") // the tokens of the keyword
@@ -53,19 +52,15 @@ func mentionsOf(text, name string) (found []mention) {
 	return found
 }
 
-// scopes follows the blocks of a source.
-type scopes struct {
+// scope names what lies around a statement. A method's signature and body share one.
+type scope struct {
 	class, procedure string
-	structures       []string
+	structure        string // a path, such as -OUTER-INNER
 }
 
-func (s *scopes) String() string {
-	return s.class + " " + s.procedure + " " + strings.Join(s.structures, "-")
-}
-
-// pass returns the scope of the name that a statement declares, and that of the rest of it.
-func (s *scopes) pass(keyword string, st abap.Statement, head int) (outer, inner string) {
-	outer = s.String()
+// pass moves past a statement. It returns the scope of the name that this declares, and that of its other words.
+func (s *scope) pass(keyword string, st abap.Statement, head int) (outer, inner scope) {
+	outer = *s
 	name := ""
 	if head < len(st.Tokens) {
 		name = strings.ToUpper(st.Tokens[head].Text)
@@ -83,13 +78,13 @@ func (s *scopes) pass(keyword string, st abap.Statement, head int) (outer, inner
 	case keyword == "ENDMETHOD" || keyword == "ENDFORM" || keyword == "ENDFUNCTION":
 		s.procedure = ""
 	case slices.Contains(signatureKeywords, keyword):
-		return outer, (&scopes{class: s.class, procedure: name}).String()
+		return outer, scope{class: s.class, procedure: name}
 	case isBracket && name == "BEGIN":
-		s.structures = append(s.structures, strings.ToUpper(st.Tokens[head+2].Text))
-	case isBracket && name == "END" && len(s.structures) > 0:
-		s.structures = s.structures[:len(s.structures)-1]
+		s.structure += "-" + strings.ToUpper(st.Tokens[head+2].Text)
+	case isBracket && name == "END":
+		s.structure = s.structure[:max(0, strings.LastIndex(s.structure, "-"))]
 	}
-	return outer, s.String()
+	return outer, *s
 }
 
 func isSelected(tokens []abap.Token, i int) bool {
@@ -122,7 +117,8 @@ func declares(keyword string, tokens []abap.Token, head, i int) bool {
 	case slices.Contains(namingKeywords, keyword):
 		return i == head || i == head+2 && tokens[head].Is("BEGIN")
 	case slices.Contains(signatureKeywords, keyword):
-		return !isOneOf(tokens[i-1], referringWords...) && (i+1 == len(tokens) || !isOneOf(tokens[i+1], selectors...))
+		refers := isOneOf(tokens[i-1], referringWords...) && !isSelected(tokens, i-1)
+		return !refers && (i+1 == len(tokens) || !isOneOf(tokens[i+1], selectors...))
 	}
 	return false
 }

@@ -64,13 +64,19 @@ func lineAround(text string, offset int) string {
 	return strings.TrimSpace(line)
 }
 
-// quoteLines shows the first lines that hold the tokens.
+// quoteLines shows the first lines that hold the tokens, each with its procedure.
 func quoteLines(text string, tokens []abap.Token) string {
-	const most = 12
+	const most = 30
 	tokens = slices.CompactFunc(slices.Clone(tokens), func(a, b abap.Token) bool { return a.Line == b.Line })
+	procedures := map[abap.Token]string{}
+	for _, m := range mentionsOf(text, tokens[0].Text) {
+		if m.scope.procedure != "" {
+			procedures[m.Token] = " in " + m.scope.procedure
+		}
+	}
 	var lines []string
 	for _, t := range tokens[:min(most, len(tokens))] {
-		lines = append(lines, fmt.Sprintf("%d: %.100s", t.Line, lineAround(text, t.Offset)))
+		lines = append(lines, fmt.Sprintf("%d%s: %.100s", t.Line, procedures[t], strings.Join(strings.Fields(lineAround(text, t.Offset)), " ")))
 	}
 	if len(tokens) > most {
 		lines = append(lines, fmt.Sprintf("and %d more", len(tokens)-most))

@@ -229,7 +229,7 @@ func (n renamer) vetScopes(src adt.Source, splices []splice) error {
 	if len(splices) == 0 {
 		return nil
 	}
-	renamedIn := map[string]bool{}
+	renamedIn := map[scope]bool{}
 	for _, m := range mentionsOf(src.Text, n.old) {
 		if m.bare && slices.ContainsFunc(splices, func(s splice) bool { return s.from == m.Offset }) {
 			renamedIn[m.scope] = true

@@ -19,6 +19,10 @@ var (
 
 func isOneOf(t abap.Token, words ...string) bool { return slices.ContainsFunc(words, t.Is) }
 
+func isSelected(tokens []abap.Token, i int) bool {
+	return i > 0 && tokens[i-1].Touches(tokens[i]) && isOneOf(tokens[i-1], selectors...)
+}
+
 func indexOf(tokens []abap.Token, words ...string) int {
 	return slices.IndexFunc(tokens, func(t abap.Token) bool { return isOneOf(t, words...) })
 }
@@ -31,21 +35,59 @@ func (s *scope) resolveAt(tokens []abap.Token, i int) *symbol {
 	keyword := abap.Statement{Tokens: tokens}.Keyword()
 	head := 1 + 2*strings.Count(keyword, "-")
 	switch {
-	case keyword != "" && i < head, isInlineKeyword(tokens, i):
+	case keyword != "" && i < head:
 		return nil
-	case tokens[i].Kind != abap.Word || i > 0 && tokens[i-1].Touches(tokens[i]) && isOneOf(tokens[i-1], selectors...):
+	case keyword == "CLASS" || keyword == "INTERFACE":
+		return s.classNamed(strings.ToUpper(tokens[i].Text))
+	case tokens[i].Kind != abap.Word || isSelected(tokens, i):
 		return s.resolve(tokens[:i+1])
+	case isAddition(keyword, tokens, i):
+		return nil
+	case keyword == "INTERFACES" && indexOf(tokens[:i], "METHODS") > 0:
+		return s.classNamed(strings.ToUpper(tokens[1].Text)).member(strings.ToUpper(tokens[i].Text))
+	case keyword == "CATCH" && indexOf(tokens[:i], "INTO") < 0, indexOf(tokens[:i], "RAISING") > 0, keyword == "RAISE" && tokens[i-1].Is("TYPE"):
+		return s.classNamed(strings.ToUpper(tokens[i].Text))
 	}
 	for _, role := range []func(string, []abap.Token, int) (*symbol, bool){s.asComponent, s.inSignature, s.asFormal, s.asColumn, s.asCallee} {
 		if found, has := role(keyword, tokens, i); has {
 			return found
 		}
 	}
-	return s.resolve(tokens[:i+1])
+	found := s.resolve(tokens[:i+1])
+	if found.isMethod() && i > 0 && keyword != "SET" && !isOneOf(tokens[i-1], "METHOD", "METHODS", "ALIASES", "!") {
+		return nil // a method that is neither called nor declared here has only the name of this word
+	}
+	return found
 }
 
-func isInlineKeyword(tokens []abap.Token, i int) bool {
-	return isOneOf(tokens[i], "DATA", "FINAL", "VALUE") && i+2 < len(tokens) && tokens[i+1].Text == "(" && tokens[i+1].Touches(tokens[i+2])
+func (y *symbol) isMethod() bool {
+	return y != nil && y.declared != nil && y.declared.Sort == syntax.MethodMember
+}
+
+// additions are the words of ABAP that also serve as names, since it reserves none.
+var additions = strings.Fields(`TYPE LIKE TABLE VALUE DATA FINAL KEY LINE LINES INDEX FROM TO OF REF LENGTH DEFAULT OBJECT METHOD
+	FIELD COMPONENT STRUCTURE RANGE RESULTS OFFSET COUNT PATTERN REGEX MESSAGE ID NUMBER EXCEPTION EVENT DECIMALS FIELDS SOURCE`)
+
+// isAddition guesses from its neighbours that such a word is no name here.
+func isAddition(keyword string, tokens []abap.Token, i int) bool {
+	if i == 0 || !isOneOf(tokens[i], additions...) {
+		return false
+	}
+	if i+1 == len(tokens) {
+		return isOneOf(tokens[i-1], "TO", "DEFAULT", "EMPTY", "ANY", "STANDARD", "INITIAL") && isOneOf(tokens[i], "DATA", "KEY", "TABLE", "LINE")
+	}
+	before, after := tokens[i-1], tokens[i+1]
+	_, declares := syntax.DeclaringKeywords[keyword]
+	switch {
+	case after.Text == "(" && isOneOf(tokens[i], "DATA", "FINAL", "VALUE", "LINES"):
+		return true
+	case declares && i == 1+2*strings.Count(keyword, "-"), before.Text == "!", isOneOf(after, "TYPE", "LIKE") && !isOneOf(before, "TO", "ANY"):
+		return false
+	case isOneOf(tokens[i], "VALUE", "REF") && i+2 < len(tokens) && after.Touches(tokens[i+2]): // a constructor expression
+		return true
+	}
+	isOperand := isOneOf(before, "=", "DO", "INDEX") && !declares || after.Is("INTO")
+	return after.Kind != abap.Punctuation && !isOneOf(after, comparisons...) && !isOperand
 }
 
 // asComponent finds the declaration of a structure's component.
@@ -93,17 +135,14 @@ func (s *scope) inSignature(keyword string, tokens []abap.Token, i int) (*symbol
 	sort := syntax.DeclaringKeywords[keyword]
 	head := 1 + 2*strings.Count(keyword, "-")
 	if sort != syntax.MethodMember && sort != syntax.EventMember || i == head ||
-		isOneOf(tokens[i-1], typingWords...) || i+1 < len(tokens) && isOneOf(tokens[i+1], selectors...) {
+		isOneOf(tokens[i-1], typingWords...) && !isSelected(tokens, i-1) || i+1 < len(tokens) && isOneOf(tokens[i+1], selectors...) {
 		return nil, false
 	}
 	name, owner := strings.ToUpper(tokens[i].Text), s.resolve(tokens[:head+1])
-	if event := indexOf(tokens, "EVENT"); event == head+2 && event+3 < len(tokens) {
-		owner = s.classNamed(strings.ToUpper(tokens[event+3].Text)).member(strings.ToUpper(tokens[event+1].Text))
-		if i == event+1 {
-			return owner, true
-		}
+	if i == head+3 && tokens[i-1].Is("EVENT") {
+		return owner.handledEvent(), true
 	}
-	return owner.parameter(name), indexOf(tokens[:i], "RAISING") < 0
+	return owner.parameter(name), true
 }
 
 // asFormal finds the left side of "name = value" in a call, a constructor expression or a table expression.
@@ -126,7 +165,7 @@ func (s *scope) asFormal(keyword string, tokens []abap.Token, i int) (*symbol, b
 	if tokens[open-1].Text == "#" && open > 3 && tokens[open-3].Text == "=" {
 		callee = s.resolveAt(tokens, open-4)
 	}
-	if callee != nil && callee.declared != nil && callee.declared.Sort == syntax.MethodMember && tokens[open].Text == "(" {
+	if callee.isMethod() && tokens[open].Text == "(" {
 		return callee.parameter(name), true
 	}
 	if callee = callee.typeOf(); callee != nil && callee.class != nil && tokens[open].Text == "(" {
@@ -156,7 +195,7 @@ func (s *scope) formalOfStatement(keyword string, tokens []abap.Token, name stri
 		return callee.parameter(name), true
 	}
 	if typed := indexOf(tokens, "TYPE"); typed > 0 && typed < indexOf(tokens, "EXPORTING") {
-		callee = s.resolve(tokens[:typed+2])
+		callee = s.resolveAt(tokens, typed+1)
 	}
 	return callee.typeOf().member("CONSTRUCTOR").parameter(name), true
 }
@@ -164,7 +203,8 @@ func (s *scope) formalOfStatement(keyword string, tokens []abap.Token, name stri
 // asColumn finds a component in the key, the condition or the order of a statement on a table.
 func (s *scope) asColumn(keyword string, tokens []abap.Token, i int) (*symbol, bool) {
 	clause := indexOf(tokens[:i], "KEY", "WHERE", "BY", "COMPARING", "TRANSPORTING")
-	if clause < 0 || !slices.Contains([]string{"LOOP", "READ", "DELETE", "MODIFY", "SORT", "SELECT", "UPDATE"}, keyword) {
+	if clause < 0 || tokens[i-1].Text == "(" && tokens[i-1].Touches(tokens[i]) ||
+		!slices.Contains([]string{"LOOP", "READ", "DELETE", "MODIFY", "SORT", "SELECT", "UPDATE"}, keyword) {
 		return nil, false
 	}
 	if indexOf(tokens[clause:i], "KEY", "WHERE") >= 0 && (i+1 == len(tokens) || !isOneOf(tokens[i+1], comparisons...)) {

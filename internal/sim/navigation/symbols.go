@@ -227,7 +227,18 @@ func (y *symbol) parameter(name string) *symbol {
 	if y == nil || y.declared == nil {
 		return nil
 	}
+	if event := y.handledEvent(); event != nil { // a handler takes them by their names
+		y = event
+	}
 	return y.scope.parameterIn(y.declared.Words, y.fullName, name)
+}
+
+// handledEvent is the e of METHODS … FOR EVENT e OF c.
+func (y *symbol) handledEvent() *symbol {
+	if y == nil || y.declared == nil || !y.declared.Has("EVENT") {
+		return nil
+	}
+	return y.scope.classNamed(syntax.WordAfter(y.declared.Words, "OF")).member(syntax.WordAfter(y.declared.Words, "EVENT"))
 }
 
 func (y *symbol) superclass() *symbol {

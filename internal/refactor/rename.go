@@ -143,6 +143,10 @@ func (r *Refactorer) readAffected(ctx context.Context, parts []object.Part) ([]a
 			objects = append(objects, part.Object)
 		}
 	}
+	if len(objects) > change.MostObjects {
+		return nil, fmt.Errorf("SAP finds the name in %d objects, and one set can change at most %d. Use Eclipse for it",
+			len(objects), change.MostObjects)
+	}
 	read, err := parallel.Collect(objects, func(obj object.Object) ([]adt.Source, error) {
 		sources, err := r.sources.SourcesOf(ctx, obj, object.Inactive)
 		if err != nil {

@@ -1,6 +1,7 @@
 package adt
 
 import (
+	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -21,7 +22,8 @@ const releaseTimeout = 5 * time.Minute
 // NewRequest describes a transport request to create.
 type NewRequest struct {
 	Description, Type, Owner string
-	// Package decides the target of a workbench request that names none.
+	// Package decides the target of a workbench request that names none. SAP insists
+	// on one, so $TMP stands in for none, which gives a request without a target.
 	Package, Target string
 }
 
@@ -31,7 +33,7 @@ func (w *Writer) CreateRequest(ctx context.Context, r NewRequest) (string, error
 		return wire.Exchange(ctx, w.conn, icf.Request{
 			Method: http.MethodPost, Path: object.Root + "cts/transports", Changes: true,
 			Accept: "text/plain", ContentType: wire.ASXType("com.sap.adt.CreateCorrectionRequest"),
-			Body: wire.ASXDocument(wire.Leaf("OPERATION", "I"), wire.Leaf("DEVCLASS", r.Package),
+			Body: wire.ASXDocument(wire.Leaf("OPERATION", "I"), wire.Leaf("DEVCLASS", cmp.Or(r.Package, "$TMP")),
 				wire.Leaf("REQUEST_TEXT", r.Description), wire.Leaf("REF", "")),
 		}, parseRecordedNumber)
 	}

@@ -26,7 +26,7 @@ type toolFlags struct {
 
 // modeFlags choose the tools that a client is offered.
 type modeFlags struct {
-	Mode          string `env:"SAP_MCP_MODE" default:"focused" help:"The set of tools: focused, expert or full."`
+	Mode          string `env:"SAP_MCP_MODE" default:"everyday" help:"The set of tools: everyday, focused, expert or full."`
 	EnabledGroups string `env:"SAP_MCP_ENABLED_GROUPS" placeholder:"C,D" help:"Groups whose tools are all added to the mode."`
 
 	answerWithin time.Duration // zero for the time that MCP clients allow

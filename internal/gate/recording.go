@@ -8,18 +8,28 @@ import (
 	"sync"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
 
 // NoRequestError is a change that needs a transport request and has none.
 type NoRequestError struct {
 	Refusal error
+	// Package decides the target of a request for the change. It is empty for a change of a package, which may not exist yet.
+	Package string
 	// Open are the user's requests that could take the object, unless ListError is set.
 	Open      []adt.Request
 	ListError error
 }
 
 func (e *NoRequestError) Error() string {
+	if e.Package == "" {
+		return e.withOpenRequests() + "\nCreateTransport makes a new request; a package with a transport layer needs one with a target."
+	}
+	return fmt.Sprintf("%s\nCreateTransport makes a new request, for package %s.", e.withOpenRequests(), e.Package)
+}
+
+func (e *NoRequestError) withOpenRequests() string {
 	switch {
 	case e.ListError != nil:
 		return fmt.Sprintf("%v. The open requests could not be read: %v", e.Refusal, e.ListError)
@@ -94,7 +104,11 @@ func (p *Permit) chooseRequest(ctx context.Context, r recording) error {
 	}
 	if refusal := policy.WithoutRequest(p.gate.system.Rules(), p.Object); refusal != nil {
 		check, err := r.check()
-		return &NoRequestError{Refusal: refusal, Open: check.Candidates, ListError: err}
+		missing := &NoRequestError{Refusal: refusal, Open: check.Candidates, ListError: err}
+		if p.Type != object.Package {
+			missing.Package = p.Package
+		}
+		return missing
 	}
 	if !p.unrecorded {
 		p.unrecorded = true

@@ -44,7 +44,7 @@ func (h *host) newCall(tool Tool, raw rawArguments, request *mcp.CallToolRequest
 
 // Note adds a remark that follows the result, also a failed one.
 func (c *Call) Note(format string, args ...any) {
-	c.notes = append(c.notes, "Note: "+fmt.Sprintf(format, args...))
+	c.notes = append(c.notes, "Note: "+c.reword(fmt.Sprintf(format, args...)))
 }
 
 // AtEnd has release called once the call has ended.
@@ -82,6 +82,9 @@ func (c *Call) execute(ctx context.Context) reply {
 	c.audit(ctx, err)
 	if err != nil {
 		text = c.raw.clipEchoes(err.Error())
+	}
+	if err != nil || c.tool.Effect != ReadsOnly { // what was read may be written back, so it is never touched
+		text = c.reword(text)
 	}
 	return reply{failed: err != nil, blocks: append([]string{text}, c.trailer()...), rest: c.tool.Rest}
 }

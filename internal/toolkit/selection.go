@@ -75,7 +75,7 @@ type selection struct {
 }
 
 func parseSelection(options Options) (selection, error) {
-	name := cmp.Or(strings.TrimSpace(options.Mode), Focused.String())
+	name := cmp.Or(strings.TrimSpace(options.Mode), Everyday.String())
 	mode := slices.IndexFunc(Modes, func(m Mode) bool { return strings.EqualFold(m.String(), name) })
 	if mode < 0 {
 		return selection{}, fmt.Errorf("unknown mode %q; use one of %s", options.Mode, strings.Join(Tool{}.Modes(), ", "))

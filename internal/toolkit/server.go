@@ -42,8 +42,8 @@ type Options struct {
 type host struct {
 	Options
 	selection
-	catalogue []Tool
-	overdue   overdueJobs
+	hidden  []Tool // the tools that are off
+	overdue overdueJobs
 }
 
 // NewServer returns an MCP server with those tools of the catalogue that the options select.
@@ -61,14 +61,15 @@ func NewServer(options Options, instructions string, catalogue []Tool) (*mcp.Ser
 	if options.CallerOf == nil {
 		options.CallerOf = func(*mcp.CallToolRequest) landscape.Caller { return landscape.LocalUser }
 	}
-	h := &host{Options: options, selection: selected, catalogue: catalogue}
+	h := &host{Options: options, selection: selected, hidden: slices.DeleteFunc(slices.Clone(catalogue), selected.offers)}
 
 	server := mcp.NewServer(&mcp.Implementation{Name: "sap-mcp", Version: options.Version}, &mcp.ServerOptions{
-		Instructions: instructions,
+		Instructions: h.withoutHidden(instructions),
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	for _, tool := range catalogue {
 		if h.offers(tool) {
+			tool.Description, tool.Rest = h.withoutHidden(tool.Description), h.withoutHidden(tool.Rest)
 			server.AddTool(tool.definition(), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 				return h.answer(ctx, tool, request).result(h.MaxOutput), nil
 			})
@@ -87,36 +88,4 @@ func containPanics(next mcp.MethodHandler) mcp.MethodHandler {
 		})
 		return result, err
 	}
-}
-
-// switchedOffError says how to switch on the tool that was called.
-type switchedOffError string
-
-func (e switchedOffError) Error() string { return string(e) }
-
-// explainHiddenTools answers a call of a tool that is switched off with how to
-// switch it on, where the SDK would only say that it is unknown.
-func (h *host) explainHiddenTools(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil {
-			call.Params.Name = clip(call.Params.Name) // the SDK repeats an unknown name
-			if advice := h.AdviceIfHidden(call.Params.Name); advice != "" {
-				raw, _ := parseArguments(call.Params.Arguments) // only for the audit log
-				return h.newCall(Tool{Name: call.Params.Name}, raw, call).turnAway(ctx, switchedOffError(advice)).result(h.MaxOutput), nil
-			}
-		}
-		return next(ctx, method, request)
-	}
-}
-
-// Offers reports whether callers have a tool.
-func (h *host) Offers(name string) bool { return h.AdviceIfHidden(name) == "" }
-
-// AdviceIfHidden says how to switch a tool on, or nothing if it is on.
-func (h *host) AdviceIfHidden(name string) string {
-	i := slices.IndexFunc(h.catalogue, func(t Tool) bool { return t.Name == name })
-	if i < 0 || h.offers(h.catalogue[i]) {
-		return ""
-	}
-	return h.howToEnable(h.catalogue[i])
 }

@@ -29,6 +29,8 @@ type Tool struct {
 	AllSystems bool
 	// Rest says how to get what a cut result leaves out.
 	Rest string
+	// WhenOff has the phrases by which other tools' messages name this one, and what to say instead where it is off.
+	WhenOff map[string]string
 
 	arguments []argument
 	// bind checks the arguments and returns the work to do.

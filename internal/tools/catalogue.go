@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -47,26 +48,36 @@ func inGroup(group toolkit.Group, mode toolkit.Mode, tools []tool) []tool {
 
 // Catalogue lists every tool.
 func Catalogue() []toolkit.Tool {
-	return slices.Concat(
+	tools := slices.Concat(
 		systemTools(), sourceTools(), structureTools(), checkTools(), searchTools(), grepTools(),
 		dataTools(), navigationTools(), compareTools(), writeTools(), setTools(), activationTools(),
 		lifecycleTools(), lockTools(), fileTools(), gitTools(), transportTools(),
 		historyTools(), textTools(), refactorTools(),
 		debuggerTools(), runTools(), reportTools(), runHelperTools(), dumpTools(), traceTools(), publishTools(), qualityTools(),
 	)
+	for i := range tools {
+		tools[i].WhenOff = whenOff[tools[i].Name]
+	}
+	return tools
 }
 
-var instructions = toolkit.WithLabels(`ABAP on SAP systems through ADT. Pass "system" when ListSystems shows several.
-An object is object_type ({labels}) and name; in lists, "CLAS " +
-	"ZCL_X". "parent" (function group, or an include's main program) is looked up when left out. "include" is a class's main (default),
-		definitions, implementations, macros or testclasses.
-Read: SearchObject or GrepPackages, then GetSource with method or around, which costs far fewer tokens than a whole source.
-Change: EditSource for a part, WriteSource for a new object or a whole source. Both lock, check,
-	save and activate. For changes that depend on each other pass activate=false, then Activate them together.
-The source of {documents} is short "key: value" lines, not XML; GetSource of any shows the form.
-Debug: SetBreakpoint, DebuggerListen, then RunClass, RunReport or RunUnitTests, which answers "stopped at". Then DebuggerGetStack,
-	DebuggerGetVariables, DebuggerStep; DebuggerDetach returns the run's result. DebuggerPoll tells the state.
-Diagnose: ListDumps, GetDump; trace=true profiles a run.`)
+// instructions lose each sentence that names a tool which is off, so the others have to stand without it.
+var instructions = toolkit.WithLabels(strings.Join([]string{
+	`ABAP on SAP systems through ADT. Pass "system" when ListSystems shows several.`,
+	`An object is object_type ({labels}) and name; in lists, "CLAS ZCL_X". ` +
+		`"parent" (function group, or an include's main program) is looked up when left out. ` +
+		`"include" is a class's main (default), definitions, implementations, macros or testclasses.`,
+	"Read: SearchObject or GrepPackages, then GetSource with method or around, which costs far fewer tokens than a whole source. " +
+		"GetContext gives the signatures that an object uses.",
+	"Change: EditSource for a part, WriteSource for a new object or a whole source. Both lock, check, save and activate; " +
+		"with activate=false they leave drafts to Activate together. " +
+		"For changes that depend on each other prefer ApplyChanges: it makes all or none. RenameSymbol renames in all users. " +
+		"UndoChange takes a change back. If a change needs a request and none is open, CreateTransport makes one.",
+	`The source of {documents} is short "key: value" lines, not XML; GetSource of any shows the form.`,
+	`Debug: SetBreakpoint, DebuggerListen, then RunClass, RunReport or RunUnitTests, which answers "stopped at". ` +
+		"Then DebuggerGetStack, DebuggerGetVariables, DebuggerStep; DebuggerDetach returns the run's result. DebuggerPoll tells the state.",
+	"Diagnose: ListDumps, GetDump; trace=true profiles a run.",
+}, "\n"))
 
 // NewServer returns an MCP server with the tools that the options select.
 func NewServer(options toolkit.Options) (*mcp.Server, error) {

@@ -172,13 +172,27 @@ func TestEachGroupOfModeFullAddsItsTools(t *testing.T) {
 	}
 }
 
-func TestFocusedToolListStaysSmall(t *testing.T) {
+func TestEverydayAddsWhatFinishesATask(t *testing.T) {
 	t.Parallel()
-	list, err := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: "focused"}}).client.ListTools(t.Context(), nil)
-	must(t, err)
-	compact, err := json.Marshal(list)
-	must(t, err)
-	if len(compact) > 26_000 {
-		t.Errorf("tools/list has %d bytes", len(compact))
+	focused := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: "focused"}}).listedTools()
+	added := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: "everyday"}}).listedTools()
+	maps.DeleteFunc(added, func(name string, _ *mcp.Tool) bool { return focused[name] != nil })
+	const want = "ApplyChanges CreateTransport DeleteObject GetContext GetRevisions GetTexts GetTransport ListChanges " +
+		"RenameSymbol RunATCCheck SetTexts UndoChange"
+	if got := strings.Join(slices.Sorted(maps.Keys(added)), " "); got != want {
+		t.Errorf("everyday adds %s", got)
+	}
+}
+
+func TestToolListsStaySmall(t *testing.T) {
+	t.Parallel()
+	for mode, most := range map[string]int{"focused": 26_000, "everyday": 32_000} {
+		list, err := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: mode}}).client.ListTools(t.Context(), nil)
+		must(t, err)
+		compact, err := json.Marshal(list)
+		must(t, err)
+		if t.Logf("tools/list of %s has %d bytes", mode, len(compact)); len(compact) > most {
+			t.Errorf("that is more than %d", most)
+		}
 	}
 }

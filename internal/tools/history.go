@@ -19,16 +19,19 @@ import (
 func historyTools() []tool {
 	return inGroup(toolkit.History, toolkit.Full, []tool{
 		reads("ListChanges", listChanges, tool{
+			Mode: toolkit.Everyday,
 			Rest: "Pass name, or lower max_results",
 			Description: "List what this installation created, saved and deleted, newest first. " +
 				"Each row starts with the id for UndoChange.",
 		}),
 		overwrites("UndoChange", undoChange, tool{
+			Mode: toolkit.Everyday,
 			Description: "Take a change back: restore the text before it, delete what it created, or re-create what it deleted. " +
 				"Refuses if the source changed since.",
 			Details: "An undo is a change of its own, and can be undone. See [history](history.md).",
 		}),
 		reads("GetRevisions", getRevisions, tool{
+			Mode:        toolkit.Everyday,
 			Description: "List SAP's versions of a source. Their ids work as version in GetSource and CompareSource.",
 			Details: "`00000` is the active version. SAP numbers a version when a request is released, and counts each include of " +
 				"a class by itself.",

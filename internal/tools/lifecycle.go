@@ -28,7 +28,7 @@ func lifecycleTools() []tool {
 				"A copy that cannot be saved in full is removed again, or else finished by the same call.",
 		}),
 		overwrites("DeleteObject", deleteObject, tool{
-			Mode:        toolkit.Expert,
+			Mode:        toolkit.Everyday | toolkit.Expert,
 			Description: "Delete an object or an empty package. The journal keeps its sources.",
 			Details: "Refuses an object that is in use or [may hold rows](dictionary.md#changes-that-can-destroy-data), unless `force`. " +
 				"Confirms that the object is gone. The journal does not keep translations, screens or table rows.",

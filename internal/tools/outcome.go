@@ -19,7 +19,6 @@ func intent(c *call, transport string) gate.Intent {
 // what is now in SAP. Details follow the findings.
 func reportOutcome(c *call, o change.Outcome, err error, details ...string) (string, error) {
 	noteAll(c, o.Notes)
-	noteMissingRequest(c, err)
 	if o.HasText() && o.Part.Include != object.Texts {
 		c.Blocks = append(c.Blocks, "hash: "+source.Hash(o.Text))
 	}

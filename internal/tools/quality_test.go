@@ -3,6 +3,8 @@ package tools_test
 import (
 	"maps"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,6 +29,7 @@ func TestATCListsFindingsByPriorityWithPositions(t *testing.T) {
 		before := h.dev.Fingerprint()
 		h.call("RunATCCheck", objectNamed("PROG", "zsales_item_list")).wantLines(
 			"PROG ZSALES_ITEM_LIST, variant ZSTANDARD: 3 findings in 1 checked object; 1 of priority 2, 2 of priority 3",
+			"By check: 1 P2 Database access in loops; 2 P3 Selected columns",
 			"P2 INCL ZSALES_ITEM_LIST_F01 line 10 | SELECT inside a loop | Database access in loops LOOP",
 			"P3 INCL ZSALES_ITEM_LIST_F01 line 4 | SELECT * reads every column | Selected columns STAR",
 			"P3 PROG ZSALES_ITEM_LIST line 8 | SELECT * reads every column | Selected columns STAR")
@@ -35,11 +38,41 @@ func TestATCListsFindingsByPriorityWithPositions(t *testing.T) {
 		h.call("RunATCCheck", objectNamed("FUNC", "Z_SALES_ORDER_TOTAL")).wantText("with all of FUGR ZSALES_API", "0 findings in 1 checked object")
 		h.call("RunATCCheck", objectNamed("CLAS", "/ACME/CL_SALES_TAX_CALCULATION")).wantText("0 findings in 1 checked object").without("Not checked")
 		// The worst finding lies in a subpackage, behind milder ones.
-		h.call("RunATCCheck", objectNamed("DEVC", "ZSALES", args{"max_results": 1})).wantText("5 findings", "P2 INCL", "Cut after 1 of 5").without("P3 ")
+		h.call("RunATCCheck", objectNamed("DEVC", "ZSALES", args{"max_results": 1})).wantText("5 findings", "P2 INCL", "4 more: cursor=").without("\nP3 ")
 		if h.dev.Fingerprint() != before {
 			h.t.Error("a check changed the system")
 		}
 	})
+}
+
+var atcCursor = regexp.MustCompile(`cursor=((\w+):\d+)`)
+
+func TestATCPagesAndFiltersOneRun(t *testing.T) {
+	t.Parallel()
+	h := start(t, setup{})
+	rows := func(r result) []string {
+		return regexp.MustCompile(`(?m)^P\d .*`).FindAllString(r.wantText().text(), -1)
+	}
+	all := rows(h.call("RunATCCheck", objectNamed("DEVC", "ZSALES")))
+	page := h.call("RunATCCheck", objectNamed("DEVC", "ZSALES", args{"max_results": 2}))
+	paged, run := rows(page), atcCursor.FindStringSubmatch(page.text())[2]
+	h.dev.Inject(sim.Fault{Match: sim.On("POST", "/atc/"), Status: http.StatusForbidden})
+	for atcCursor.MatchString(page.text()) {
+		page = h.call("RunATCCheck", args{"cursor": atcCursor.FindStringSubmatch(page.text())[1], "max_results": 2})
+		paged = append(paged, rows(page)...)
+	}
+	if len(all) != 5 || !slices.Equal(paged, all) {
+		t.Errorf("the pages have %q, the whole has %q", paged, all)
+	}
+	h.call("RunATCCheck", args{"cursor": run, "priority": 2}).wantText("5 findings", "\nP2 ").without("P3 ", "more")
+	h.call("RunATCCheck", args{"cursor": run, "priority": 1}).wantText("None of them", "Selected columns").without("\nP")
+	h.call("RunATCCheck", args{"cursor": run, "check": "star"}).wantText("\nP3 ").without("P2 ")
+	h.call("RunATCCheck", args{"cursor": run, "check": "columns", "explain": true}).
+		wantText("Documentation of Selected columns STAR:\nSelected columns\nThe simulator reports each SELECT *").without("loop")
+	h.dev.Inject(sim.Fault{Match: sim.On("GET", "/documentation/"), Status: http.StatusForbidden})
+	h.call("RunATCCheck", args{"cursor": run, "explain": true}).wantText("\nP2 ", "No documentation of Database access in loops")
+	h.call("RunATCCheck", args{"cursor": strings.Repeat("0", 32)}).wantError("no longer has the run")
+	h.call("RunATCCheck", args{"cursor": "../runs"}).wantError("is not a cursor")
 }
 
 func TestATCNeverCallsUncheckedCodeClean(t *testing.T) {
@@ -70,7 +103,7 @@ func TestATCSaysWhenSAPCutsTheFindings(t *testing.T) {
 	t.Parallel()
 	h := start(t, setup{Empty: true})
 	h.add(sim.Object{Type: "PROG", Name: "ZMANY", Package: "ZP", Sources: map[string]string{"main": strings.Repeat("BREAK-POINT.\n", 5001)}})
-	h.call("RunATCCheck", objectNamed("PROG", "ZMANY")).wantText("5000 findings", "INCOMPLETE", "counted 5001", "Cut after 100 of 5000")
+	h.call("RunATCCheck", objectNamed("PROG", "ZMANY")).wantText("5000 findings", "INCOMPLETE", "counted 5001", "4980 more: cursor=")
 }
 
 func TestATCRunsOnlyAVariantThatExists(t *testing.T) {

@@ -61,6 +61,41 @@ func TestFailedTestIsShownAtALineThatGetSourceTakes(t *testing.T) {
 	})
 }
 
+func TestSeveralObjectsAreTestedInOneRun(t *testing.T) {
+	t.Parallel()
+	h := toRunIn(t, setup{})
+	h.addTested(testClassSource("ltc_order", "RISK LEVEL DANGEROUS", "a"), nil)
+	objects := []string{"CLAS ZCL_SALES_ORDER", "CLAS ZCL_SALES_PRICING", "class zcl_sales_order", "CLAS ZCL_TESTED"}
+	h.call("RunUnitTests", args{"objects": objects}).
+		wantText("FAILED (1 failed, 5 passed", "passed ZCL_SALES_ORDER LTC_ORDER: ", "not run ZCL_TESTED LTC_ORDER: it needs risk=dangerous")
+	h.call("RunUnitTests", args{"objects": []string{"CLAS ZCL_SALES_ORDER", "CLAS ZNONE"}}).wantError("ZNONE does not exist")
+	h.call("RunUnitTests", args{}).wantError("name what to test")
+	unitTestRun.wantSent(h, 1)
+}
+
+func TestOneTestRunsAloneOrTheResultSaysWhatElseRan(t *testing.T) {
+	t.Parallel()
+	for _, release := range []sim.Options{{}, {Release: sim.Release750}} {
+		h := toRunIn(t, setup{Sim: release})
+		h.addTested(testClassSource("ltc", "RISK LEVEL HARMLESS", "a", "b")+testClassSource("other", "RISK LEVEL HARMLESS", "c"),
+			map[string]*sim.Alert{"LTC=>A": nil, "LTC=>B": nil, "OTHER=>C": {Title: "Wrong"}})
+		only := func(test string, more ...args) result {
+			return h.call("RunUnitTests", about("CLAS ZCL_TESTED", append(more, args{"test": test})...))
+		}
+		only("ltc").wantText("LTC: PASSED (2 passed")
+		only("c").wantText("FAILED (1 failed;")
+		only("nothing").wantError("NOTHING: no test was executed", "SAP also ran LTC->A, LTC->B, OTHER->C")
+		one, risky := only("ltc->b").wantText("PASSED (1 passed", "passed LTC: B"), only("ltc->b", args{"risk": "dangerous"})
+		if release.Release == sim.Release750 {
+			one.wantText("SAP also ran LTC->A, OTHER->C; of those failed: OTHER->C")
+			risky.wantError("nothing was run", "cannot be run alone")
+		} else {
+			one.without("also ran")
+			risky.wantText("PASSED (1 passed")
+		}
+	}
+}
+
 func TestRecordedTestRunsAreWordedTruly(t *testing.T) {
 	t.Parallel()
 	h := toRunIn(t, setup{})
@@ -212,6 +247,7 @@ func TestCoverageListsTheGapsAndNeverCostsTheResult(t *testing.T) {
 			"coverage: 68%, 20/29 statements, 7/10 branches, 5/6 procedures",
 			"  LOAD: 0/8 statements, 0/2 branches at CLAS ZCL_SALES_ORDER line 44",
 			"  CANCEL: 4/5 statements, 1/2 branches at CLAS ZCL_SALES_ORDER line 84",
+			"not executed in CLAS ZCL_SALES_ORDER: lines 45-64, 86",
 			"passed LTC_ORDER: OPEN_ORDER_IS_CANCELLED, TOTAL_ADDS_ALL_ITEMS")
 
 		h.dev.Inject(sim.Fault{Match: sim.On(http.MethodPost, "/coverage/"), Status: http.StatusForbidden})

@@ -13,12 +13,14 @@ import (
 func textTools() []tool {
 	return inGroup(toolkit.Texts, toolkit.Full, []tool{
 		reads("GetTexts", getTexts, tool{
+			Mode: toolkit.Everyday,
 			Rest: "GetSource shows a message class or domain by lines",
 			Description: "Read the text symbols, selection texts and headings of a PROG, CLAS or FUGR, the messages of a MSAG, or the labels " +
 				"of a DTEL, DOMA, TTYP or TABL.",
 			Details: "A translation needs `allow_data`, and ADT has none of text elements. See [texts and languages](texts.md).",
 		}),
 		overwrites("SetTexts", setTexts, tool{
+			Mode:        toolkit.Everyday,
 			Description: "Change and activate some texts of an object, in its original language only. Other texts stay.",
 			Details:     "Refuses where ADT could overwrite the original with a translation, and while the object has a draft.",
 		}),

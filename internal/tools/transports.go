@@ -23,15 +23,16 @@ func transportTools() []tool {
 				"Otherwise the result calls it unconfirmed.",
 		}),
 		reads("GetTransport", getTransport, tool{
-			Mode: toolkit.Expert, Rest: "Give the number of one task",
+			Mode: toolkit.Everyday | toolkit.Expert, Rest: "Give the number of one task",
 			Description: "Show a request's tasks and objects.",
 			Details: "The number of a task shows that task under its request. Release 7.50 serves only the user's open requests; " +
 				"others are read from E070, E07T and E071, where `allow_data` and `deny_tables` permit.",
 		}),
 		adds("CreateTransport", createTransport, tool{
-			Mode:        toolkit.Expert,
+			Mode:        toolkit.Everyday | toolkit.Expert,
 			Description: "Create a transport request.",
-			Details:     "Needs `allow_write`. Release 7.50 creates only workbench requests, with the package's target.",
+			Details: "Needs `allow_write`. With neither `package` nor `target` the request has no target. " +
+				"Release 7.50 creates only workbench requests, and takes no `target`.",
 		}),
 		overwrites("ReleaseTransport", releaseTransport, tool{
 			Mode:        toolkit.Expert,
@@ -138,7 +139,7 @@ func getTransport(ctx context.Context, c *call, in transportNumberArgs) (string,
 
 type createTransportArgs struct {
 	Description string `arg:"description" doc:"at most 60 characters"`
-	Package     string `arg:"package" doc:"decides the target of a workbench request"`
+	Package     string `arg:"package?" help:"decides the target" doc:"decides the target of a workbench request"`
 	Type        string `arg:"type?" help:"workbench, customizing or copies"`
 	Target      string `arg:"target?" doc:"a target system, in place of the default"`
 }
@@ -166,7 +167,8 @@ func createTransport(ctx context.Context, c *call, in createTransportArgs) (stri
 	r := report{lines: []string{"Created:"}}
 	r.addRequest(created)
 	if created.Target == "" {
-		r.add("It has no target, so its release sends nothing to another system.")
+		r.add("It has no target, so its release sends nothing to another system.%s", when(request.Package == "",
+			" For a package with a transport layer, create one with that package or, if it is yet to be made, with target."))
 	}
 	return r.String(), nil
 }

@@ -288,6 +288,34 @@ func TestCreateTransport(t *testing.T) {
 	}
 }
 
+func TestDefaultModeGetsFromNoRequestToAChange(t *testing.T) {
+	t.Parallel()
+	s := forTransports()
+	s.Tools.Mode = "everyday"
+	onEachRelease(t, s, func(_ *testing.T, h *harness) {
+		newest := func() args {
+			return args{"transport": h.dev.TransportRequests()[len(h.dev.TransportRequests())-1].Number}
+		}
+		program := args{"source": "REPORT znew.", "package": "ZSALES"}
+		h.call("WriteSource", about("PROG ZNEW", program)).wantError("CreateTransport makes a new request, for package ZSALES.")
+		h.call("CreateTransport", args{"description": "New", "package": "ZSALES"}).wantText("target QAS")
+		h.call("WriteSource", about("PROG ZNEW", program, newest())).wantText("recorded in", "activated")
+		h.call("CreateTransport", args{"description": "First"}).wantText("Created:", "It has no target")
+	})
+}
+
+func TestFirstPackageAndFirstRequestDoNotNeedEachOther(t *testing.T) {
+	t.Parallel()
+	s := forTransports()
+	s.Empty = true
+	h := start(t, s)
+	pkg := args{"name": "ZFIRST", "description": "First", "transport_layer": "ZDEV"}
+	h.call("CreatePackage", pkg).wantError("CreateTransport makes a new request; a package with a transport layer needs one with a target")
+	h.call("CreateTransport", args{"description": "First", "target": "QAS"}).wantText("target QAS")
+	pkg["transport"] = h.dev.TransportRequests()[0].Number
+	h.call("CreatePackage", pkg).wantText("created", "recorded in")
+}
+
 func TestCreateTransportRefusals(t *testing.T) {
 	t.Parallel()
 	h := start(t, forTransports())

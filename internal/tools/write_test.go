@@ -157,7 +157,7 @@ func TestTransportableChangeNeedsARequest(t *testing.T) {
 	s.Tools.Mode = "focused"
 	h := toChangeIn(t, s)
 	comment := replacing("REPORT zpg_demo", "* changed\nREPORT zpg_demo")
-	h.wantNoEffect("EditSource", about("PROG ZPG_DEMO", comment), "require_transport", "DEVK900005", "CreateTransport", "SAP_MCP_")
+	h.wantNoEffect("EditSource", about("PROG ZPG_DEMO", comment), "require_transport", "DEVK900005", "In SE09")
 	h.wantNoEffect("WriteSource", about("PROG ZNEW", args{"source": "REPORT znew.", "package": "ZSALES"}), "require_transport", "DEVK900005")
 	h.wantNoEffect("EditSource", about("PROG ZPG_DEMO", comment, args{"transport": "DEVK900001"}), "is released")
 

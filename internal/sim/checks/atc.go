@@ -45,6 +45,7 @@ func (s *Checker) atcRoutes() []web.Route {
 		web.Post("atc/worklists", s.openWorklist, web.MediaText).ListedIn(workspace, "ATC worklist", "atcworklists"),
 		web.Post("atc/runs", s.runATC, web.MediaXML).Consuming(web.MediaXML).ListedIn(workspace, "ATC runs", "atcruns"),
 		web.Get("atc/worklists/{id}", s.readWorklist, "application/atc.worklist.v1+xml"),
+		web.Get("documentation/atc/documents/itemid/{item}/index/{index}", s.documentFinding, "text/html"),
 	}
 }
 
@@ -141,8 +142,10 @@ func (s *Checker) readWorklist(c *web.Call) (web.Reply, error) {
 	}
 	list := stored.(*worklist)
 	objects := web.El("atcworklist:objects")
+	before := 0
 	for _, o := range list.objects {
-		objects.Add(o.element(id))
+		objects.Add(o.element(id, before))
+		before += len(o.findings)
 	}
 	set := func(name, title, kind string) *web.Element {
 		return web.El("atcworklist:objectSet", "atcworklist:name", name, "atcworklist:title", title, "atcworklist:kind", kind)
@@ -153,10 +156,28 @@ func (s *Checker) readWorklist(c *web.Call) (web.Reply, error) {
 		objects, web.El("atcworklist:infos")))
 }
 
-func (o checkedObject) element(id string) *web.Element {
+// documentFinding knows a finding by its worklist and its number in all of that.
+func (s *Checker) documentFinding(c *web.Call) (web.Reply, error) {
+	var findings []atcFinding
+	if stored, known := s.worklists.Load(c.Names["item"]); known {
+		for _, o := range stored.(*worklist).objects {
+			findings = append(findings, o.findings...)
+		}
+	}
+	index, _ := strconv.Atoi(c.Names["index"])
+	if index < 1 || index > len(findings) {
+		return web.Reply{}, web.NotFound("Finding %s does not exist", c.Names["index"])
+	}
+	f := findings[index-1]
+	return web.Reply{ContentType: "text/html" + web.UTF8Param, Body: fmt.Sprintf(
+		"<html><body><h3>%s</h3><p>The simulator reports each %s.</p></body></html>", f.title, f.text)}, nil
+}
+
+// element numbers the findings after those before it in the worklist.
+func (o checkedObject) element(id string, before int) *web.Element {
 	findings := web.El("atcobject:findings")
 	for i, f := range o.findings {
-		item := fmt.Sprintf("itemid/%s/index/%d", id, i+1)
+		item := fmt.Sprintf("itemid/%s/index/%d", id, before+i+1)
 		findings.Add(web.El("atcfinding:finding", "adtcore:uri", web.ADTRoot+"/atc/findings/"+item, "atcfinding:location", f.location,
 			"atcfinding:priority", strconv.Itoa(f.priority), "atcfinding:checkId", fmt.Sprintf("%032.16X", f.title),
 			"atcfinding:checkTitle", f.title,

@@ -11,7 +11,12 @@ import (
 	"sap-mcp/internal/sim/web"
 )
 
-const measurementsPath = "runtime/traces/coverage/measurements/"
+const (
+	measurementsPath = "runtime/traces/coverage/measurements/"
+	resultsPath      = "runtime/traces/coverage/results/"
+	resultRelations  = web.Relations + resultsPath
+	nsCoverage       = "http://www.sap.com/adt/cov"
+)
 
 // measurement is the set of statements that a test run executed.
 type measurement map[repo.Site]bool
@@ -27,6 +32,7 @@ type coverageNode struct {
 	name, adtType, uri               string
 	branches, procedures, statements coverageCount
 	children                         []*coverageNode
+	lines                            []*web.Element // the statements of a procedure
 }
 
 type coverageCount struct{ total, executed int }
@@ -53,12 +59,12 @@ func (s *Runtime) readCoverage(c *web.Call) (web.Reply, error) {
 	if err != nil {
 		return web.Reply{}, err
 	}
-	nodes := web.El("nodes")
+	nodes, bulk := web.El("nodes"), statementsURI(c.Names["id"])
 	for _, main := range programs {
-		nodes.Add(s.coverageOf(main, kept.(measurement)).element())
+		nodes.Add(s.coverageOf(main, kept.(measurement)).element(bulk + "/ADT_ROOT_NODE"))
 	}
-	return c.XML(web.El("cov:result", "name", "ADT_ROOT_NODE", "xmlns:cov", "http://www.sap.com/adt/cov", "xmlns:adtcore", web.NSCore).
-		Add(nodes))
+	return c.XML(web.El("cov:result", "name", "ADT_ROOT_NODE", "xmlns:cov", nsCoverage, "xmlns:adtcore", web.NSCore).
+		Add(web.Link(bulk, resultRelations+"bulkstatements"), nodes))
 }
 
 // coverageOf measures the procedures of a program, apart from those of test classes.
@@ -77,6 +83,9 @@ func (s *Runtime) coverageOf(main *repo.Object, executed measurement) *coverageN
 				path = append(path, root.child(p.Owner.Name, repo.ClassKind.ADTType, uri))
 			}
 			path = append(path, path[len(path)-1].child(p.Name, cmp.Or(procedureTypes[p.Keyword], "CLAS/OM"), uri+p.Identifier.Fragment()))
+			path[len(path)-1].lines = web.Each(body(source, p), func(st abap.Statement) *web.Element {
+				return statementElement(uri, st, executed[source.Site(st.Line)])
+			})
 			for _, node := range path {
 				node.measure(body(source, p), func(st abap.Statement) bool { return executed[source.Site(st.Line)] })
 			}
@@ -108,12 +117,17 @@ func (n *coverageNode) measure(body []abap.Statement, executed func(abap.Stateme
 	}
 }
 
-func (n *coverageNode) element() *web.Element {
+// element links the statements of a node that holds procedures. The link is the path of names below parent.
+func (n *coverageNode) element(parent string) *web.Element {
+	link := n.link(parent)
 	coverage := func(name string, c coverageCount) *web.Element {
 		return web.El("coverage", "type", name, "total", strconv.Itoa(c.total), "executed", strconv.Itoa(c.executed))
 	}
-	return web.El("node").Add(
+	node := web.El("node").Add(
 		web.El("adtcore:objectReference", "adtcore:name", n.name, "adtcore:type", n.adtType, "adtcore:uri", n.uri),
-		web.El("coverages").Add(coverage("branch", n.branches), coverage("procedure", n.procedures), coverage("statement", n.statements)),
-		web.El("nodes").Add(web.Each(n.children, (*coverageNode).element)...))
+		web.El("coverages").Add(coverage("branch", n.branches), coverage("procedure", n.procedures), coverage("statement", n.statements)))
+	if slices.ContainsFunc(n.children, func(child *coverageNode) bool { return len(child.children) == 0 }) {
+		node.Add(web.Link(link, resultRelations+"statements", "type", "application/xml+scov"))
+	}
+	return node.Add(web.El("nodes").Add(web.Each(n.children, func(child *coverageNode) *web.Element { return child.element(link) })...))
 }

@@ -57,6 +57,7 @@ func (s *Runtime) unitTestRoutes() []web.Route {
 			ListedIn(web.Workspace{Title: "ABAP Unit", Scheme: web.Categories + "abapunit"}, "ABAP Unit Testruns",
 				"unittestruns", configurations...),
 		web.Post(measurementsPath+"{id}", s.readCoverage, web.MediaXML).Consuming(web.MediaXML),
+		web.Post(resultsPath+"{id}/statements", s.readStatements, web.MediaXML).Consuming(web.MediaXML),
 	}
 }
 
@@ -79,9 +80,11 @@ func (t testConfiguration) admits(class *testClass) bool {
 // programsOf lists the classes, reports and function groups that are named, or lie in or below a named package.
 func (s *Runtime) programsOf(sets repo.ObjectSets) ([]*repo.Object, error) {
 	found, err := s.ObjectsOf(sets)
-	return slices.DeleteFunc(found, func(o *repo.Object) bool {
-		return o.Kind != repo.ClassKind && o.Kind != repo.ProgramKind && o.Kind != repo.GroupKind
-	}), err
+	return slices.DeleteFunc(found, func(o *repo.Object) bool { return !holdsTests(o) }), err
+}
+
+func holdsTests(o *repo.Object) bool {
+	return o.Kind == repo.ClassKind || o.Kind == repo.ProgramKind || o.Kind == repo.GroupKind
 }
 
 // testClass is a class FOR TESTING, and after the run its result.
@@ -127,6 +130,24 @@ func (s *Runtime) testClassesOf(main *repo.Object) []*testClass {
 	return classes
 }
 
+// namedTests leaves of a program that is named with a fragment only the test classes or methods in it.
+func (s *Runtime) namedTests(classes []*testClass, sets repo.ObjectSets) []*testClass {
+	return slices.DeleteFunc(classes, func(class *testClass) bool {
+		var fragments []string
+		for _, reference := range sets.References {
+			if fragment, narrows := strings.CutPrefix(reference.URI, s.URI(class.main)+"#testclass="); narrows {
+				fragments = append(fragments, fragment)
+			}
+		}
+		if len(fragments) > 0 && !slices.Contains(fragments, class.Name) {
+			class.methods = slices.DeleteFunc(class.methods, func(m *testMethod) bool {
+				return !slices.Contains(fragments, class.Name+";testmethod="+m.name)
+			})
+		}
+		return len(class.methods) == 0
+	})
+}
+
 func (s *Runtime) runUnitTests(c *web.Call) (web.Reply, error) {
 	var configuration testConfiguration
 	if err := c.Decode(&configuration); err != nil {
@@ -145,10 +166,15 @@ func (s *Runtime) runUnitTests(c *web.Call) (web.Reply, error) {
 
 func (s *Runtime) runTests(c *web.Call, programs []*repo.Object, configuration testConfiguration) (*web.Element, error) {
 	var classes []*testClass
-	for _, main := range programs {
-		classes = append(classes, s.testClassesOf(main)...)
+	for i, main := range programs {
+		if !slices.Contains(programs[:i], main) {
+			classes = append(classes, s.testClassesOf(main)...)
+		}
 	}
 	classes = slices.DeleteFunc(classes, func(class *testClass) bool { return !configuration.admits(class) })
+	if !s.Is750() {
+		classes = s.namedTests(classes, configuration.Objects)
+	}
 
 	x := newExecution(c, "CL_AUNIT_ADT_RES_TEST_RUNS")
 	x.testing = true

@@ -1,0 +1,22 @@
+package tools
+
+// whenOff has, for each tool that can be off, the phrases by which errors and notes name it, and what
+// they say instead then. A test finds each text in the program that needs a row here, and each row that is stale.
+var whenOff = map[string]map[string]string{
+	"ListTransports": {
+		"ListTransports shows the open ones": "SE09 shows the open ones",
+		"by itself; ListTransports shows it": "by itself; SE09 shows it",
+	},
+	"CreateTransport": {"CreateTransport makes a new request": "In SE09 the user can make a new request"},
+	"DeleteObject":    {" or DeleteObject removes it": " or SE80 removes it"},
+	"GetRevisions": {
+		"or an id from GetRevisions":      "or a version's number",
+		"GetRevisions lists its versions": "SAP's version management lists its versions",
+	},
+	"GetTexts":              {"GetTexts and SetTexts copy them": "The user can copy them in SE38 or SE24"},
+	"PublishServiceBinding": {"Unpublish it first with PublishServiceBinding": "The user has to unpublish it first, in Eclipse"},
+	"RunATCCheck": {
+		"RunATCCheck waits longer":                 "the user can run it in Eclipse",
+		"RunATCCheck has the whole run as cursor=": "SAP has them in worklist ",
+	},
+}

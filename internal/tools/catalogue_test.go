@@ -146,7 +146,7 @@ func TestModesHaveTheirTotals(t *testing.T) {
 	for _, c := range []struct {
 		mode, disabled string
 		want           int
-	}{{"focused", "", 50}, {"expert", "", 66}, {"full", "", 83}, {"focused", "D,P", 30}, {"expert", "D,P", 45}} {
+	}{{"focused", "", 50}, {"expert", "", 66}, {"full", "", len(tools.Catalogue())}, {"focused", "D,P", 30}, {"expert", "D,P", 45}} {
 		listed := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: c.mode, DisabledGroups: c.disabled}}).listedTools()
 		if len(listed) != c.want {
 			t.Errorf("%s without %q has %d tools, want %d", c.mode, c.disabled, len(listed), c.want)

@@ -36,12 +36,6 @@ func reportOutcome(c *call, o change.Outcome, err error, details ...string) (str
 	}
 }
 
-func noteMissingRequest(c *call, err error) {
-	if _, needsRequest := errors.AsType[*gate.NoRequestError](err); needsRequest {
-		c.Note("%s", join(" ", "CreateTransport makes a new request.", c.AdviceIfHidden("CreateTransport")))
-	}
-}
-
 func noteAll(c *call, notes []string) {
 	for _, note := range notes {
 		c.Note("%s", note)

@@ -158,7 +158,6 @@ func (e setError) Unwrap() error { return e.cause }
 
 // setFailure says first what SAP holds, then why.
 func setFailure(c *call, result change.Result, err error) error {
-	noteMissingRequest(c, err)
 	var r report
 	switch {
 	case len(result.Left) > 0:

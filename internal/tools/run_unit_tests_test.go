@@ -247,7 +247,7 @@ func TestCoverageListsTheGapsAndNeverCostsTheResult(t *testing.T) {
 			"coverage: 68%, 20/29 statements, 7/10 branches, 5/6 procedures",
 			"  LOAD: 0/8 statements, 0/2 branches at CLAS ZCL_SALES_ORDER line 44",
 			"  CANCEL: 4/5 statements, 1/2 branches at CLAS ZCL_SALES_ORDER line 84",
-			"not executed in CLAS ZCL_SALES_ORDER: lines 45-64, 86",
+			"not executed in CLAS ZCL_SALES_ORDER: lines 47-62, 86-87",
 			"passed LTC_ORDER: OPEN_ORDER_IS_CANCELLED, TOTAL_ADDS_ALL_ITEMS")
 
 		h.dev.Inject(sim.Fault{Match: sim.On(http.MethodPost, "/coverage/"), Status: http.StatusForbidden})

@@ -15,6 +15,10 @@ var whenOff = map[string]map[string]string{
 	},
 	"GetTexts":              {"GetTexts and SetTexts copy them": "The user can copy them in SE38 or SE24"},
 	"PublishServiceBinding": {"Unpublish it first with PublishServiceBinding": "The user has to unpublish it first, in Eclipse"},
+	"ExecuteABAP":           {"an earlier ExecuteABAP": "an earlier run of statements"},
+	"DeleteTraceRequest":    {", and DeleteTraceRequest withdraws a request": ""},
+	"RenameSymbol":          {"RenameSymbol renames what is on this line": "Eclipse can rename what is on this line"},
+	"RunClass":              {"Only RunClass of it is measured": "Only its run as a console application is measured"},
 	"RunATCCheck": {
 		"RunATCCheck waits longer":                 "the user can run it in Eclipse",
 		"RunATCCheck has the whole run as cursor=": "SAP has them in worklist ",

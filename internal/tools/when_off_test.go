@@ -89,7 +89,9 @@ func hiddenIn(text string, hidden []toolkit.Tool) string {
 func selections() (all []toolkit.Options) {
 	for _, mode := range toolkit.Modes {
 		for _, g := range toolkit.Groups { // the core's letter is empty, and switches nothing off
-			all = append(all, toolkit.Options{Mode: mode.String(), DisabledGroups: string(g.Group)})
+			if slices.ContainsFunc(tools.Catalogue(), func(t toolkit.Tool) bool { return t.Group == g.Group && mode.Has(t) }) {
+				all = append(all, toolkit.Options{Mode: mode.String(), DisabledGroups: string(g.Group)})
+			}
 		}
 	}
 	for _, g := range toolkit.Groups {

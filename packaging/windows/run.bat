@@ -32,5 +32,5 @@ exit /b 1
 
 :usage
 >&2 echo Usage: run.bat [port] [mode]
->&2 echo The port is 8765 by default. The mode is focused, which is the default, expert or full.
+>&2 echo The port is 8765 by default. The mode is everyday, which is the default, focused, expert or full.
 exit /b 2

@@ -17,8 +17,15 @@ var whenOff = map[string]map[string]string{
 	"PublishServiceBinding": {"Unpublish it first with PublishServiceBinding": "The user has to unpublish it first, in Eclipse"},
 	"ExecuteABAP":           {"an earlier ExecuteABAP": "an earlier run of statements"},
 	"DeleteTraceRequest":    {", and DeleteTraceRequest withdraws a request": ""},
-	"RenameSymbol":          {"RenameSymbol renames what is on this line": "Eclipse can rename what is on this line"},
 	"RunClass":              {"Only RunClass of it is measured": "Only its run as a console application is measured"},
+	"ApplyChanges": {
+		"ApplyChanges finish=": "In mode everyday, a call with finish=",
+	},
+	"UndoChange": {
+		"UndoChange id=":                 "the admin page's undo of change ",
+		"UndoChange takes back the rest": "an undo on the admin page takes back the rest",
+	},
+	"ListChanges": {"has ended; ListChanges shows how": "has ended; the admin page shows how"},
 	"RunATCCheck": {
 		"RunATCCheck waits longer":                 "the user can run it in Eclipse",
 		"RunATCCheck has the whole run as cursor=": "SAP has them in worklist ",

@@ -76,7 +76,8 @@ func quoteLines(text string, tokens []abap.Token) string {
 	}
 	var lines []string
 	for _, t := range tokens[:min(most, len(tokens))] {
-		lines = append(lines, fmt.Sprintf("%d%s: %.100s", t.Line, procedures[t], strings.Join(strings.Fields(lineAround(text, t.Offset)), " ")))
+		condensed := strings.Join(strings.Fields(lineAround(text, t.Offset)), " ")
+		lines = append(lines, fmt.Sprintf("%d%s: %.100s", t.Line, procedures[t], condensed))
 	}
 	if len(tokens) > most {
 		lines = append(lines, fmt.Sprintf("and %d more", len(tokens)-most))

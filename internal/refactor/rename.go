@@ -121,7 +121,8 @@ func vetReach(rename refactoring.Rename, src adt.Source, meant []abap.Token) err
 		case i == 0:
 			return fmt.Errorf("SAP's edits leave out %s at line %d of %s itself. %s", name, t.Line, src.Part, staleAdvice)
 		default:
-			return fmt.Errorf("%s stands for more than one thing in %s. Pass a line that holds only the one you mean, such as its declaration:\n%s",
+			return fmt.Errorf("%s stands for more than one thing in %s. "+
+				"Pass a line that holds only the one you mean, such as its declaration:\n%s",
 				name, src.Part, quoteLines(src.Text, meant))
 		}
 	}

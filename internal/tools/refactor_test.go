@@ -305,8 +305,8 @@ func TestQuickFixEditsAnotherInclude(t *testing.T) {
 		"main":        "CLASS zcl_fix DEFINITION PUBLIC.\nENDCLASS.\nCLASS zcl_fix IMPLEMENTATION.\nENDCLASS.",
 		"definitions": definition + "ENDCLASS.", "implementations": implementation,
 	}})
-	h.call("QuickFix", about("CLAS ZCL_FIX", args{"include": "definitions", "line": 3, "symbol": "run", "choice": "add_unimplemented_method"})).
-		wantText()
+	h.call("QuickFix", about("CLAS ZCL_FIX", args{"include": "definitions", "line": 3, "symbol": "run"},
+		args{"choice": "add_unimplemented_method"})).wantText()
 	h.wantStored("CLAS ZCL_FIX implementations", "active", "CLASS lcl IMPLEMENTATION.\n  METHOD run.\n\n  ENDMETHOD.\n\nENDCLASS.")
 }
 
@@ -330,7 +330,8 @@ func TestQuickFixPlacesSAPsRanges(t *testing.T) {
 	h.wantNoEffect("QuickFix", fix, "does not have")
 	answer("4,16 \n  PRIVATE SECTION.", "4,4;end=4,16")
 	h.call("QuickFix", fix).wantText()
-	if got := h.stored("PROG ZFIX", "active"); !regexp.MustCompile(`PUBLIC SECTION\.\n *\n  PRIVATE SECTION\.\n    METHODS stop`).MatchString(got) {
+	got := h.stored("PROG ZFIX", "active")
+	if !regexp.MustCompile(`PUBLIC SECTION\.\n *\n  PRIVATE SECTION\.\n    METHODS stop`).MatchString(got) {
 		t.Errorf("the program reads:\n%s", got)
 	}
 }

@@ -74,7 +74,8 @@ func parseProposals(body []byte) ([]Proposal, error) {
 // Deltas asks for the edits of a proposal that was made at the cursor.
 func (c *Client) Deltas(ctx context.Context, cursor Cursor, proposal Proposal) ([]Delta, error) {
 	if !proposalPath.MatchString(proposal.uri) {
-		return nil, &wire.ReplyError{Path: quickFixes + "evaluation", Cause: fmt.Errorf("%q is not the address of a quick fix", proposal.uri)}
+		cause := fmt.Errorf("%q is not the address of a quick fix", proposal.uri)
+		return nil, &wire.ReplyError{Path: quickFixes + "evaluation", Cause: cause}
 	}
 	input := wire.Node("input", wire.Leaf("content", cursor.Text), wire.Node("adtcore:objectReference").With("adtcore:uri", cursor.uri()))
 	body := wire.Node("qf:proposalRequest", input).

@@ -25,7 +25,8 @@ func TestRecordedProposals(t *testing.T) {
 	system := adttest.NewSystem(t, adttest.Recording(t, "quickfixes/evaluation-six-proposals.xml"),
 		adttest.Recording(t, "quickfixes/evaluation-rename.xml"), adttest.Recording(t, "quickfixes/evaluation-none.xml"))
 	for _, want := range []string{
-		"add_unimplemented_method generate_factory_method? generate_constructor? generate_class_constructor delete_member generate_table_type",
+		"add_unimplemented_method generate_factory_method? generate_constructor? " +
+			"generate_class_constructor delete_member generate_table_type",
 		"rename_quickfix", "",
 	} {
 		proposals, err := refactoring.NewClient(system.Conn).Proposals(t.Context(), cursor)
@@ -39,7 +40,8 @@ func TestRecordedProposals(t *testing.T) {
 		adttest.WantRead(t, strings.Join(types, " "), err, want)
 	}
 	adttest.WantValue(t, system.Requests()[0], adttest.Request{
-		Line:   "POST /sap/bc/adt/quickfixes/evaluation?uri=%2Fsap%2Fbc%2Fadt%2Fprograms%2Fprograms%2Fzmcp_qf_probe1%2Fsource%2Fmain%23start%3D3%2C0",
+		Line: "POST /sap/bc/adt/quickfixes/evaluation?uri=" +
+			"%2Fsap%2Fbc%2Fadt%2Fprograms%2Fprograms%2Fzmcp_qf_probe1%2Fsource%2Fmain%23start%3D3%2C0",
 		Accept: "application/*", ContentType: "application/*", Body: cursor.Text,
 	})
 }
@@ -70,7 +72,8 @@ func TestRecordedEdits(t *testing.T) {
 			{Part: probe, From: at(12, 8), To: at(12, 15), Text: "lv_text"},
 		},
 	} {
-		got, err := deltasOf(t, adttest.Recording(t, "quickfixes/evaluation-rename.xml"), adttest.Recording(t, "quickfixes/proposal-"+name+".xml"))
+		got, err := deltasOf(t, adttest.Recording(t, "quickfixes/evaluation-rename.xml"),
+			adttest.Recording(t, "quickfixes/proposal-"+name+".xml"))
 		adttest.WantRead(t, got, err, want)
 	}
 }
@@ -86,7 +89,8 @@ func TestDoubtfulQuickFixesAreRefused(t *testing.T) {
 		{fix, "/sap/bc/adt/oo/classes/zcl_a/source/main#type=CLAS%2FOM;name=RUN;start=1,0", "no range"},
 	} {
 		_, err := deltasOf(t,
-			adttest.XML(`<evaluationResults><evaluationResult><objectReference uri="`+c.proposal+`"/></evaluationResult></evaluationResults>`),
+			adttest.XML(`<evaluationResults><evaluationResult><objectReference uri="`+c.proposal+`"/>`+
+				`</evaluationResult></evaluationResults>`),
 			adttest.XML(`<proposalResult><deltas><unit><objectReference uri="`+c.unit+`"/></unit></deltas></proposalResult>`))
 		if err == nil || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("%+v: %v", c, err)
@@ -98,8 +102,9 @@ func TestPreviewSendsTheEvaluatedDocumentBack(t *testing.T) {
 	t.Parallel()
 	const evaluated = `<r:renameRefactoring xmlns:r="r" xmlns:g="g"><r:oldName>run</r:oldName><r:newName>run</r:newName>` +
 		`<g:genericRefactoring><g:affectedObjects><g:affectedObject uri="/sap/bc/adt/oo/classes/%2fab%2fcl_a/includes/testclasses">` +
-		`<g:textReplaceDeltas><g:textReplaceDelta><g:rangeFragment>#start=4,2;end=4,5</g:rangeFragment><g:contentNew/></g:textReplaceDelta>` +
-		`</g:textReplaceDeltas></g:affectedObject><g:affectedObject uri="/sap/bc/adt/oo/classes/zcl_b" name="ZCL_B"/></g:affectedObjects>` +
+		`<g:textReplaceDeltas><g:textReplaceDelta><g:rangeFragment>#start=4,2;end=4,5</g:rangeFragment>` +
+		`<g:contentNew/></g:textReplaceDelta></g:textReplaceDeltas></g:affectedObject>` +
+		`<g:affectedObject uri="/sap/bc/adt/oo/classes/zcl_b" name="ZCL_B"/></g:affectedObjects>` +
 		`<g:transport/><g:userContent> &lt;a&gt;&#xD;</g:userContent></g:genericRefactoring><r:unknown/></r:renameRefactoring>`
 	system := adttest.NewSystem(t, adttest.XML(evaluated))
 	client := refactoring.NewClient(system.Conn)

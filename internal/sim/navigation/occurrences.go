@@ -51,7 +51,8 @@ func (u *Subject) Occurrences(source repo.UnitSource) (found []abap.Token) {
 	for _, st := range source.Statements() {
 		for i, t := range st.Tokens {
 			// The parts of a chain share their first tokens.
-			if t.Is(u.Token.Text) && !slices.Contains(found, t) && in.at(source.Revision, t.Line).resolveAt(st.Tokens, i).identity() == u.identity {
+			if t.Is(u.Token.Text) && !slices.Contains(found, t) &&
+				in.at(source.Revision, t.Line).resolveAt(st.Tokens, i).identity() == u.identity {
 				found = append(found, t)
 			}
 		}

@@ -27,6 +27,9 @@ func indexOf(tokens []abap.Token, words ...string) int {
 	return slices.IndexFunc(tokens, func(t abap.Token) bool { return isOneOf(t, words...) })
 }
 
+// role resolves a token if that has the role. It may have it and still stand for nothing known.
+type role func(keyword string, tokens []abap.Token, i int) (found *symbol, has bool)
+
 // resolveAt returns what a token of a statement stands for.
 func (s *scope) resolveAt(tokens []abap.Token, i int) *symbol {
 	if *s.steps++; *s.steps > maxResolution {
@@ -45,10 +48,11 @@ func (s *scope) resolveAt(tokens []abap.Token, i int) *symbol {
 		return nil
 	case keyword == "INTERFACES" && indexOf(tokens[:i], "METHODS") > 0:
 		return s.classNamed(strings.ToUpper(tokens[1].Text)).member(strings.ToUpper(tokens[i].Text))
-	case keyword == "CATCH" && indexOf(tokens[:i], "INTO") < 0, indexOf(tokens[:i], "RAISING") > 0, keyword == "RAISE" && tokens[i-1].Is("TYPE"):
+	case keyword == "CATCH" && indexOf(tokens[:i], "INTO") < 0, indexOf(tokens[:i], "RAISING") > 0,
+		keyword == "RAISE" && tokens[i-1].Is("TYPE"):
 		return s.classNamed(strings.ToUpper(tokens[i].Text))
 	}
-	for _, role := range []func(string, []abap.Token, int) (*symbol, bool){s.asComponent, s.inSignature, s.asFormal, s.asColumn, s.asCallee} {
+	for _, role := range []role{s.asComponent, s.inSignature, s.asFormal, s.asColumn, s.asCallee} {
 		if found, has := role(keyword, tokens, i); has {
 			return found
 		}
@@ -74,14 +78,16 @@ func isAddition(keyword string, tokens []abap.Token, i int) bool {
 		return false
 	}
 	if i+1 == len(tokens) {
-		return isOneOf(tokens[i-1], "TO", "DEFAULT", "EMPTY", "ANY", "STANDARD", "INITIAL") && isOneOf(tokens[i], "DATA", "KEY", "TABLE", "LINE")
+		return isOneOf(tokens[i-1], "TO", "DEFAULT", "EMPTY", "ANY", "STANDARD", "INITIAL") &&
+			isOneOf(tokens[i], "DATA", "KEY", "TABLE", "LINE")
 	}
 	before, after := tokens[i-1], tokens[i+1]
 	_, declares := syntax.DeclaringKeywords[keyword]
 	switch {
 	case after.Text == "(" && isOneOf(tokens[i], "DATA", "FINAL", "VALUE", "LINES"):
 		return true
-	case declares && i == 1+2*strings.Count(keyword, "-"), before.Text == "!", isOneOf(after, "TYPE", "LIKE") && !isOneOf(before, "TO", "ANY"):
+	case declares && i == 1+2*strings.Count(keyword, "-"), before.Text == "!",
+		isOneOf(after, "TYPE", "LIKE") && !isOneOf(before, "TO", "ANY"):
 		return false
 	case isOneOf(tokens[i], "VALUE", "REF") && i+2 < len(tokens) && after.Touches(tokens[i+2]): // a constructor expression
 		return true

@@ -24,6 +24,13 @@ const (
 
 // reportSet words what became of a set of changes. With verify it then tests and checks what has changed.
 func reportSet(ctx context.Context, c *call, result change.Result, err error, verify bool) (string, error) {
+	return reportSetWith(ctx, c, result, err, verify, (*report).addSetDiff)
+}
+
+// reportSetWith is reportSet with another account of the changed steps than their diff.
+func reportSetWith(
+	ctx context.Context, c *call, result change.Result, err error, verify bool, addChanges func(*report, []*change.Step),
+) (string, error) {
 	noteAll(c, result.AllNotes())
 	if err != nil {
 		return "", setFailure(c, result, err)
@@ -35,10 +42,12 @@ func reportSet(ctx context.Context, c *call, result change.Result, err error, ve
 		r.add("SAP holds all of this already.")
 	case result.DryRun:
 		r.add("Dry run: %s would change; nothing was saved. Only an activation checks the syntax.", count(len(changed), "object"))
+	case changed[0].Activate == change.KeepDraft && changed[0].Draft:
+		r.add("Saved %s, not activated%s.", count(len(changed), "object"), prefixed(", recorded in ", requestsOf(changed)))
 	default:
 		r.add("Changed %s, all active%s.", count(len(changed), "object"), prefixed(", recorded in ", requestsOf(changed)))
 	}
-	r.addSetDiff(changed)
+	addChanges(&r, changed)
 	r.addSetFindings(result.Steps, func(m adt.Message) bool { return m.Severity == "W" })
 	if result.ID != 0 {
 		r.add("change: %d", result.ID)

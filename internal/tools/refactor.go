@@ -50,13 +50,23 @@ func renameSymbol(ctx context.Context, c *call, in renameSymbolArgs) (string, er
 		return "", fmt.Errorf("nothing was changed: %w", err)
 	}
 	result, err := c.Changer.ApplyWhole(ctx, change.Set{Intent: purpose, Members: renaming.Members()}, in.DryRun)
-	text, err := reportSet(ctx, c, result, err, in.Verify)
+	text, err := reportSetWith(ctx, c, result, err, in.Verify, func(r *report, _ []*change.Step) { r.addRenamed(renaming) })
 	if err != nil {
 		return text, err
 	}
 	r := report{lines: []string{text}}
 	r.addLeftovers(renaming)
 	return r.String(), nil
+}
+
+// addRenamed takes the place of a diff, whose lines would all say the same.
+func (r *report) addRenamed(renaming refactor.Renaming) {
+	places := 0
+	for _, rewrite := range renaming.Rewrites {
+		places += rewrite.Places
+	}
+	sources := each(renaming.Rewrites, func(w refactor.Rewrite) string { return fmt.Sprintf("%s (%d)", w.Part, w.Places) })
+	r.add("%s in %s: %s", renaming.OldName, count(places, "place"), some(sources, ", ", 60))
 }
 
 // addLeftovers puts literals first, since a dynamic call fails only when it runs.
@@ -79,7 +89,7 @@ func (r *report) addLeftovers(renaming refactor.Renaming) {
 			r.add("%s line %d: %.100s", l.Part, l.Line, l.Text)
 		}
 	}
-	r.add("Only these objects were searched for literals and comments; GrepPackages finds dynamic uses of %s in others.", renaming.OldName)
+	r.add("Other objects were not searched for literals; GrepPackages finds dynamic uses there.")
 }
 
 type quickFixArgs struct {

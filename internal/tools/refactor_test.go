@@ -178,6 +178,7 @@ func TestRenameListsWhatStillHoldsTheOldName(t *testing.T) {
 	t.Parallel()
 	h := startWithKites(t, setup{Sim: sim.Options{Release: sim.Release750}})
 	h.call("RenameSymbol", renaming("INTF ZIF_KITE", "fly", "soar", args{"dry_run": true})).wantText("Dry run", "6 objects",
+		"fly in 10 places: CLAS ZCL_KITE testclasses (1), CLAS ZCL_KITE (2), CLAS ZCL_STUNT (3), FUNC Z_KITE (1),",
 		"Literals that still hold fly (1):\nCLAS ZCL_KITE testclasses line 9: CALL METHOD lo_kite->('FLY').",
 		"Comments that still hold fly (1):\nCLAS ZCL_KITE testclasses line 8: lo_kite->soar( ). \" make it fly",
 		"takes fly for something else (5), the first 3:")
@@ -290,7 +291,8 @@ func TestQuickFixListsAndApplies(t *testing.T) {
 	h.wantNoEffect("QuickFix", at(2, "delete_member"), "has no edits")
 	h.wantNoEffect("QuickFix", at(99, ""), "holds no code")
 
-	h.call("QuickFix", about("PROG ZFIX", at(5, "add_unimplemented_method"), args{"activate": false})).wantText("METHOD stop.")
+	h.call("QuickFix", about("PROG ZFIX", at(5, "add_unimplemented_method"), args{"activate": false})).
+		wantText("not activated", "METHOD stop.")
 	h.wantStored("PROG ZFIX", "active", unimplemented)
 	h.call("QuickFix", at(4, "Add implementation for 'run'")).wantText("METHOD run.", "change: ")
 	h.wantStored("PROG ZFIX", "active", strings.TrimSuffix(unimplemented, "ENDCLASS.")+

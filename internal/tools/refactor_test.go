@@ -178,7 +178,7 @@ func TestRenameListsWhatStillHoldsTheOldName(t *testing.T) {
 	t.Parallel()
 	h := startWithKites(t, setup{Sim: sim.Options{Release: sim.Release750}})
 	h.call("RenameSymbol", renaming("INTF ZIF_KITE", "fly", "soar", args{"dry_run": true})).wantText("Dry run", "6 objects",
-		"fly in 10 places: CLAS ZCL_KITE testclasses (1), CLAS ZCL_KITE (2), CLAS ZCL_STUNT (3), FUNC Z_KITE (1),",
+		"fly in 10 places: CLAS ZCL_KITE (2), CLAS ZCL_KITE testclasses (1), CLAS ZCL_STUNT (3), FUNC Z_KITE (1),",
 		"Literals that still hold fly (1):\nCLAS ZCL_KITE testclasses line 9: CALL METHOD lo_kite->('FLY').",
 		"Comments that still hold fly (1):\nCLAS ZCL_KITE testclasses line 8: lo_kite->soar( ). \" make it fly",
 		"takes fly for something else (5), the first 3:")

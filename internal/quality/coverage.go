@@ -55,7 +55,7 @@ func (c *Checker) UncoveredLines(ctx context.Context, nodes []runs.Coverage) (un
 	statements, err := c.sap.Coverage.Statements(ctx, nodes)
 	statements = slices.DeleteFunc(statements, func(s runs.Statement) bool { return !hasLine(s.Location) })
 	slices.SortStableFunc(statements, func(a, b runs.Statement) int {
-		return cmp.Or(cmp.Compare(a.Part.String(), b.Part.String()), cmp.Compare(a.Line, b.Line))
+		return cmp.Or(cmp.Compare(a.String(), b.String()), cmp.Compare(a.Line, b.Line))
 	})
 	for i, s := range statements {
 		if s.Executed {

@@ -87,7 +87,7 @@ func (c *Checker) CheckChange(ctx context.Context, changed []change.Rewritten) (
 	}
 	touched, total := touchedLines(changed), len(found.Findings)
 	found.Findings = slices.DeleteFunc(found.Findings, func(f adt.ATCFinding) bool {
-		return hasLine(f.Location) && !touched[f.Part.String()][f.Line]
+		return hasLine(f.Location) && !touched[f.String()][f.Line]
 	})
 	found.Elsewhere = total - len(found.Findings)
 	return found, nil
@@ -109,7 +109,7 @@ func touchedLines(changed []change.Rewritten) map[string]map[int]bool {
 				}
 			}
 		}
-		touched[part.Part.String()] = all
+		touched[part.String()] = all
 	}
 	return touched
 }

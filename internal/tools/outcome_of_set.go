@@ -33,7 +33,7 @@ func reportSetWith(
 ) (string, error) {
 	noteAll(c, result.AllNotes())
 	if err != nil {
-		return "", setFailure(c, result, err)
+		return "", setFailure(result, err)
 	}
 	changed := changedSteps(result)
 	var r report
@@ -67,7 +67,7 @@ func reportUndoneSet(c *call, id int, result change.Result, err error) (string, 
 	noteAll(c, result.AllNotes())
 	switch changed := changedSteps(result); {
 	case err != nil:
-		return "", setFailure(c, result, err)
+		return "", setFailure(result, err)
 	case result.TakenBack:
 		return fmt.Sprintf("Change %d, which was cut short, is taken back.", id), nil
 	case len(changed) == 0:
@@ -166,7 +166,7 @@ func (e setError) Error() string { return e.text }
 func (e setError) Unwrap() error { return e.cause }
 
 // setFailure says first what SAP holds, then why.
-func setFailure(c *call, result change.Result, err error) error {
+func setFailure(result change.Result, err error) error {
 	var r report
 	switch {
 	case len(result.Left) > 0:

@@ -8,7 +8,11 @@ var whenOff = map[string]map[string]string{
 		"by itself; ListTransports shows it": "by itself; SE09 shows it",
 	},
 	"CreateTransport": {"CreateTransport makes a new request": "In SE09 the user can make a new request"},
-	"DeleteObject":    {" or DeleteObject removes it": " or SE80 removes it"},
+	"DeleteObject": {
+		" or DeleteObject removes it":   " or SE80 removes it",
+		", and DeleteObject removes it": ", and SE80 removes it",
+		"Remove it with DeleteObject":   "The user can remove it in SE80",
+	},
 	"GetRevisions": {
 		"or an id from GetRevisions":      "or a version's number",
 		"GetRevisions lists its versions": "SAP's version management lists its versions",

@@ -89,7 +89,9 @@ func (p *Plan) doWhatCan(ctx context.Context) {
 	p.Phase = Activating
 	for err := p.activate(ctx); err != nil; err = p.activate(ctx) { // one object's error cancels the activation of all
 		waiting := slices.DeleteFunc(slices.Clone(p.Steps), func(s *Step) bool { return s.skipped || !s.Draft || s.Activate == KeepDraft })
-		blamed := slices.DeleteFunc(slices.Clone(waiting), func(s *Step) bool { return s.Err == nil && !p.Activation.Blames(s.Permit.Object) })
+		blamed := slices.DeleteFunc(slices.Clone(waiting), func(s *Step) bool {
+			return s.Err == nil && !p.Activation.Blames(s.Permit.Object)
+		})
 		if len(blamed) == 0 {
 			blamed = waiting
 		}

@@ -226,7 +226,7 @@ func finishingEdit(action store.Action, planned store.Part, saved sourceVersions
 		case saved.wrote(&now.Text): // made anew under the lock
 			return now.Text, nil
 		default:
-			return "", fmt.Errorf("%s has changed since the set was cut short; UndoChange takes back the rest and leaves that text", now.Part)
+			return "", fmt.Errorf("%s has changed since the set was cut short; UndoChange takes back only the rest", now.Part)
 		}
 	}}
 }

@@ -14,10 +14,11 @@ import (
 func setTools() []tool {
 	return []tool{overwrites("ApplyChanges", applyChanges, tool{
 		Group: toolkit.Changing, Mode: toolkit.Everyday,
-		Description: "Edit, create and delete several objects, all or nothing: they are activated together, and any failure puts all back. " +
-			"Each change has old_string and new_string as in EditSource, source as in WriteSource, or delete.",
-		Details: fmt.Sprintf("A change has `object_type`, `name`, `parent`, `include` and `method`, and one of: `old_string` and `new_string` "+
-			"with `replace_all` and `whole_word`; `source` with `hash`, `package`, `description`, `declaration` and `visibility`; `delete`. "+
+		Description: "Edit, create and delete several objects, all or nothing: they are activated together, " +
+			"and any failure puts all back. Each change has old_string and new_string as in EditSource, source as in WriteSource, or delete.",
+		Details: fmt.Sprintf("A change has `object_type`, `name`, `parent`, `include` and `method`, and one of: "+
+			"`old_string` and `new_string` with `replace_all` and `whole_word`; "+
+			"`source` with `hash`, `package`, `description`, `declaration` and `visibility`; `delete`. "+
 			"At most %d objects. See [changing many objects](changes.md).", change.MostObjects),
 	})}
 }

@@ -127,6 +127,16 @@ func TestSetDeletesNoDraftThatWasSavedMeanwhile(t *testing.T) {
 	h.wantOnlyActive("CLAS ZCL_PRICE", priceSource)
 }
 
+func TestSetAsksOnceForARequest(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{})
+	changes := []args{
+		about("PROG ZA", args{"source": "REPORT za.", "package": "ZSALES"}), about("PROG ZB", args{"source": "REPORT zb.", "package": "ZSALES"}),
+	}
+	h.wantNoEffect("ApplyChanges", setOf(changes...), "Open requests:", "These need the request too: PROG ZB")
+	h.call("ApplyChanges", setWith(args{"transport": "DEVK900005"}, changes...)).wantText("recorded in DEVK900005")
+}
+
 func TestSetRefusesToLoseRowsUnlessForced(t *testing.T) {
 	h := forSets(t)
 	h.add(object("TABL", "ZROWS", "define table zrows {\n  key id : abap.numc(4) not null;\n  text : abap.char(40);\n}\n"))

@@ -11,6 +11,7 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/source"
 )
 
@@ -18,7 +19,7 @@ const nothingChanged = "Nothing was changed"
 
 // How much a set's result shows.
 const (
-	setDiffLines = 120
+	setDiffLines = 60
 	setFindings  = 20
 )
 
@@ -177,8 +178,12 @@ func setFailure(result change.Result, err error) error {
 		r.add("%s.", nothingChanged)
 	}
 	failed := slices.DeleteFunc(slices.Clone(result.Steps), func(s *change.Step) bool { return s.Err == nil })
+	failed, unrecorded := withOneMissingRequest(failed)
 	r.addCauses("", each(failed, func(s *change.Step) string { return s.Ref.String() }),
 		each(failed, func(s *change.Step) string { return causeInSet(s.Err) }))
+	if len(unrecorded) > 0 {
+		r.add("These need the request too: %s", names(unrecorded, 10))
+	}
 	if len(failed) == 0 && (len(result.Steps) > 0 || !result.TakenBack) {
 		r.add("%s", causeInSet(err))
 	}
@@ -189,6 +194,19 @@ func setFailure(result change.Result, err error) error {
 		r.add("%s.", join("\n", result.Standing.String(), result.Standing.Advice()))
 	}
 	return setError{r.String(), err}
+}
+
+// withOneMissingRequest keeps the first refusal for want of a request, since each lists the same open ones.
+func withOneMissingRequest(failed []*change.Step) (kept []*change.Step, others []object.Ref) {
+	lacksRequest := func(s *change.Step) bool { return errors.As(s.Err, new(*gate.NoRequestError)) }
+	for _, s := range failed {
+		if lacksRequest(s) && slices.ContainsFunc(kept, lacksRequest) {
+			others = append(others, s.Ref)
+		} else {
+			kept = append(kept, s)
+		}
+	}
+	return kept, others
 }
 
 // addCauses gives each cause once, with the objects that it does not name itself.

@@ -144,7 +144,7 @@ func (r *report) addSetFindings(steps []*change.Step, wanted func(adt.Message) b
 	for _, m := range first(messages, setFindings) {
 		r.addMessages([]adt.Message{m})
 		at := m.Location
-		i := slices.IndexFunc(sources, func(s change.Rewritten) bool { return s.Part.String() == at.Part.String() })
+		i := slices.IndexFunc(sources, func(s change.Rewritten) bool { return s.String() == at.String() })
 		if i < 0 || !m.IsError() || at.Method != "" {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -67,16 +68,41 @@ func NewServer(options Options, instructions string, catalogue []Tool) (*mcp.Ser
 		Instructions: h.withoutHidden(instructions),
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
+	server.AddReceivingMiddleware(containPanics, h.explainHiddenTools, h.addOnDemand(server, catalogue))
+	return server, nil
+}
+
+// addOnDemand gives the SDK each tool when it is first listed or called. The SDK
+// parses a schema three times over, which for all tools would be most of a start.
+func (h *host) addOnDemand(server *mcp.Server, catalogue []Tool) mcp.Middleware {
+	adders := map[string]func(){}
 	for _, tool := range catalogue {
 		if h.offers(tool) {
-			tool.Description, tool.Rest = h.withoutHidden(tool.Description), h.withoutHidden(tool.Rest)
-			server.AddTool(tool.definition(), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				return h.answer(ctx, tool, request).result(h.MaxOutput), nil
-			})
+			adders[tool.Name] = sync.OnceFunc(func() { h.add(server, tool) })
 		}
 	}
-	server.AddReceivingMiddleware(containPanics, h.explainHiddenTools)
-	return server, nil
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			switch request := request.(type) {
+			case *mcp.ListToolsRequest:
+				for _, add := range adders {
+					add()
+				}
+			case *mcp.CallToolRequest:
+				if request.Params != nil && adders[request.Params.Name] != nil {
+					adders[request.Params.Name]()
+				}
+			}
+			return next(ctx, method, request)
+		}
+	}
+}
+
+func (h *host) add(server *mcp.Server, tool Tool) {
+	tool.Description, tool.Rest = h.withoutHidden(tool.Description), h.withoutHidden(tool.Rest)
+	server.AddTool(tool.definition(), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return h.answer(ctx, tool, request).result(h.MaxOutput), nil
+	})
 }
 
 // containPanics covers the goroutine on which the SDK handles a request.

@@ -20,6 +20,7 @@ func programOf(size int) string {
 
 func TestSourceLimitFromBothSides(t *testing.T) {
 	t.Parallel()
+	largeInput(t)
 	const limit, file = 8 << 20, "zlist.prog.abap"
 	h := toChangeIn(t, setup{Empty: true})
 	largest := programOf(limit)
@@ -40,6 +41,7 @@ func TestSourceLimitFromBothSides(t *testing.T) {
 
 func TestReplyLimitFromBothSides(t *testing.T) {
 	t.Parallel()
+	largeInput(t)
 	const limit = 64 << 20
 	h := toChangeIn(t, setup{Empty: true})
 	read := func(source string) result {
@@ -99,6 +101,7 @@ func TestDefaultOutputLimitFromBothSides(t *testing.T) {
 
 func TestPatternAndTokenLimitsFromBothSides(t *testing.T) {
 	t.Parallel()
+	largeInput(t)
 	h := toChangeIn(t, setup{Empty: true})
 	grep := func(pattern string) result {
 		return h.call("GrepObjects", args{"objects": "PROG ZLIST", "pattern": pattern})
@@ -120,6 +123,7 @@ func TestPatternAndTokenLimitsFromBothSides(t *testing.T) {
 
 func TestFileOfTooManyTokensIsRefused(t *testing.T) {
 	t.Parallel()
+	largeInput(t)
 	h := toChangeIn(t, setup{Empty: true})
 	h.saveFile("zlist.prog.abap", strings.Repeat("a.", 750_001))
 	h.wantNoEffect("ImportFromFile", args{"path": "zlist.prog.abap", "force": true}, "cannot read", "limit of 1500000")
@@ -127,6 +131,7 @@ func TestFileOfTooManyTokensIsRefused(t *testing.T) {
 
 func TestSourcesTooLargeForADiffAreStillCompared(t *testing.T) {
 	t.Parallel()
+	largeInput(t)
 	large := strings.Repeat("x", source.MaxSource+1)
 	if same, other := source.Diff("a", "b", large, large+"\n", 3), source.Diff("a", "b", large, large+"y", 3); same != "" ||
 		!strings.Contains(other, "They differ, but are past the limit of 16 MiB") {
@@ -136,6 +141,7 @@ func TestSourcesTooLargeForADiffAreStillCompared(t *testing.T) {
 
 func TestLargeRepliesOfOneCallAreLimitedTogether(t *testing.T) {
 	t.Parallel()
+	largeInput(t)
 	h := start(t, setup{Empty: true})
 	h.dev.Inject(sim.Fault{Match: sim.On("GET", "/source/main"), Status: http.StatusOK, Body: padded("*", 44<<20)})
 	answer := h.call("GrepObjects", args{"objects": "PROG ZA,PROG ZB,PROG ZC", "pattern": "x"})

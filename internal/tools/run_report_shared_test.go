@@ -109,7 +109,7 @@ func TestRunReportRecoversFromAFaultAtAnyStep(t *testing.T) {
 			t.Parallel()
 			fault.Match = changing
 			for struck := true; struck; {
-				fault.Nth++
+				fault.Nth += sweepStep()
 				t.Run(fmt.Sprint(fault.Nth), func(t *testing.T) {
 					struck = false
 					h := start(t, setup{Empty: true, System: forReports().System})

@@ -104,7 +104,7 @@ func TestExecuteABAPLeavesNothingWhicheverRequestFails(t *testing.T) {
 			t.Parallel()
 			h := toExecuteIn(t, setup{})
 			before := h.dev.Fingerprint()
-			for fault.Nth = 1; fault.Nth <= requests; fault.Nth++ {
+			for fault.Nth = 1; fault.Nth <= requests; fault.Nth += sweepStep() {
 				h.call("ExecuteABAP", whoAmI).wantText() // logs on, if the last fault has ended the session
 				h.dev.ResetStats()
 				injected := h.dev.Inject(fault)

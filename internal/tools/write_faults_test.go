@@ -44,7 +44,7 @@ func TestAFaultAtEachRequestOfAChange(t *testing.T) {
 			t.Run(name+"/"+kind, func(t *testing.T) {
 				t.Parallel()
 				for struck := true; struck; {
-					fault.Nth++
+					fault.Nth += sweepStep()
 					t.Run(fmt.Sprint(fault.Nth), func(t *testing.T) { struck = change.runWith(t, fault) })
 					struck = struck && fault.Nth < 100
 				}

@@ -101,6 +101,7 @@ var kinds = []Kind{
 		Type: Behavior, Label: "BDEF", Aliases: []string{"BEHAVIOR", "BEHAVIORDEFINITION"}, Family: "CDS and RAP", Language: DDL, Rank: 110,
 		Collection: "bo/behaviordefinitions", MediaType: "blues.v1+xml", Traits: Optional | ExactMediaType,
 		Creation: Creation{"blueSource", "wbobj/blue", 30, 60},
+		Variant:  Variant{"", "definition", "extension", regexp.MustCompile(`(?i)^extension\b`)},
 		Files:    Files{Extension: "asbdef", Header: "BDEF", Name: "NAME"},
 	},
 	{

@@ -103,26 +103,27 @@ func TestDictionaryObjectsThatFailTogetherAreActivatedAlone(t *testing.T) {
 
 func TestCodeThatUsesItselfGoesTogetherOnlyIfItMust(t *testing.T) {
 	t.Parallel()
-	h := toChangeIn(t, setup{Empty: true})
+	h := start(t, forImport(true))
+	h.dev.AddPackage(sim.Package{Name: "$KITES"})
 	const size = 52
+	ring := func(i int, attribute string) string {
+		return fmt.Sprintf("INTERFACE zif_%d PUBLIC.\nDATA %s TYPE REF TO zif_%d.\nENDINTERFACE.", i, attribute, (i+1)%size)
+	}
 	var names []string
 	for i := range size {
-		names = append(names, fmt.Sprint("INTF ZIF_", i))
-		h.add(object("INTF", fmt.Sprint("ZIF_", i), fmt.Sprintf("INTERFACE zif_%d PUBLIC.\nENDINTERFACE.", i)))
+		names = append(names, h.saveNew(fmt.Sprint("INTF ZIF_", i), ring(i, "a")))
 	}
-	for refusals, requests := range map[int]int{0: 2, 2: 3} {
-		for i, name := range names {
-			h.draftBy("DEVELOPER", name, fmt.Sprintf("INTERFACE zif_%d PUBLIC.\nDATA a%d TYPE REF TO zif_%d.\nENDINTERFACE.", i, refusals, (i+1)%size))
-		}
-		if refusals > 0 {
-			h.dev.Inject(sim.Fault{Match: isActivation, Times: refusals, Status: http.StatusOK})
-		}
+	h.wantNoEffect("Activate", about(names[0]), `Type "ZIF_1" is unknown`)
+	for _, isNew := range []bool{true, false} {
 		h.dev.ResetStats()
-		h.call("Activate", args{"objects": names}).wantText("activated: ")
-		if sizes := h.activationSizes(); len(sizes) != requests || sizes[1] != 2 {
-			t.Errorf("after %d refusals, batches of %v", refusals, sizes)
+		h.call("Activate", args{"objects": names}).wantText("activated: ").without("unknown")
+		if sizes := h.activationSizes(); len(sizes) != 2 || (sizes[1] > 2) != isNew {
+			t.Errorf("new %t: batches of %v", isNew, sizes)
 		}
 		h.wantNoDrafts()
+		for i, name := range names {
+			h.draftBy("DEVELOPER", name, ring(i, "b"))
+		}
 	}
 }
 

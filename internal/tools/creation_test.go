@@ -180,3 +180,36 @@ func (h *harness) stallAt(nth int, tool string, arguments args) (struck bool, re
 		return true, func() { stall.Release(); <-ended }
 	}
 }
+
+func TestATextOfAnotherSortIsRefused(t *testing.T) {
+	t.Parallel()
+	const simple = `<?sap.transform simple?><tt:transform xmlns:tt="http://www.sap.com/transformation-templates"/>`
+	h := toChangeIn(t, setup{Empty: true})
+	for label, other := range map[string]string{
+		"SRVD": "extend service ZPLAIN with { expose ZI_B; }", "BDEF": "extension;\nextend behavior for ZPLAIN { }", "XSLT": simple,
+	} {
+		h.call("CreateObject", about(label+" ZMORE", args{"description": "More", "package": "$TMP"})).wantText("created")
+		write := about(label+" ZMORE", args{"source": other, "package": "$TMP"})
+		h.wantNoEffect("WriteSource", write, "another sort", "DeleteObject")
+		h.call("DeleteObject", about(label+" ZMORE")).wantText("deleted")
+		h.call("WriteSource", write).wantText("activated")
+	}
+	program := args{"source": `<xsl:transform xmlns:xsl="http://www.w3.org/1999/XSL/Transform"/>`}
+	h.wantNoEffect("WriteSource", about("XSLT ZMORE", program, forced), "another sort")
+}
+
+func TestATextThatSAPNeverTakesLeavesNothing(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	long := args{"source": "* " + strings.Repeat("x", 300), "package": "$TMP"}
+	h.wantNoEffect("WriteSource", about("PROG ZLONG", long), "line 1 has 302 characters").without("epeat")
+	h.wantNoEffect("WriteSource", about("CLAS ZCL_PRICE", long, args{"include": "testclasses", "activate": false})).without("epeat")
+}
+
+func TestABlankSourceEmptiesNothingUnlessForced(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{Empty: true})
+	blank := about("PROG ZLIST", args{"source": " \n", "hash": h.call("GetSource", about("PROG ZLIST")).givenHash()})
+	h.wantNoEffect("WriteSource", blank, "would empty PROG ZLIST", "force=true")
+	h.call("WriteSource", about("PROG ZLIST", blank, forced)).wantText("saved")
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"sap-mcp/internal/adt"
 	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
@@ -76,6 +77,8 @@ func failedStep(o change.Outcome, err error) string {
 
 func leftInSAP(o change.Outcome, err error) string {
 	switch {
+	case o.Deleted && adt.IsTextRefused(err):
+		return "Nothing is left in SAP. Mend the source first."
 	case o.Deleted:
 		return "Nothing is left in SAP; the call can be repeated."
 	case o.Incomplete:

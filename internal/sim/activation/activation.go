@@ -76,7 +76,7 @@ func (s *activator) activate(c *web.Call) (web.Reply, error) {
 			pending = append(pending, a.Object)
 		}
 	}
-	if messages := s.sourceErrors(pending); len(messages) > 0 {
+	if messages := append(s.sourceErrors(pending), s.dependencyErrors(pending)...); len(messages) > 0 {
 		return s.cancelActivation(c, false, messages)
 	}
 	if messages := append(s.dictionaryErrors(pending), s.documentErrors(pending)...); len(messages) > 0 {

@@ -265,7 +265,8 @@ func (in *inspection) addSource(f sourceFile) error {
 
 // checkText finds what SAP would refuse only once other objects are written.
 func checkText(f sourceFile) error {
-	if IsBlank(f.Content) && f.Extra == "" && f.Type != "PROG" {
+	// Whether an empty program or transformation would empty one in SAP, the import decides.
+	if IsBlank(f.Content) && f.Extra == "" && f.Type != "PROG" && f.Type != "XSLT" {
 		return errors.New("it is empty")
 	}
 	if err := abap.CheckLines(f.Content); err != nil && f.Extension == "abap" {

@@ -185,7 +185,7 @@ func (e *editor) reportSave(stored string) {
 	if s.verbatim {
 		return
 	}
-	if !s.Draft && s.Activate == KeepDraft {
+	if !s.Draft && (s.Activate == KeepDraft || !s.plan.alone && !s.plan.whole) {
 		s.Note("a message class has no drafts, so the change is in effect.")
 	}
 	if e.part.Type.IsDocument() && stored != e.text {

@@ -121,6 +121,9 @@ func (s *Step) admitNew(ctx context.Context, missing *source.NotFoundError) erro
 		p.newPackages = append(p.newPackages, obj)
 	}
 	s.Permit, err = s.c.gate.AdmitNew(ctx, obj, s.intent(), pending)
+	if errors.As(err, new(*gate.NoRequestError)) { // no request helps where the release cannot create the object
+		return cmp.Or(s.c.requireCreatable(ctx, obj.Type), err)
+	}
 	return err
 }
 

@@ -79,7 +79,7 @@ func (r *givenRequest) number(ctx context.Context, g *Gate, given string) (strin
 type recording struct {
 	local  bool
 	heldBy string
-	// check is asked only when the open requests have to be listed.
+	// check is asked only before a refusal for want of a request.
 	check func() (adt.TransportCheck, error)
 }
 
@@ -104,6 +104,10 @@ func (p *Permit) chooseRequest(ctx context.Context, r recording) error {
 	}
 	if refusal := policy.WithoutRequest(p.gate.system.Rules(), p.Object); refusal != nil {
 		check, err := r.check()
+		if err == nil && check.HeldBy.Number != "" { // the lock on a text pool need not name its object's request
+			p.Request = check.HeldBy.Number
+			return nil
+		}
 		missing := &NoRequestError{Refusal: refusal, Open: check.Candidates, ListError: err}
 		if p.Type != object.Package {
 			missing.Package = p.Package

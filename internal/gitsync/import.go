@@ -147,7 +147,8 @@ func (i *importer) apply(ctx context.Context) error {
 	for at, applied := range i.changes.Steps {
 		s := i.members[at].step
 		i.record(ctx, s, applied)
-		if len(applied.HeldBack) > 0 && s.Action == Activate { // the import has saved nothing of it
+		staysDraft := len(applied.HeldBack) > 0 || applied.Draft && i.changes.Phase == change.Done
+		if staysDraft && s.Action == Activate { // the import has saved nothing of it
 			s.Action = Keep
 		} else if len(applied.HeldBack) > 0 {
 			heldBack = true

@@ -9,6 +9,7 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/change"
+	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/source"
 )
@@ -61,16 +62,21 @@ func (i *importer) planSet(ctx context.Context) (err error) {
 	return context.Cause(ctx)
 }
 
-// refusals are those of the plan. All packages that the release cannot create share one.
+// refusals are those of the plan. All packages that the release cannot create share one,
+// and the open requests are listed once.
 func (i *importer) refusals() (refusals []error) {
 	var unsupported error
 	var packages []string
+	listed := false
 	for _, s := range i.Steps {
+		noRequest, needsRequest := errors.AsType[*gate.NoRequestError](s.refusal)
 		switch {
+		case needsRequest && listed:
+			refusals = append(refusals, noRequest.Refusal)
 		case s.Ref.Label == "DEVC" && errors.As(s.refusal, new(*adt.UnsupportedError)):
 			unsupported, packages = s.refusal, append(packages, s.Ref.Name)
 		case s.refusal != nil:
-			refusals = append(refusals, s.refusal)
+			refusals, listed = append(refusals, s.refusal), listed || needsRequest
 		}
 	}
 	if unsupported != nil {

@@ -203,3 +203,10 @@ func TestASelectionTextForNoFieldIsPointedOut(t *testing.T) {
 	h := withKiteTexts(t, setup{})
 	h.call("SetTexts", setting("PROG ZKITES", "selection P_KIND: Kind", "selection P_KNID: Typo")).wantText("no parameter or select-option for selection P_KNID").without("P_KIND")
 }
+
+func TestTextsGoIntoTheRequestThatHoldsTheirProgram(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{})
+	h.call("WriteSource", about("PROG ZHELD", args{"package": "ZSALES", "transport": "DEVK900003", "source": "REPORT zheld."})).wantText()
+	h.call("SetTexts", setting("PROG ZHELD", "symbol 001: Hi")).wantText("DEVK900003")
+}

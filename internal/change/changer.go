@@ -25,6 +25,8 @@ type Changer struct {
 	queues queues
 	// reported has the ids of the sets cut short that the caller has been told of.
 	reported sync.Map
+
+	undoAttributes AttributesUndo
 }
 
 // New returns the Changer of a system.

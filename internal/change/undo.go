@@ -72,6 +72,9 @@ func (c *Changer) Undo(ctx context.Context, in Undo) (Outcome, error) {
 	if change.Outcome == store.Failed {
 		return Outcome{}, fmt.Errorf("SAP did not take change %d, so there is nothing to undo", change.ID)
 	}
+	if IsOfAttributes(change) {
+		return c.undoAttributes(ctx, in, change)
+	}
 	in.AcceptsLoss = in.Force
 	u := c.undoerOf(change, in)
 	switch change.Action {

@@ -2,6 +2,7 @@ package landscape
 
 import (
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/attributes"
 	"sap-mcp/internal/change"
 	"sap-mcp/internal/compare"
 	"sap-mcp/internal/config"
@@ -35,6 +36,7 @@ type Services struct {
 	Refactorer  *refactor.Refactorer
 	Files       *filesync.Syncer
 	Texts       *texts.Editor
+	Attributes  *attributes.Setter
 	Preparer    *run.Preparer
 	Sites       *debug.Sites
 	Debugger    *debug.Debugger
@@ -60,6 +62,7 @@ func newServices(system config.System, conn *icf.Client, journal *store.Journal,
 	c.Refactorer = refactor.New(system, c.SAP, c.Sources)
 	c.Files = filesync.New(system, c.SAP, journal, c.Sources, c.Changer)
 	c.Texts = texts.New(system, c.Preview, c.Sources, c.Changer)
+	c.Attributes = attributes.New(system.Name, c.SAP, c.gate, c.Sources, c.Changer)
 	c.Preparer = run.New(system, c.SAP, c.gate, journal, c.Changer)
 	c.Sites = debug.NewSites(c.SAP, c.Sources)
 	c.Debugger = debug.New(system, conn, stateDir)

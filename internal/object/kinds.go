@@ -24,6 +24,7 @@ const (
 	MessageClass      Type = "MSAG/N"
 	ServiceBinding    Type = "SRVB/SVB"
 	Package           Type = "DEVC/K"
+	TableSettings     Type = "TABL/DTT"
 )
 
 // kinds has a row for each type that the product reads and writes, in the order in which messages list them.
@@ -181,6 +182,7 @@ const dictionaryType = InDictionary | BeforeCode | Rewritten | Optional
 
 // unreadKinds has the kinds that the product meets in packages and requests, and neither reads nor writes.
 var unreadKinds = []Kind{
+	{Type: TableSettings, Label: "TABL", Collection: "ddic/db/settings", MediaType: "table.settings.v2+xml"}, // only as attributes
 	{Label: "VIEW", Traits: Searchable, Entries: []string{"VIED", "VIET"}},
 	{Label: "SHLP", Traits: Searchable, Entries: []string{"SHLD"}},
 	{Label: "ENQU", Traits: Searchable, Entries: []string{"ENQD"}},

@@ -22,6 +22,12 @@ const (
 	LocalTypes Include = "localtypes"
 )
 
+// Attributes stands in the journal for what an object has beside its sources, such as its description.
+const Attributes Include = "attributes"
+
+// Settings is the resource with the technical settings of a table.
+func (o Object) Settings() Object { return Object{Type: TableSettings, Name: o.Name} }
+
 // ClassIncludes lists the sources that a class can have, LocalTypes aside.
 func ClassIncludes() []Include {
 	return []Include{Main, Definitions, Implementations, Macros, TestClasses}

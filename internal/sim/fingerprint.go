@@ -16,8 +16,8 @@ func (s *System) Fingerprint() string {
 	for _, o := range s.Objects.All() {
 		state = fmt.Appendf(state, "%q\n", []string{o.Kind.ADTType, o.Name, o.Group, o.Pkg, o.Description,
 			o.Transport.Component, o.Transport.Layer})
-		state = fmt.Appendf(state, "%v\n", o.Extras)
-		for _, name := range append(o.PartNames(), repo.PoolParts...) {
+		state = fmt.Appendf(state, "%v %q %v\n", o.Extras, o.Processing, o.DraftAttributes)
+		for _, name := range append(append(o.PartNames(), repo.SettingsPart), repo.PoolParts...) {
 			for _, r := range []*repo.Revision{o.Parts[name].Active, o.Parts[name].Inactive} {
 				if r != nil {
 					state = fmt.Appendf(state, "%q\n", []string{name, r.ETag(), r.Author, r.Text})

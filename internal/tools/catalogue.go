@@ -52,7 +52,7 @@ func Catalogue() []toolkit.Tool {
 		systemTools(), sourceTools(), structureTools(), checkTools(), searchTools(), grepTools(),
 		dataTools(), navigationTools(), compareTools(), writeTools(), setTools(), activationTools(),
 		lifecycleTools(), lockTools(), fileTools(), gitTools(), transportTools(),
-		historyTools(), textTools(), refactorTools(),
+		historyTools(), textTools(), refactorTools(), attributeTools(),
 		debuggerTools(), runTools(), reportTools(), runHelperTools(), dumpTools(), traceTools(), publishTools(), qualityTools(),
 	)
 	for i := range tools {

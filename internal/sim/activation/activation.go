@@ -87,6 +87,7 @@ func (s *activator) activate(c *web.Call) (web.Reply, error) {
 		c.Session.Activated.Store(o.Key(), true)
 	}
 	done := s.activatePools(batch) || len(pending) > 0
+	done = s.activateSettings(batch) || done
 	if done {
 		s.CountChange()
 	}
@@ -238,6 +239,18 @@ func (s *activator) activatePools(batch []activationItem) (done bool) {
 			}
 		}
 		s.Objects.Put(o)
+	}
+	return done
+}
+
+// activateSettings activates the technical settings of the tables in a batch.
+func (s *activator) activateSettings(batch []activationItem) (done bool) {
+	for _, a := range batch {
+		o := s.Objects.Get(a.Kind.Name, a.Name)
+		if draft := o.Parts[repo.SettingsPart].Inactive; draft != nil {
+			s.Objects.Put(o.WithActive(repo.SettingsPart, draft.Text, draft.Author))
+			done = true
+		}
 	}
 	return done
 }

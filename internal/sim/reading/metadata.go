@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,12 +16,16 @@ func (s *reader) metadata(c *web.Call, o *repo.Object) (web.Reply, error) {
 	if err != nil {
 		return web.Reply{}, err
 	}
+	o = o.WithAttributesOf(version)
 	main := o.Source(repo.MainPart, version)
 	root := web.El(o.Kind.Root)
 	if o.Kind == repo.ClassKind {
 		describeClass(root, main)
 	} else {
 		root.Set("abapsource:sourceUri", repo.PartPath(repo.MainPart)).Add(sourceLinks(repo.MainPart, s.versionsLink(o), main)...)
+	}
+	if o.Kind == repo.ModuleKind {
+		root.Set("fmodule:processingType", cmp.Or(o.Processing, "normal"))
 	}
 	if o.Kind == repo.GroupKind {
 		root.Set("group:lockedByEditor", "false")

@@ -178,6 +178,7 @@ func (s *Repository) Source(objectType, name, include, version string) (source s
 
 // MakeActive activates all drafts of an object, without a check.
 func (s *Repository) MakeActive(o *Object) {
+	o = o.WithAttributesOf(Inactive)
 	for _, name := range o.Drafts() {
 		o = o.WithActive(name, o.computed(name), o.Parts[name].Inactive.Author)
 	}

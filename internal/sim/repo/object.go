@@ -101,7 +101,8 @@ type Object struct {
 	Pkg          string // of a package: its superpackage
 	Description  string
 	Language     string // the original one; empty means EN
-	isPool       bool   // stands for the text pool in the lock table
+	lockedPart   string // set where it stands in the lock table for a part with a lock of its own
+	Processing   string // of a function module; empty means normal
 	Variant      string // the value of its kind's variant, if a request created it
 	IsExtension  bool   // of a service or behavior definition
 	CreatedBy    string
@@ -111,12 +112,14 @@ type Object struct {
 	Translations map[string]Document // by language
 	Transport    TransportSettings   // of a package
 	Extras       DocumentExtras
+	// DraftAttributes go with the draft of the main source.
+	DraftAttributes *Attributes
 }
 
 // Key is the object's key in the store and in the lock table.
 func (o *Object) Key() ObjectKey {
-	if o.isPool {
-		return KeyOf(o.Kind.Name+" "+WholePool, o.Name)
+	if o.lockedPart != "" {
+		return KeyOf(o.Kind.Name+" "+o.lockedPart, o.Name)
 	}
 	return KeyOf(o.Kind.Name, o.Name)
 }
@@ -218,7 +221,7 @@ var PoolParts = []string{SymbolsPart, SelectionsPart, HeadingsPart}
 // Pool stands for the object's text pool in the lock table.
 func (o *Object) Pool() *Object {
 	pool := *o
-	pool.isPool = true
+	pool.lockedPart = WholePool
 	return &pool
 }
 

@@ -19,6 +19,8 @@ type Route struct {
 	Consumes     []string // the media types that Content-Type must name; none means any
 	Handle       Handler
 	OptionalBody bool // a request without a body needs no Content-Type
+	// Only, if set, picks the calls that this route takes away from another of the same method and path.
+	Only func(*Call) bool
 
 	since  Release
 	listed *collection // the resource's entry in the discovery document
@@ -50,6 +52,14 @@ func (r Route) Since758() Route {
 	return r
 }
 
+// breadth puts a route with Only before the one that takes the other calls.
+func (r Route) breadth() int {
+	if r.Only != nil {
+		return 0
+	}
+	return 1
+}
+
 // Refusing is the handler of a resource that only ever fails. With nil, it only ever answers 200.
 func Refusing(err error) Handler {
 	return func(*Call) (Reply, error) { return Reply{}, err }
@@ -67,7 +77,7 @@ func (c *Call) route() (Reply, error) {
 	for _, r := range c.server.routes {
 		names, ok := MatchPath(r.Path, strings.TrimPrefix(c.Path, ADTRoot+"/"))
 		known = known || ok
-		if !ok || r.Method != method {
+		if !ok || r.Method != method || r.Only != nil && !r.Only(c) {
 			continue
 		}
 		c.Names = names

@@ -51,6 +51,7 @@ func New(options Options) *Server {
 // Serve adds to the route table, in which the first match wins.
 func (s *Server) Serve(routes ...[]Route) {
 	s.routes = append(s.routes, slices.DeleteFunc(slices.Concat(routes...), func(r Route) bool { return r.since > s.options.Release })...)
+	slices.SortStableFunc(s.routes, func(a, b Route) int { return a.breadth() - b.breadth() })
 }
 
 // AddGauge lets an area put its present counts into the statistics.

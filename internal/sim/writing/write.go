@@ -24,7 +24,7 @@ type Writer struct {
 // New returns an empty Writer and adds its routes.
 func New(organizer *transports.Organizer) *Writer {
 	s := &Writer{Organizer: organizer, locks: map[repo.ObjectKey]*lock{}}
-	s.Serve(s.writeRoutes(), s.deletionRoutes(), s.textElementRoutes())
+	s.Serve(s.writeRoutes(), s.deletionRoutes(), s.textElementRoutes(), s.attributeRoutes(), s.moveRoutes())
 	s.AddGauge(s.countLocks)
 	return s
 }

@@ -1,0 +1,70 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"sap-mcp/internal/adt/documents"
+	"sap-mcp/internal/attributes"
+	"sap-mcp/internal/toolkit"
+)
+
+func attributeTools() []tool {
+	return inGroup(toolkit.Changing, toolkit.Full, []tool{
+		overwrites("SetAttributes", setAttributes, tool{
+			Description: "Set an object's description or package, remote-enable a function module, or set a table's technical settings. " +
+				"With none of these it shows them.",
+			Details: "`settings` takes `" + attributes.SettingsHelp + "`. See [attributes](attributes.md).",
+		}),
+	})
+}
+
+type setAttributesArgs struct {
+	objectArgs
+	Description   string `arg:"description?"`
+	Package       string `arg:"package?" help:"moves the object"`
+	RemoteEnabled *bool  `arg:"remote_enabled?"`
+	Settings      string `arg:"settings?" help:"e.g. buffering=on, buffering_type=full, logging=true"`
+	transportArg
+}
+
+func setAttributes(ctx context.Context, c *call, in setAttributesArgs) (string, error) {
+	ref, err := in.ref(c)
+	if err != nil {
+		return "", err
+	}
+	request := attributes.Request{Description: in.Description, Package: in.Package, RemoteEnabled: in.RemoteEnabled, Settings: in.Settings}
+	if request == (attributes.Request{}) {
+		present, err := c.Attributes.Read(ctx, ref)
+		return present.String(), err
+	}
+	result, err := c.Attributes.Set(ctx, intent(c, in.Transport), ref, request)
+	if !result.Saved {
+		result.Unchanged, result.Activated = false, false
+		if err != nil {
+			return reportOutcome(c, result.Outcome, err)
+		}
+		return fmt.Sprintf("%s: unchanged", result.Part), nil
+	}
+	noteAll(c, result.Notes)
+	if result.InEffect[documents.Package] != "" && result.Request != "" {
+		c.Note("while %s holds it, SAP refuses another move, an undo too.", result.Request)
+	}
+	var r report
+	r.addAttributes(result.Old, result.InEffect, "")
+	r.addAttributes(result.Old, result.Drafted, " (saved, not active)")
+	r.addMessages(result.Messages)
+	r.add("change: %d", result.ChangeID)
+	if err != nil {
+		return "", fmt.Errorf("%s: not finished: %w\n%s\nRepeat the call to finish it, or take it back with UndoChange", result.Part, err, &r)
+	}
+	return fmt.Sprintf("%s: %s\n%s", result.Part, join(", ", "changed", prefixed("recorded in ", result.Request)), &r), nil
+}
+
+func (r *report) addAttributes(old, values documents.Attributes, state string) {
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		r.add("%s: %s → %s%s", key, old[key], values[key], state)
+	}
+}

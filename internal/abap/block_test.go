@@ -79,7 +79,7 @@ func TestFindMethod(t *testing.T) {
 		t.Errorf("sum: %v", err)
 	}
 	_, err = FindMethod(program, "lcl_b->run")
-	if e, ok := errors.AsType[*NoMethodError](err); !ok || !slices.Equal(e.Known, []string{"LCL_A->LIF_X~RUN", "LCL_A->SUM", "LCL_B->SUM"}) {
+	if e, ok := errors.AsType[*NoMethodError](err); !ok || !slices.Equal(e.Known, []string{"LCL_B->SUM"}) {
 		t.Errorf("lcl_b->run: %v", err)
 	}
 }

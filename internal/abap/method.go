@@ -20,7 +20,22 @@ func (e *NoMethodError) Error() string {
 	if len(e.Known) == 0 {
 		return fmt.Sprintf("method %s not found: this source implements no methods", e.Name)
 	}
-	return fmt.Sprintf("method %s not found; this source implements %s", e.Name, strings.Join(e.Known, ", "))
+	const mostListed = 60
+	var list strings.Builder
+	var previous string
+	for _, name := range e.Known[:min(len(e.Known), mostListed)] {
+		class, method := SplitMethod(name)
+		if class != previous {
+			list.WriteString("; in " + class + ": " + method)
+		} else {
+			list.WriteString(", " + method)
+		}
+		previous = class
+	}
+	if more := len(e.Known) - mostListed; more > 0 {
+		fmt.Fprintf(&list, " and %d more", more)
+	}
+	return fmt.Sprintf("method %s not found; the methods are %s", e.Name, list.String()[len(", "):])
 }
 
 // AmbiguousMethodError says that a name fits several methods.
@@ -82,6 +97,9 @@ func FindMethod(source, name string) (Block, error) {
 		return Block{}, &AmbiguousMethodError{Name: name, Candidates: methodNames(found, methods)}
 	}
 	absent := &NoMethodError{Name: name, Known: methodNames(methods, methods)}
+	if own := slices.DeleteFunc(slices.Clone(methods), func(b Block) bool { return b.Owner != owner }); len(own) > 0 {
+		absent.Known = methodNames(own, methods)
+	}
 	if outer, _, ofInterface := strings.Cut(all.unalias(cmp.Or(owner, all.first), method), "~"); ofInterface && all.byName[outer] == nil {
 		absent.Interface = outer
 	}

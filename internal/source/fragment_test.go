@@ -23,7 +23,7 @@ func TestSelectorsNarrowOneAfterAnother(t *testing.T) {
 		{From: 10}:             "has 9 lines",
 		{From: 3, To: 2}:       "to_line 2 is before",
 		{Method: "a", From: 6}: "outside the method",
-		{Method: "c"}:          ". Methods of local and test classes",
+		{Method: "c"}:          "the methods are A, B",
 	} {
 		f, err := Select(src, in)
 		got := fmt.Sprintf("lines %d-%d.", f.From, f.To)

@@ -107,7 +107,7 @@ func TestEveryNameOfAMethodFindsIt(t *testing.T) {
 		"plan":         "declared in ZCL_BASE",
 		"ltc->go":      "LTC inherits method LIF~RUN from LCL_A",
 		"me->dates":    "not found",
-		"none":         "LHC_TRIP->ON_ACCEPT",
+		"none":         "; in LHC_TRIP: ON_ACCEPT, EARLY",
 	} {
 		read(name).wantError(want)
 	}

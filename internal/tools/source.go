@@ -59,7 +59,7 @@ func getSource(ctx context.Context, c *call, in getSourceArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if in.Method = methodOf(c, ref, in.Method); in.Method != "" {
+	if in.Method = methodOf(c, ref, in.Method); in.Method != "" && src.Text != "" {
 		site, err := c.Sources.FindMethod(ctx, src, in.Method, version)
 		if err != nil {
 			return "", err

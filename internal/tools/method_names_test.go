@@ -137,6 +137,20 @@ func TestChangesAndBreakpointsFollowAMethodToItsInclude(t *testing.T) {
 	d.call("SetBreakpoint", about("CLAS "+pricing, args{"method": "percent_for"})).wantText("implementations")
 }
 
+func TestASetFollowsEachMethodToItsInclude(t *testing.T) {
+	t.Parallel()
+	h := withTrip(t)
+	h.call("ApplyChanges", args{"changes": []args{
+		about("CLAS ZCL_TRIP", args{"method": "pay"}, replacing("ENDMETHOD.", "SKIP. ENDMETHOD.")),
+		about("CLAS ZCL_TRIP", args{"method": "acceptTrip"}, replacing("RETURN.", "SKIP.")),
+		about("CLAS ZCL_TRIP", args{"method": "on_accept"}, replacing("SKIP.", "ULINE.")),
+		adding("ltc->more", "METHODS more FOR TESTING."),
+	}}).wantText()
+	h.wantStored("CLAS ZCL_TRIP implementations", sim.Active, strings.Replace(tripLocals, "RETURN.", "ULINE.", 1))
+	h.wantStored("CLAS ZCL_TRIP", sim.Active, strings.Replace(tripSource, "settle.\n  END", "settle.\n  SKIP. END", 1))
+	h.call("GetSource", about("CLAS ZCL_TRIP", args{"method": "more", "version": "active"})).wantText("testclasses", "SKIP.")
+}
+
 func adding(method, declaration string, more ...args) args {
 	return about("CLAS ZCL_TRIP", append(more, args{"method": method, "declaration": declaration, "source": "    SKIP."})...)
 }

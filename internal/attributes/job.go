@@ -74,7 +74,7 @@ func (j *job) plan(ctx context.Context, s *change.Step) error {
 		}
 		delete(j.wanted, documents.Processing)
 	}
-	maps.DeleteFunc(j.wanted, func(key documents.Attribute, value string) bool { return value == active[key] && value == newest[key] })
+	maps.DeleteFunc(j.wanted, func(key documents.Attribute, value string) bool { return active[key] == value && newest[key] == value })
 	j.result.Old = active.Like(j.wanted)
 
 	j.sheet.Settings, j.sheet.After = permit.Type == object.Table, maps.Clone(j.wanted)

@@ -12,8 +12,8 @@ import (
 	"sap-mcp/internal/source"
 )
 
-// methodMiss is an edit of a method that its source lacks. Another source of the class may have it.
-type methodMiss struct {
+// methodMissError is an edit of a method that its source lacks. Another source of the class may have it.
+type methodMissError struct {
 	error
 	in adt.Source
 	// method points to the name that the edit goes by, and so identifies the edit.
@@ -26,7 +26,7 @@ func editOfMethod(include object.Include, method *string, rewrite func(adt.Sourc
 		text, err := rewrite(current)
 		if err != nil && *method != "" {
 			if _, lookErr := abap.FindMethod(current.Text, *method); lookErr != nil {
-				return "", &methodMiss{error: fmt.Errorf("%s: %w", current.Part, lookErr), in: current, method: method}
+				return "", &methodMissError{error: fmt.Errorf("%s: %w", current.Part, lookErr), in: current, method: method}
 			}
 		}
 		return text, err
@@ -38,7 +38,7 @@ func editOfMethod(include object.Include, method *string, rewrite func(adt.Sourc
 func (s *Step) rewriteWhereMethodsAre(ctx context.Context) error {
 	for {
 		err := s.rewrite(ctx)
-		miss, missed := errors.AsType[*methodMiss](err)
+		miss, missed := errors.AsType[*methodMissError](err)
 		if !missed || s.IsNew() {
 			return err
 		}

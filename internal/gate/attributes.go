@@ -14,7 +14,9 @@ import (
 )
 
 func (p *Permit) attributesRecord(before, after documents.Attributes) []store.Part {
-	return []store.Part{{Object: Key(p.Object), Include: string(object.Attributes), Before: new(before.String()), After: new(after.String())}}
+	return []store.Part{
+		{Object: Key(p.Object), Include: string(object.Attributes), Before: new(before.String()), After: new(after.String())},
+	}
 }
 
 // RequireNoEditor fails while another session has the object locked. It is for changes that SAP makes without that lock.
@@ -43,7 +45,8 @@ func (p *Permit) SaveSheet(ctx context.Context, change SheetChange) error {
 	if lock.watch(err) != nil {
 		return err
 	}
-	if seen := change.Seen; sheet.Draft != seen.Draft || sheet.ChangedAt != seen.ChangedAt || !maps.Equal(sheet.Attributes, seen.Attributes) {
+	seen := change.Seen
+	if sheet.Draft != seen.Draft || sheet.ChangedAt != seen.ChangedAt || !maps.Equal(sheet.Attributes, seen.Attributes) {
 		return fmt.Errorf("someone has changed %s just now; call again if the new values still apply", p.Object)
 	}
 	if err := lock.chooseRequest(ctx); err != nil {

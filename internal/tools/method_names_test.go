@@ -198,7 +198,8 @@ func TestWriteSourceAddsAMethodToALocalClass(t *testing.T) {
 	h.call("WriteSource", adding("", "METHODS more FOR TESTING.", args{"include": "testclasses"})).wantText("testclasses: saved, activated")
 	h.call("WriteSource", adding("ltc->help", "METHODS help.", args{"visibility": "public"})).wantText("testclasses: saved, activated")
 	if got := h.stored("CLAS ZCL_TRIP testclasses", sim.Active); !strings.Contains(got,
-		"lcl_a.\n  PUBLIC SECTION.\n    METHODS help.\n  PRIVATE SECTION.\n    METHODS: setup, twice, log.\n    METHODS more FOR TESTING.\nENDCLASS.") {
+		"lcl_a.\n  PUBLIC SECTION.\n    METHODS help.\n  PRIVATE SECTION.\n"+
+			"    METHODS: setup, twice, log.\n    METHODS more FOR TESTING.\nENDCLASS.") {
 		t.Errorf("the test class is\n%s", got)
 	}
 

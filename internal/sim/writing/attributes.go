@@ -71,7 +71,8 @@ func (s *Writer) readSettings(c *web.Call, o *repo.Object) (web.Reply, error) {
 	if err != nil {
 		return web.Reply{}, err
 	}
-	t, r := tableSettings{DataClass: "APPL0", Size: "0", Allowed: "N", KeyFields: "0", Logging: "false"}, o.Source(repo.MainPart, repo.Active)
+	t := tableSettings{DataClass: "APPL0", Size: "0", Allowed: "N", KeyFields: "0", Logging: "false"}
+	r := o.Source(repo.MainPart, repo.Active)
 	if saved := o.Source(repo.SettingsPart, version); saved != nil && (version != repo.Active || saved.Version == repo.Active) {
 		t, r = tableSettings{}, saved
 		if err := xml.Unmarshal([]byte(saved.Text), &t); err != nil {

@@ -21,7 +21,8 @@ func (s *Writer) moveRoutes() []web.Route {
 	return []web.Route{
 		step("preview", s.previewMove), step("execute", s.executeMove),
 		web.Get("refactoring/changepackage", web.Refusing(web.UnsupportedMethod(http.MethodGet))).
-			ListedIn(web.Workspace{Title: "Change Package Assignment", Scheme: web.Categories + "refactoring"}, "Change Package", "changepackage"),
+			ListedIn(web.Workspace{Title: "Change Package Assignment", Scheme: web.Categories + "refactoring"},
+				"Change Package", "changepackage"),
 	}
 }
 
@@ -55,7 +56,8 @@ func (s *Writer) previewMove(c *web.Call) (web.Reply, error) {
 	return c.XML(web.El("generic:genericRefactoring", "xmlns:generic", sent.Move.XMLName.Space).Add(
 		web.Leaf("generic:title", "Change Package"), web.Leaf("generic:adtObjectUri", sent.Move.Object.URI),
 		web.El("generic:affectedObjects").Add(affected), web.Leaf("generic:transport", sent.Move.Transport),
-		web.Leaf("generic:ignoreSyntaxErrorsAllowed", "false"), web.Leaf("generic:ignoreSyntaxErrors", "false"), web.El("generic:userContent")))
+		web.Leaf("generic:ignoreSyntaxErrorsAllowed", "false"), web.Leaf("generic:ignoreSyntaxErrors", "false"),
+		web.El("generic:userContent")))
 }
 
 // executeMove needs no lock. The keys of its refusals are SAP's; their status and wording are not known.

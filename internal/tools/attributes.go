@@ -17,6 +17,7 @@ func attributeTools() []tool {
 			Description: "Set an object's description or package, remote-enable a function module, or set a table's technical settings. " +
 				"With none of these it shows them.",
 			Details: "`settings` takes `" + attributes.SettingsHelp + "`. See [attributes](attributes.md).",
+			WhenOff: map[string]string{"SetAttributes changes it.": "Only dictionary objects can get another here, in their source."},
 		}),
 	})
 }
@@ -58,7 +59,7 @@ func setAttributes(ctx context.Context, c *call, in setAttributesArgs) (string, 
 	r.addMessages(result.Messages)
 	r.add("change: %d", result.ChangeID)
 	if err != nil {
-		return "", fmt.Errorf("%s: not finished: %w\n%s\nRepeat the call to finish it, or take it back with UndoChange", result.Part, err, &r)
+		return "", fmt.Errorf("%s: not finished: %w\n%s\nRepeat the call to finish it, or undo that change", result.Part, err, &r)
 	}
 	return fmt.Sprintf("%s: %s\n%s", result.Part, join(", ", "changed", prefixed("recorded in ", result.Request)), &r), nil
 }

@@ -95,8 +95,7 @@ func writeSource(ctx context.Context, c *call, in writeSourceArgs) (string, erro
 	})
 	inText := strings.Contains(in.Source, in.Description) // as the dictionary has it
 	if outcome.HasText() && !outcome.Created && in.Description != "" && in.Description != outcome.Description && !inText {
-		c.Note("description was ignored, as it is for a new object. %s",
-			join(" ", "SetAttributes changes it.", c.AdviceIfHidden("SetAttributes")))
+		c.Note("description was ignored, as it is for a new object. SetAttributes changes it.")
 	}
 	return reportOutcome(c, outcome, err)
 }

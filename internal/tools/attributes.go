@@ -17,7 +17,6 @@ func attributeTools() []tool {
 			Description: "Set an object's description or package, remote-enable a function module, or set a table's technical settings. " +
 				"With none of these it shows them.",
 			Details: "`settings` takes `" + attributes.SettingsHelp + "`. See [attributes](attributes.md).",
-			WhenOff: map[string]string{"SetAttributes changes it.": "Only dictionary objects can get another here, in their source."},
 		}),
 	})
 }

@@ -25,6 +25,8 @@ func aimedAt(t *testing.T, tool *mcp.Tool, request string) args {
 		values["name"] = "ZHR_NEW"
 	case tool.Name == "PublishServiceBinding":
 		values["name"] = "ZPAYROLL_O4"
+	case tool.Name == "ApplyChanges":
+		values["changes"] = []args{about("PROG ZPAYROLL", replacing("zpayroll.", "zpayroll. SKIP."))}
 	case tool.Name == "CreateObject":
 		values["name"] = "ZPAYROLL_NEW"
 	case strings.HasSuffix(tool.Name, "Package"):
@@ -57,7 +59,7 @@ func changingTools(t *testing.T, adjust func(*config.System)) (changed []string,
 		request := sim.TransportRequest{Target: "QAS", Tasks: []sim.Task{{}}}
 		if name == "ReleaseTransport" {
 			request.Tasks[0].Entries = programEntries("ZPAYROLL")
-		} else if name != "SetTexts" { // it refuses a draft
+		} else if !slices.Contains([]string{"SetTexts", "SetAttributes", "ApplyChanges", "ActivatePackage"}, name) { // they refuse such a draft
 			h.draftBy("DEVELOPER", "PROG ZPAYROLL", "REPORT zpayroll. \" draft")
 		}
 		h.saveFile("zpayroll.prog.abap", "REPORT zpayroll. ULINE.")
@@ -65,6 +67,11 @@ func changingTools(t *testing.T, adjust func(*config.System)) (changed []string,
 		if name == "UndoChange" { // change 1 was made while that was allowed
 			h.second(func(s *config.System) { *s = unrestricted(*s) }).
 				call("EditSource", about("PROG ZPAYROLL", replacing("draft", "edited"), args{"transport": arguments["transport"]})).wantText()
+		}
+
+		if name == "ActivatePackage" {
+			draft := args{"source": "REPORT zpayroll. NEW-LINE.", "force": true, "activate": false, "transport": h.dev.AddRequest(request).Number}
+			h.second(func(s *config.System) { *s = unrestricted(*s) }).call("WriteSource", about("PROG ZPAYROLL", draft)).wantText()
 		}
 
 		before, earlier := h.dev.Fingerprint(), len(h.dev.Requests())
@@ -87,7 +94,8 @@ func TestNoToolGetsPastTheGate(t *testing.T) {
 	t.Parallel()
 	able, _ := changingTools(t, nil)
 	for name := range strings.FieldsSeq(`WriteSource SetTexts EditSource UpdateSource Activate ActivatePackage CreatePackage CreateObject
-		CloneObject PublishServiceBinding UndoChange DeleteObject LockObject ImportFromFile CreateTransport ReleaseTransport DeleteTransport`) {
+		CloneObject PublishServiceBinding UndoChange DeleteObject LockObject ImportFromFile CreateTransport ReleaseTransport DeleteTransport
+		ApplyChanges SetAttributes`) {
 		if !slices.Contains(able, name) {
 			t.Errorf("%s changes nothing even where it may, so this test says nothing about it", name)
 		}

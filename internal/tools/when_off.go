@@ -26,10 +26,11 @@ var whenOff = map[string]map[string]string{
 		"ApplyChanges finish=": "In mode everyday, a call with finish=",
 	},
 	"UndoChange": {
-		"UndoChange id=":                 "the admin page's undo of change ",
-		"UndoChange takes back the rest": "an undo on the admin page takes back the rest",
+		"UndoChange id=":                      "the admin page's undo of change ",
+		"UndoChange takes back only the rest": "an undo on the admin page takes back only the rest",
 	},
-	"ListChanges": {"has ended; ListChanges shows how": "has ended; the admin page shows how"},
+	"SetAttributes": {"SetAttributes changes it": "Only a dictionary object can get another here, in its source"},
+	"ListChanges":   {"has ended; ListChanges shows how": "has ended; the admin page shows how"},
 	"RunATCCheck": {
 		"RunATCCheck waits longer":                 "the user can run it in Eclipse",
 		"RunATCCheck has the whole run as cursor=": "SAP has them in worklist ",

@@ -108,7 +108,8 @@ func TestNewObjectWithErrorsIsKeptAsADraft(t *testing.T) {
 func TestEmptyObjectIsFilledWithoutAHash(t *testing.T) {
 	t.Parallel()
 	h := toChangeIn(t, setup{Empty: true})
-	h.call("WriteSource", about("PROG ZNEW", args{"source": "* " + strings.Repeat("x", 300), "package": "$TMP"})).
+	h.dev.Inject(sim.Fault{Match: sim.On("PUT", ""), Status: 503, Times: 1})
+	h.call("WriteSource", about("PROG ZNEW", args{"source": "REPORT znew. SKIP.", "package": "$TMP"})).
 		wantError("created in $TMP, not saved", "empty, inactive object")
 	h.call("WriteSource", about("PROG ZNEW", args{"source": "REPORT znew. SKIP.", "package": "$TMP"})).wantText("saved, activated")
 

@@ -3,6 +3,7 @@ package adt
 import (
 	"context"
 	"encoding/xml"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -30,6 +31,21 @@ func (c *Client) Element(ctx context.Context, source Source, line, column int) (
 		Query:  url.Values{"uri": {source.URIAt(line, column)}},
 		Accept: "application/*", ContentType: wire.PlainText, Body: []byte(source.Text),
 	}, parseElement)
+}
+
+// Target finds the definition of the identifier between two columns of a line. Where SAP cannot, it returns that very place.
+func (c *Client) Target(ctx context.Context, source Source, line, from, to int) (object.Location, error) {
+	return wire.Exchange(ctx, c.conn, icf.Request{
+		Method: http.MethodPost, Path: object.Root + "navigation/target",
+		Query:  url.Values{"uri": {fmt.Sprintf("%s;end=%d,%d", source.URIAt(line, from), line, to)}, "filter": {"definition"}},
+		Accept: "application/*", ContentType: wire.PlainText, Body: []byte(source.Text),
+	}, func(body []byte) (object.Location, error) {
+		target, err := wire.ParseXML[struct {
+			XMLName xml.Name `xml:"objectReference"`
+			URI     string   `xml:"uri,attr"`
+		}](body)
+		return object.ParseURI(target.URI), err
+	})
 }
 
 type elementInfo struct {

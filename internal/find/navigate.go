@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
 )
 
 // Symbol is an identifier in a source of an object.
@@ -20,7 +22,8 @@ type Symbol struct {
 	Line    int // 0 for the first occurrence
 }
 
-func (f *Finder) findSymbol(ctx context.Context, symbol Symbol, version object.Version) (adt.Source, abap.Position, error) {
+// Locate finds a symbol in a version of its source.
+func (f *Finder) Locate(ctx context.Context, symbol Symbol, version object.Version) (adt.Source, abap.Position, error) {
 	src, err := f.sources.Source(ctx, symbol.Ref, symbol.Include, version)
 	if err != nil {
 		return src, abap.Position{}, err
@@ -51,76 +54,50 @@ type Definition struct {
 	adt.Element
 	Part object.Part
 	Line int
+	// At is where it is defined. It is unknown if SAP does not tell, and AtErr may say why.
+	At    object.Location
+	AtErr error
 }
 
 // Definition asks SAP's compiler what a symbol is.
 func (f *Finder) Definition(ctx context.Context, symbol Symbol) (Definition, error) {
-	source, at, err := f.findSymbol(ctx, symbol, object.Inactive)
+	source, at, err := f.Locate(ctx, symbol, object.Inactive)
 	if err != nil {
 		return Definition{}, err
 	}
-	element, err := f.sap.Element(ctx, source, at.Line, at.Column)
+	found := Definition{Part: source.Part, Line: at.Line}
+	err = parallel.Together(
+		func() (err error) { found.Element, err = f.sap.Element(ctx, source, at.Line, at.Column); return err },
+		func() error { found.At, found.AtErr = f.definedAt(ctx, source, at); return nil },
+	)
 	if err != nil {
 		return Definition{}, f.sap.ExplainUnsupported(err, "element information")
 	}
-	if element.Name == "" {
+	if found.Name == "" {
 		return Definition{}, fmt.Errorf("SAP could not resolve %q at %s line %d; "+
 			"it may be a keyword, or the source has errors (SyntaxCheck). Another line may work",
 			symbol.Name, source.Part, at.Line)
 	}
-	return Definition{Element: element, Part: source.Part, Line: at.Line}, nil
+	return found, nil
 }
 
-// References is a where-used list with the lines of the first uses.
-type References struct {
-	adt.Usages
-	snippets map[string][]adt.Snippet
-	// SnippetsErr says why there are no lines; the list itself is complete.
-	SnippetsErr error
-}
+// declaringWords come right before a name that is being declared.
+var declaringWords = strings.Fields(`METHODS EVENTS DATA TYPES CONSTANTS STATICS SYMBOLS PARAMETERS OPTIONS FORM CLASS INTERFACE`)
 
-// Snippets returns the lines of one use. Objects of one name, such as a CDS view
-// and its behavior, may share an identifier; each then gets its own lines only.
-func (r References) Snippets(use adt.Usage) []adt.Snippet {
-	return slices.DeleteFunc(slices.Clone(r.snippets[use.Identifier]), func(s adt.Snippet) bool {
-		return s.Location.Object != use.Location.Object && slices.ContainsFunc(r.Direct, func(other adt.Usage) bool {
-			return other.Identifier == use.Identifier && other.Location.Object == s.Location.Object
-		})
-	})
-}
-
-// References lists the uses of an object, or of a symbol in it if it has a
-// name. It reads the lines of up to limit uses.
-func (f *Finder) References(ctx context.Context, symbol Symbol, limit int) (References, error) {
-	usages, err := f.usages(ctx, symbol)
-	if err != nil {
-		return References{}, f.sap.ExplainUnsupported(err, "the where-used list")
-	}
-	references := References{Usages: usages}
-	var identifiers []string
-	for _, usage := range usages.Direct[:min(limit, len(usages.Direct))] {
-		if usage.Identifier != "" && !slices.Contains(identifiers, usage.Identifier) {
-			identifiers = append(identifiers, usage.Identifier)
+// definedAt believes an answer that repeats the question only at a declaration: SAP also gives it when it finds nothing.
+func (f *Finder) definedAt(ctx context.Context, src adt.Source, at abap.Position) (object.Location, error) {
+	for _, s := range abap.Statements(src.Text) {
+		i := slices.IndexFunc(s.Tokens, func(t abap.Token) bool { return t.Line == at.Line && t.Column == at.Column })
+		if i < 0 {
+			continue
 		}
-	}
-	if len(identifiers) > 0 {
-		references.snippets, references.SnippetsErr = f.sap.Snippets(ctx, identifiers)
-	}
-	return references, nil
-}
-
-func (f *Finder) usages(ctx context.Context, symbol Symbol) (adt.Usages, error) {
-	if symbol.Name != "" {
-		source, at, err := f.findSymbol(ctx, symbol, object.Active) // the index knows active sources only
-		if err != nil {
-			return adt.Usages{}, err
+		before := slices.DeleteFunc(slices.Clone(s.Tokens[:i]), func(t abap.Token) bool { return t.Is("!") || t.Is("(") })
+		declares := len(before) > 0 && slices.ContainsFunc(declaringWords, before[len(before)-1].Is)
+		target, err := f.sap.Target(ctx, src, at.Line, at.Column, at.Column+utf8.RuneCountInString(s.Tokens[i].Text))
+		if target.Part == src.Part && target.Line == at.Line && target.Column == at.Column && !declares {
+			return object.Location{}, err
 		}
-		return f.sap.UsagesAt(ctx, source.Part, at.Line, at.Column)
+		return target, err
 	}
-	// A mistyped name must not read as "not used".
-	metadata, err := f.sources.Describe(ctx, symbol.Ref)
-	if err != nil {
-		return adt.Usages{}, err
-	}
-	return f.sap.Usages(ctx, metadata.Object)
+	return f.sap.Target(ctx, src, at.Line, at.Column, at.Column) // inside the literal that names a function module
 }

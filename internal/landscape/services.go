@@ -12,6 +12,7 @@ import (
 	"sap-mcp/internal/find"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/impact"
 	"sap-mcp/internal/preview"
 	"sap-mcp/internal/quality"
 	"sap-mcp/internal/refactor"
@@ -29,6 +30,7 @@ type Services struct {
 	Preview     *preview.Reader
 	Sources     *source.Reader
 	Finder      *find.Finder
+	Impact      *impact.Analyzer
 	Organizer   *transport.Organizer
 	Comparer    *compare.Comparer
 	Checker     *quality.Checker
@@ -55,6 +57,7 @@ func newServices(system config.System, conn *icf.Client, journal *store.Journal,
 	c.Sources = source.New(system, conn, c.SAP, cache, c.Preview)
 	c.gate = gate.New(system, conn, c.SAP, journal, c.Sources.Forget)
 	c.Finder = find.New(c.SAP, c.Sources)
+	c.Impact = impact.New(c.SAP, c.Sources, c.Preview, c.Finder)
 	c.Organizer = transport.New(c.SAP, c.gate, c.Preview)
 	c.Comparer = compare.New(system.Name, c.SAP, c.Sources)
 	c.Checker = quality.New(system.Name, c.SAP, c.Sources)

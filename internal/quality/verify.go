@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/change"
+	"sap-mcp/internal/impact"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/source"
@@ -24,15 +26,49 @@ func objectsOf(changed []change.Rewritten) (refs []object.Ref) {
 	return refs
 }
 
-// TestsOfChange finds the harmless tests to run after a change: those of the changed objects.
+// The bounds of the search for the tests that reach a change.
+const (
+	CallerDepth   = 5
+	mostFollowed  = 200
+	MostTestUsers = 20
+)
+
+// Reach is the objects with tests among the callers of a change, the nearest first.
+type Reach struct {
+	Callers *impact.Tree
+	// Chosen and Left are without the changed objects. Left are those past MostTestUsers.
+	Chosen, Left []object.Ref
+}
+
+// ReachOfChange follows the callers of the changed routines, and the users of objects that have changed elsewhere.
+func ReachOfChange(ctx context.Context, analyzer *impact.Analyzer, changed []change.Rewritten, deadline time.Time) (Reach, error) {
+	var units []impact.Unit
+	for _, part := range changed {
+		if part.Include != object.TestClasses && part.Type.HasSource() {
+			units = addOnce(units, impact.UnitsAt(part.Part, part.After, source.ChangedLines(part.Before, part.After))...)
+		}
+	}
+	tree, err := analyzer.CallersOf(ctx, units, CallerDepth, impact.Bound{Units: mostFollowed, Deadline: deadline})
+	own := objectsOf(changed)
+	var others []object.Ref
+	for _, n := range tree.Nodes {
+		if ref := object.RefTo(n.Object); n.Test && !slices.Contains(own, ref) {
+			others = addOnce(others, ref)
+		}
+	}
+	chosen := min(len(others), MostTestUsers)
+	return Reach{Callers: tree, Chosen: others[:chosen], Left: others[chosen:]}, err
+}
+
+// TestsOfChange finds the harmless tests to run after a change: those of the changed objects and of the others.
 // The gaps say whose tests cannot be run, and why.
-func (c *Checker) TestsOfChange(ctx context.Context, changed []change.Rewritten) (all TestSubject, gaps []error) {
+func (c *Checker) TestsOfChange(ctx context.Context, changed []change.Rewritten, others []object.Ref) (all TestSubject, gaps []error) {
 	type found struct {
 		TestSubject
 		gap error
 	}
 	drafts, release := c.draftsOnce(ctx), sync.OnceValue(func() string { return c.release(ctx) })
-	refs := slices.DeleteFunc(objectsOf(changed), func(ref object.Ref) bool { return !ref.Kind().Is(object.HoldsTests) })
+	refs := slices.DeleteFunc(append(objectsOf(changed), others...), func(ref object.Ref) bool { return !ref.Kind().Is(object.HoldsTests) })
 	parts, err := parallel.Collect(refs, func(ref object.Ref) (found, error) {
 		subject, err := c.testsOf(ctx, ref, drafts)
 		switch {

@@ -8,7 +8,9 @@ import (
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/find"
+	"sap-mcp/internal/impact"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/toolkit"
 )
 
 type getContextArgs struct {
@@ -52,12 +54,17 @@ func (r *report) addSignature(s find.Signature) {
 func navigationTools() []tool {
 	return []tool{
 		reads("FindDefinition", findDefinition, tool{
-			Description: "Resolve a symbol used in an object: kind, type, parameters or components.",
+			Description: "Resolve a symbol used in an object: kind, type, parameters or components, and where it is defined.",
 		}),
 		reads("FindReferences", findReferences, tool{
 			Rest:        "Lower max_results",
 			Description: "Where-used list of an object, or of a symbol in it.",
 			Details:     "Lists direct uses from SAP's index, which knows active sources only and no dynamic calls.",
+		}),
+		reads("GetImpact", getImpact, tool{
+			Group: toolkit.Quality, Mode: toolkit.Everyday, Rest: "Lower max_results",
+			Description: "What a change touches: the tree of callers, with the tests and entry points reached.",
+			Details:     "Also callees, which need `allow_data`, and the class hierarchy. See [The impact of a change](impact.md).",
 		}),
 	}
 }
@@ -79,6 +86,12 @@ func findDefinition(ctx context.Context, c *call, in findDefinitionArgs) (string
 	}
 	var r report
 	r.addElement(definition.Element, elementKind(definition.Type), "")
+	switch {
+	case definition.At.Known():
+		r.add("Defined in %s", position(definition.At))
+	case definition.AtErr != nil:
+		c.Note("the place of the definition could not be read: %v", definition.AtErr)
+	}
 	r.add("(resolved at %s line %d)", definition.Part, definition.Line)
 	return r.String(), nil
 }
@@ -103,9 +116,14 @@ func (r *report) addElement(e adt.Element, kind, indent string) {
 
 type findReferencesArgs struct {
 	partArgs
-	Symbol     string `arg:"symbol?" doc:"a method or other name in the object's active source"`
+	Symbol     string `arg:"symbol?" doc:"a method or other name in the object's active source; of a MSAG, a message's number"`
 	Line       int    `arg:"line?" doc:"of the symbol; default: its first occurrence"`
 	MaxResults int    `arg:"max_results?" doc:"default 50"`
+	Cursor     string `arg:"cursor?" doc:"from the previous result, with the same other arguments"`
+}
+
+func packageHasNoUses(ref object.Ref) error {
+	return fmt.Errorf("%s is a package, and uses are listed per object; GetPackage lists its objects", ref)
 }
 
 func findReferences(ctx context.Context, c *call, in findReferencesArgs) (string, error) {
@@ -114,47 +132,60 @@ func findReferences(ctx context.Context, c *call, in findReferencesArgs) (string
 		return "", err
 	}
 	if ref.Label == "DEVC" {
-		return "", fmt.Errorf("%s is a package, and uses are listed per object; GetPackage lists its objects", ref)
+		return "", packageHasNoUses(ref)
 	}
-	limit, symbol := cmp.Or(in.MaxResults, 50), strings.TrimSpace(in.Symbol)
-	if symbol == "" && in.Line != 0 {
-		c.Note("line was ignored; it applies with symbol only.")
-	}
-	references, err := c.Finder.References(ctx, find.Symbol{Ref: ref, Include: include, Name: symbol, Line: in.Line}, limit)
+	at, err := impact.ParseCursor(in.Cursor)
 	if err != nil {
 		return "", err
 	}
-	var r report
-	uses := references.Direct
-	r.add("%s is used directly in %s", join(" of ", strings.ToUpper(symbol), ref.String()), count(len(uses), "place"))
-	for _, use := range first(uses, limit) {
-		r.addUse(use, references.Snippets(use))
+	// A page has no room for more uses than this, and each costs the reading of a source.
+	limit, symbol := min(cmp.Or(in.MaxResults, 50), c.MaxOutput/100+1), strings.TrimSpace(in.Symbol)
+	if symbol == "" && in.Line != 0 {
+		c.Note("line was ignored; it applies with symbol only.")
 	}
-	if len(uses) > limit {
-		r.add("Cut after %d; raise max_results for the rest.", limit)
+	found, err := c.Impact.References(ctx, find.Symbol{Ref: ref, Include: include, Name: symbol, Line: in.Line}, at, limit)
+	if err != nil {
+		return "", err
 	}
-	if references.Indirect > 0 {
-		c.Note("SAP lists %s in other objects that it does not grade as direct.", count(references.Indirect, "further place"))
-	}
-	if references.SnippetsErr != nil {
-		c.Note("the lines of the uses could not be read: %v", references.SnippetsErr)
-	}
-	if len(uses) == 0 {
-		c.Note("SAP's index misses drafts, dynamic calls and sometimes an interface's implementers; GrepPackages finds those.")
-	}
-	return r.String(), nil
+	noteLimitsOfReferences(c, found)
+	return largestPage(min(limit, len(found.Uses)-at.Shown), c.MaxOutput*9/10, func(uses int) string {
+		var r report
+		r.add("%s is used directly in %s", join(" of ", strings.ToUpper(symbol), ref.String()), count(len(found.Uses), "place"))
+		to := at.Shown + uses
+		for _, use := range found.Uses[at.Shown:to] {
+			r.addUse(use, c.MaxOutput/2)
+		}
+		if to < len(found.Uses) {
+			r.add("%d more. Go on with cursor=%s", len(found.Uses)-to, impact.CursorAfter(found.Uses[:to]))
+		}
+		return r.String()
+	}), nil
 }
 
-func (r *report) addUse(use adt.Usage, snippets []adt.Snippet) {
+func noteLimitsOfReferences(c *call, found impact.References) {
+	if found.Indirect > 0 {
+		c.Note("SAP lists %s in other objects that it does not grade as direct.", count(found.Indirect, "further place"))
+	}
+	if found.LinesErr != nil {
+		c.Note("the lines of the uses could not be read: %v", found.LinesErr)
+	}
+	if found.NoTables != nil {
+		c.Note("only sources in the where-used list of the class were read, so uses through MESSAGE-ID may be missing: %v", found.NoTables)
+	}
+	if len(found.Uses) == 0 {
+		c.Note("SAP's index misses drafts, dynamic calls and sometimes an interface's implementers; GrepPackages finds those.")
+	}
+}
+
+func (r *report) addUse(use impact.Use, room int) {
 	r.row(position(use.Location), use.Package, when(use.InTest, "test"))
-	for _, snippet := range snippets {
-		at := snippet.Location
-		if at.Part == use.Location.Part {
-			at.Part = object.Part{} // the row above names it
+	for i, line := range use.Lines {
+		if room -= len(line.Text) + len(line.Routine) + 20; room < 0 {
+			r.add("  and %d more lines; GrepObjects finds them", len(use.Lines)-i)
+			return
 		}
-		if at.Method != "" && at.Method == use.Location.Method {
-			at = object.Location{}
-		}
-		r.add("  %s", join(": ", position(at), snippet.Text))
+		at := join(" ", when(line.Part != use.Location.Part, line.Part.String()), when(line.Number > 0, fmt.Sprintf("line %d", line.Number)),
+			when(line.Routine != use.Location.Method, prefixed("in ", line.Routine)))
+		r.add("  %s", join(": ", at, line.Text))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"sap-mcp/internal/adt/runs"
 	"sap-mcp/internal/change"
@@ -35,17 +36,38 @@ func verifyByTests(ctx context.Context, c *call, changed []change.Rewritten) str
 	if err := policy.Debug(c.System.Rules()); err != nil {
 		return "not run: " + err.Error()
 	}
-	subject, gaps := c.Checker.TestsOfChange(ctx, changed)
+	// The search takes a third of the time, and leaves the rest to the tests.
+	reach, err := quality.ReachOfChange(ctx, c.Impact, changed, time.Now().Add(time.Until(c.Deadline())/3))
+	if err != nil {
+		return "not run: " + err.Error()
+	}
+	subject, gaps := c.Checker.TestsOfChange(ctx, changed, reach.Chosen)
 	notRun := some(each(gaps, func(gap error) string { return "not run for " + gap.Error() }), "\n", 5)
 	if len(subject.Scopes) == 0 {
-		return cmp.Or(notRun, noTests)
+		return join("\n", cmp.Or(notRun, noTests), describeReach(reach))
 	}
 	plan := testPlan{subject: subject, scopes: subject.Scopes}
 	text, err := runInBackground(ctx, c, plan.run(c, 0, testResult.brief))
 	if err != nil {
 		text = "no result: " + err.Error()
 	}
-	return join("\n", text, notRun)
+	return join("\n", text, notRun, describeReach(reach))
+}
+
+// describeReach says how the tests were chosen, and which may be missing.
+func describeReach(reach quality.Reach) string {
+	var r report
+	callers := reach.Callers
+	r.add("Chosen: the tests of the changed objects, and of those whose tests call the change within %d levels: %s",
+		quality.CallerDepth, cmp.Or(names(reach.Chosen, 5), "none found"))
+	r.field("Left out", join("; ",
+		prefixed(fmt.Sprintf("past the limit of %d objects, the tests of ", quality.MostTestUsers), names(reach.Left, 10)),
+		when(callers.Open()+callers.AtLimit() > 0,
+			fmt.Sprintf("tests above %s at the limit of depth, number or time", count(callers.Open()+callers.AtLimit(), "caller")))))
+	if len(callers.Gaps) > 0 {
+		r.add("Left out: tests above %s, whose callers could not be read: %v", names(callers.Gaps, 3), callers.Gaps[0].Cause)
+	}
+	return r.String()
 }
 
 const noTests = "none ran, which is not a pass; the changed objects have no harmless tests"

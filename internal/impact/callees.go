@@ -1,0 +1,96 @@
+package impact
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/abap"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
+)
+
+// callees reads both tables, since one has the methods and the other all other calls.
+func (r *reading) callees(ctx context.Context, n Node) links {
+	if n.Type == object.Interface && n.Kind == abap.Method {
+		return r.implementations(ctx, n.Unit)
+	}
+	includes, includesErr := r.includesOf(ctx, n.Unit)
+	var queries []func() ([]Node, error)
+	for _, include := range includes {
+		queries = append(queries,
+			func() ([]Node, error) { return r.calledMethods(ctx, include) },
+			func() ([]Node, error) { return r.otherCalls(ctx, include) })
+	}
+	lists, err := parallel.Collect(queries, func(query func() ([]Node, error)) ([]Node, error) { return query() })
+	nodes := slices.DeleteFunc(slices.Concat(lists...), func(callee Node) bool { return n.Name == "" && callee.Object == n.Object })
+	return links{nodes: nodes, gap: cmp.Or(includesErr, err)}
+}
+
+// rowsOf reads the rows of an include, which is their first column.
+func (r *reading) rowsOf(ctx context.Context, query, include string) ([][]string, error) {
+	stem, isPattern := strings.CutSuffix(include, "%")
+	if !isPattern {
+		return r.rows(ctx, query+" AND include = %s", include)
+	}
+	rows, err := r.rows(ctx, query+" AND include LIKE %s", include)
+	// In LIKE, _ stands for any character. What a class's tests call is no part of what it does.
+	return slices.DeleteFunc(slices.Clone(rows), func(row []string) bool {
+		return !strings.HasPrefix(row[0], stem) || row[0] == stem+poolSuffixes[object.TestClasses]
+	}), err
+}
+
+// methodName matches ZCL_A\ME:RUN, also with an interface between the two.
+var methodName = regexp.MustCompile(`^([\w/]+)(?:\\IN:([\w/]+))?\\ME:([\w/~]+)$`)
+
+func (r *reading) calledMethods(ctx context.Context, include string) ([]Node, error) {
+	const condition = " WHERE otype = 'ME' AND direct = 'X'"
+	var relation Relation
+	rows, rowsErr := r.rowsOf(ctx, "SELECT include, name FROM wbcrossgt"+condition, include)
+	if rowsErr == nil && len(rows) == 0 { // an object with a draft can have its rows there alone
+		rows, rowsErr = r.rowsOf(ctx, "SELECT include, name FROM wbcrossgti"+condition, include)
+		relation = InDraft
+	}
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row []string) bool { return !methodName.MatchString(row[1]) })
+	nodes, err := parallel.Collect(rows, func(row []string) (Node, error) {
+		match := methodName.FindStringSubmatch(row[1])
+		owner, err := r.locate(ctx, object.Object{Type: object.Class, Name: match[1]})
+		name := strings.TrimPrefix(match[2]+"~"+match[3], "~")
+		return Node{Unit: Unit{Part: owner.Main(), Kind: abap.Method, Class: owner.Name, Name: name}, Relation: relation}, err
+	})
+	return nodes, cmp.Or(rowsErr, err)
+}
+
+func (r *reading) otherCalls(ctx context.Context, include string) ([]Node, error) {
+	rows, rowsErr := r.rowsOf(ctx, "SELECT include, type, name, prog FROM cross WHERE type IN ('F', 'R', 'T', 'U')", include)
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row []string) bool { return row[2] == "" || row[1] == "U" && row[3] == "" })
+	nodes, err := parallel.Collect(rows, func(row []string) (Node, error) {
+		switch name := row[2]; row[1] {
+		case "F":
+			module, err := r.locate(ctx, object.Object{Type: object.FunctionModule, Name: name})
+			return Node{Unit: whole(module)}, err
+		case "R":
+			return Node{Unit: whole(objectOfProgram(name))}, nil
+		case "T":
+			return Node{Unit: whole(object.Object{Type: "TRAN/T", Name: name}), final: true}, nil
+		default: // the rows of a program do not tell its forms apart
+			return Node{Unit: Unit{Part: objectOfProgram(row[3]).Main(), Kind: abap.Form, Name: name}, final: true}, nil
+		}
+	})
+	return nodes, cmp.Or(rowsErr, err)
+}
+
+// implementations lists the methods at which the call of an interface's method can arrive.
+func (r *reading) implementations(ctx context.Context, method Unit) links {
+	below, err := r.relativesInTable(ctx, method.Object, false)
+	found := links{gap: err}
+	for _, n := range below {
+		if n.Type == object.Class {
+			n.Kind, n.Class, n.Name = abap.Method, n.Object.Name, method.Class+"~"+method.Name
+			found.nodes = append(found.nodes, n)
+		}
+	}
+	return found
+}

@@ -1,0 +1,228 @@
+package impact
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/abap"
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/find"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
+)
+
+// place is a name in a source, or with no line the object itself.
+type place struct {
+	object.Part
+	abap.Position
+}
+
+func (r *reading) usagesOf(ctx context.Context, p place) (usages adt.Usages, err error) {
+	if p.Line == 0 {
+		usages, err = r.sap.Usages(ctx, p.Object)
+	} else {
+		usages, err = r.sap.UsagesAt(ctx, p.Part, p.Line, p.Column)
+	}
+	if err != nil {
+		return usages, r.sap.ExplainUnsupported(err, "the where-used list")
+	}
+	return usages, nil
+}
+
+func (r *reading) callers(ctx context.Context, n Node) links {
+	if n.Type == object.ProgramInclude && n.Name == "" {
+		programs, err := r.sap.MainPrograms(ctx, n.Object)
+		found := links{gap: err}
+		for _, program := range programs {
+			found.nodes = append(found.nodes, Node{Unit: whole(program.Object)})
+		}
+		return r.withEntries(ctx, found)
+	}
+	places, placesErr := r.placesOf(ctx, n.Unit)
+	lists, listErr := parallel.Collect(places, func(p place) ([]adt.Usage, error) {
+		usages, err := r.usagesOf(ctx, p)
+		return usages.Direct, err
+	})
+	nodes, err := r.usersIn(ctx, slices.Concat(lists...), n.Unit)
+	return r.withEntries(ctx, links{nodes: nodes, gap: cmp.Or(placesErr, listErr, err)})
+}
+
+// placesOf lists the names by which code can reach a unit.
+func (r *reading) placesOf(ctx context.Context, u Unit) ([]place, error) {
+	switch {
+	case u.Name == "", u.Name == "CLASS_CONSTRUCTOR" && u.Class == u.Object.Name: // which any use of the class runs
+		return []place{{Part: u.Part}}, nil
+	case u.Kind == "":
+		src, at, err := r.finder.Locate(ctx, find.Symbol{Ref: object.RefTo(u.Object), Include: u.Include, Name: u.Name}, object.Active)
+		if err != nil {
+			return nil, err
+		}
+		return []place{{src.Part, at}}, nil
+	}
+	t, err := r.text(ctx, u.Part)
+	if err != nil {
+		return nil, err
+	}
+	var places []place
+	if body, found := t.body(u); found {
+		places = append(places, place{u.Part, t.heads[body.FromLine]})
+	} else if own := t.classes[u.Class]; own != nil && own.methods[u.Name].at.Line > 0 {
+		places = append(places, place{u.Part, own.methods[u.Name].at})
+	} else {
+		return nil, errors.New("the active source does not have it")
+	}
+	if u.Kind == abap.Form {
+		return places, nil
+	}
+	inherited, err := r.declarationsAbove(ctx, u)
+	return append(places, inherited...), err
+}
+
+// deepestLineage ends a chain of superclasses that a faulty source makes circular.
+const deepestLineage = 30
+
+// declarationsAbove finds a method in its interface and in the superclasses whose method it redefines.
+// A call of any of these can arrive at it.
+func (r *reading) declarationsAbove(ctx context.Context, u Unit) (places []place, err error) {
+	c, err := r.class(ctx, u.Part, u.Class, object.Class)
+	name := u.Name
+	if c != nil {
+		name = cmp.Or(c.aliases[name], name)
+	}
+	redefines := c != nil && c.methods[u.Name].redefines
+	for i := 0; redefines && i < deepestLineage; i++ {
+		if c, err = r.class(ctx, c.part, c.superclass, object.Class); c == nil {
+			break
+		}
+		name = cmp.Or(c.aliases[name], name)
+		if declared, has := c.methods[name]; has {
+			places, redefines = append(places, place{c.part, declared.at}), declared.redefines
+		}
+	}
+	owner, method, ofInterface := strings.Cut(name, "~")
+	if err != nil || !ofInterface {
+		return places, err
+	}
+	if c, err = r.class(ctx, u.Part, owner, object.Interface); c != nil && c.methods[method].at.Line > 0 {
+		places = append(places, place{c.part, c.methods[method].at})
+	}
+	return places, err
+}
+
+func lastName(method string) string { return method[strings.LastIndex(method, "~")+1:] }
+
+// usersIn turns the rows of where-used lists into units. A row that names a method needs no lines,
+// unless that may be another implementation of the target.
+func (r *reading) usersIn(ctx context.Context, usages []adt.Usage, target Unit) (nodes []Node, err error) {
+	var unclear []adt.Usage
+	for _, usage := range usages {
+		at := usage.Location
+		switch {
+		case !at.Known():
+			err = errors.New("SAP lists a user without its name")
+		case !at.Type.IsABAP() || at.Type == object.FunctionModule:
+			nodes = append(nodes, Node{Unit: whole(at.Object), final: !at.Type.HasSource()})
+		case at.Method != "" && at.Include == object.Main && lastName(at.Method) != lastName(target.Name):
+			nodes = append(nodes, Node{Unit: Unit{Part: at.Part, Kind: abap.Method, Class: at.Name, Name: at.Method}, Test: usage.InTest})
+		case !slices.Contains(unclear, usage):
+			unclear = append(unclear, usage)
+		}
+	}
+	uses, linesErr := r.withLines(ctx, unclear)
+	for _, use := range uses {
+		if len(use.Lines) == 0 {
+			use.Lines = []Line{{}}
+		}
+		for _, line := range use.Lines {
+			if n, isUser := r.userAt(ctx, use, line, target); isUser {
+				nodes = append(nodes, n)
+			}
+		}
+	}
+	return nodes, cmp.Or(err, linesErr)
+}
+
+// userAt is the node for one line of a use, whose number may be unknown.
+func (r *reading) userAt(ctx context.Context, use Use, line Line, target Unit) (n Node, isUser bool) {
+	at := use.Location
+	at.Part = cmp.Or(line.Part, at.Part)
+	n = Node{Unit: Unit{Part: at.Part}, Test: use.InTest || at.Include == object.TestClasses}
+	if at.Method != "" && at.Include == object.Main {
+		n.Kind, n.Class, n.Name = abap.Method, at.Name, at.Method
+	}
+	if t, err := r.text(ctx, at.Part); err == nil && line.Number > 0 { // withLines reports the error
+		block := t.blockAt(line.Number)
+		declares := block.Kind == abap.ClassDefinition || block.Kind == abap.Interface
+		implements := t.heads[block.FromLine].Line == line.Number && block.ToLine > line.Number
+		if target.Kind != "" && (declares || implements) {
+			return n, false
+		}
+		n.Unit = t.unitAt(line.Number)
+		owner := t.classes[cmp.Or(block.Owner, block.Name)]
+		n.Test = n.Test || owner != nil && owner.forTesting
+		if owner != nil && owner.hasTests {
+			return Node{Unit: Unit{Part: at.Part, Class: owner.name}, Test: true, final: true}, true
+		}
+	}
+	if at.Include == object.TestClasses { // a helper or a double, which only the tests beside it can use
+		n.Unit = Unit{Part: at.Part}
+	}
+	// All users of a class would be far more than those of one declaration in it.
+	if n.final = n.Name == "" && at.Type.Is(object.ObjectOriented); n.final && !n.Test {
+		n.Relation = Declares
+	}
+	return n, true
+}
+
+// withEntries marks the nodes that are started from outside.
+func (r *reading) withEntries(ctx context.Context, found links) links {
+	if r.skipEntries {
+		return found
+	}
+	tableErrs := make([]error, len(found.nodes))
+	var steps []func() error
+	for i := range found.nodes {
+		switch n := &found.nodes[i]; {
+		case n.Name == "IF_OO_ADT_CLASSRUN~MAIN":
+			n.Entry, n.final = "runnable class", true
+		case n.Member() != "":
+		case n.Type.Label() == "TRAN":
+			n.Entry = "transaction"
+		case n.Type == object.Program:
+			steps = append(steps, func() error { n.Entry, tableErrs[i] = r.programEntry(ctx, n.Object); return nil })
+		case n.Type == object.FunctionModule:
+			steps = append(steps, func() (err error) { n.Entry, err = r.moduleEntry(ctx, n.Object); return err })
+		}
+	}
+	found.gap = cmp.Or(found.gap, parallel.Together(steps...))
+	found.noTables = cmp.Or(tableErrs...)
+	return found
+}
+
+func (r *reading) programEntry(ctx context.Context, program object.Object) (string, error) {
+	const named = 5
+	rows, err := r.rows(ctx, "SELECT tcode FROM tstc WHERE pgmna = %s", program.Name)
+	codes := slices.Sorted(slices.Values(slices.Concat(rows...)))
+	if len(codes) > named {
+		codes = append(codes[:named], fmt.Sprintf("and %d more", len(codes)-named))
+	}
+	if len(codes) == 0 {
+		return "program", err
+	}
+	return "transaction " + strings.Join(codes, " "), err
+}
+
+func (r *reading) moduleEntry(ctx context.Context, module object.Object) (string, error) {
+	remote, err := r.remote.get(module, func() (bool, error) {
+		metadata, err := r.sap.Metadata(ctx, module)
+		return metadata.ProcessingType == "rfc", err
+	})
+	if remote {
+		return "remote module", nil
+	}
+	return "", err
+}

@@ -1,0 +1,113 @@
+package impact
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sap-mcp/internal/abap"
+	"sap-mcp/internal/object"
+)
+
+// The cross-reference tables name code by the includes in which SAP stores it.
+
+// poolWidth is where the suffix begins in the names of a class's includes.
+const poolWidth = 30
+
+var poolSuffixes = map[object.Include]string{
+	object.Definitions: "CCDEF", object.Implementations: "CCIMP", object.Macros: "CCMAC", object.TestClasses: "CCAU",
+}
+
+func poolName(class string) string { return class + strings.Repeat("=", max(0, poolWidth-len(class))) }
+
+var (
+	groupProgram  = regexp.MustCompile(`^(/\w+/)?SAPL(\w+)$`)
+	moduleInclude = regexp.MustCompile(`^(/\w+/)?L(\w+)U(\d[0-9A-Z])$`)
+)
+
+func programOfGroup(group string) string {
+	afterNamespace := strings.LastIndex(group, "/") + 1
+	return group[:afterNamespace] + "SAPL" + group[afterNamespace:]
+}
+
+func objectOfProgram(program string) object.Object {
+	if match := groupProgram.FindStringSubmatch(program); match != nil {
+		return object.Object{Type: object.FunctionGroup, Name: match[1] + match[2]}
+	}
+	return object.Object{Type: object.Program, Name: program}
+}
+
+// includesOf names the includes that hold a unit. A name that ends in % stands for all of a class.
+func (r *reading) includesOf(ctx context.Context, u Unit) ([]string, error) {
+	name := u.Object.Name
+	switch {
+	case u.Type == object.Class && u.Include != object.Main:
+		return []string{poolName(name) + poolSuffixes[u.Include]}, nil
+	case u.Type == object.Class && u.Kind == abap.Method:
+		return r.methodInclude(ctx, u)
+	case u.Type.Is(object.ObjectOriented):
+		return []string{poolName(name) + "%"}, nil
+	case u.Type == object.FunctionModule:
+		rows, err := r.rows(ctx, "SELECT pname, include FROM tfdir WHERE funcname = %s", name)
+		if len(rows) == 0 {
+			return nil, errors.Join(err, errors.New("its include is unknown"))
+		}
+		return []string{fmt.Sprintf("%sU%02s", object.IncludePrefix(objectOfProgram(rows[0][0]).Name), rows[0][1])}, nil
+	case u.Type == object.FunctionGroup:
+		name = programOfGroup(name)
+	case u.Type != object.Program:
+		return []string{name}, nil
+	}
+	rows, err := r.rows(ctx, "SELECT include FROM d010inc WHERE master = %s", name)
+	// The table also lists what the compiler loads: system includes, and the sections of the classes in use.
+	includes := slices.DeleteFunc(slices.Concat(rows...), func(include string) bool {
+		return len(include) > poolWidth && u.Type == object.Program || strings.ContainsAny(include, "<=%")
+	})
+	return append(includes, name), err
+}
+
+// methodInclude writes the method's number in base 36: the tenth is in CM00A.
+func (r *reading) methodInclude(ctx context.Context, u Unit) ([]string, error) {
+	rows, err := r.rows(ctx, "SELECT methodname, methodindx FROM tmdir WHERE classname = %s", u.Class)
+	for _, row := range rows {
+		if number, err := strconv.ParseInt(row[1], 10, 32); err == nil && row[0] == u.Name {
+			return []string{fmt.Sprintf("%sCM%03s", poolName(u.Class), strings.ToUpper(strconv.FormatInt(number, 36)))}, nil
+		}
+	}
+	if err == nil {
+		err = errors.New("its class does not implement it: it is abstract or inherited")
+	}
+	return nil, err
+}
+
+// partOf finds the source that shows an include.
+func (r *reading) partOf(ctx context.Context, include string) (object.Part, error) {
+	if len(include) > poolWidth && strings.HasPrefix(include[poolWidth:], "C") {
+		part := object.Object{Type: object.Class, Name: strings.TrimRight(include[:poolWidth], "=")}.Main()
+		for name, suffix := range poolSuffixes {
+			if suffix == include[poolWidth:] {
+				part.Include = name
+			}
+		}
+		return part, nil
+	}
+	if match := moduleInclude.FindStringSubmatch(include); match != nil {
+		group := match[1] + match[2]
+		rows, err := r.rows(ctx, "SELECT funcname FROM tfdir WHERE pname = %s AND include = %s", programOfGroup(group), match[3])
+		if err != nil {
+			return object.Part{}, err
+		}
+		if len(rows) > 0 {
+			return object.Object{Type: object.FunctionModule, Name: rows[0][0], Group: group}.Main(), nil
+		}
+	}
+	metadata, err := r.sources.Describe(ctx, object.Ref{Label: "INCL", Name: include})
+	if err != nil {
+		metadata, err = r.sources.Describe(ctx, object.RefTo(objectOfProgram(include)))
+	}
+	return metadata.Main(), err
+}

@@ -1,0 +1,65 @@
+package impact
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/abap"
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
+)
+
+var messageNumber = regexp.MustCompile(`^[AEISWX]?(\d{1,3})$`)
+
+// messageUses asks table CROSS which sources use a message, or else the where-used list which use its class.
+func (r *reading) messageUses(ctx context.Context, class object.Ref, symbol string) (found References, err error) {
+	match := messageNumber.FindStringSubmatch(strings.ToUpper(symbol))
+	if match == nil {
+		return found, fmt.Errorf("the symbol in a message class is the number of a message, such as 001, and not %.40q", symbol)
+	}
+	number := fmt.Sprintf("%03s", match[1])
+	metadata, err := r.sources.Describe(ctx, class)
+	if err != nil {
+		return found, err
+	}
+	// The name is the class, filled to 20 characters, and the number.
+	rows, noTables := r.rows(ctx, "SELECT include FROM cross WHERE type = 'N' AND name = %s", fmt.Sprintf("%-20s%s", class.Name, number))
+	parts, err := parallel.Collect(rows, func(row []string) (object.Part, error) { return r.partOf(ctx, row[0]) })
+	if found.NoTables = cmp.Or(noTables, err); found.NoTables != nil {
+		usages, err := r.usagesOf(ctx, place{Part: metadata.Main()})
+		if err != nil {
+			return found, err
+		}
+		for _, usage := range usages.Direct {
+			parts = append(parts, usage.Location.Part)
+		}
+	}
+	slices.SortFunc(parts, func(a, b object.Part) int { return cmp.Compare(a.String(), b.String()) })
+	parts = slices.DeleteFunc(slices.Compact(parts), func(part object.Part) bool { return !part.Type.IsABAP() })
+	uses, err := parallel.Collect(parts, func(part object.Part) (Use, error) {
+		t, err := r.text(ctx, part)
+		usage := adt.Usage{Location: object.Location{Part: part}, InTest: part.Include == object.TestClasses}
+		return Use{Usage: usage, Lines: t.messageLines(class.Name, number)}, err
+	})
+	found.Uses = slices.DeleteFunc(uses, func(use Use) bool { return found.NoTables != nil && len(use.Lines) == 0 })
+	return found, err
+}
+
+// messageLines finds e001(class), ID 'CLASS' … NUMBER '001', and e001, which takes its class from the program.
+func (t *text) messageLines(class, number string) (lines []Line) {
+	short := regexp.MustCompile(`^[AEISWX]` + number + `(\(` + regexp.QuoteMeta(class) + `\))?$`)
+	for _, s := range abap.Statements(t.Text) {
+		words := s.Words()
+		literal := func(keyword string) string { return strings.Trim(wordAfter(words, keyword), "'`") }
+		if short.MatchString(wordAfter(words, "MESSAGE")) || strings.EqualFold(literal("ID"), class) && literal("NUMBER") == number {
+			line := s.Tokens[max(0, slices.IndexFunc(s.Tokens, func(t abap.Token) bool { return strings.Contains(t.Text, number) }))].Line
+			lines = append(lines, Line{Part: t.Part, Number: line, Routine: t.unitAt(line).Member(), Text: strings.TrimSpace(t.lines[line-1])})
+		}
+	}
+	return lines
+}

@@ -159,7 +159,7 @@ func TestEachGroupOfModeFullAddsItsTools(t *testing.T) {
 	expert := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: "expert"}}).listedTools()
 	for group, want := range map[string]string{
 		"H": "ComparePackages DiffTransport GetRevisions ListChanges UndoChange",
-		"Q": "GetAPIReleaseState GetContext RunATCCheck",
+		"Q": "GetAPIReleaseState GetContext GetImpact RunATCCheck",
 		"T": "CompareLanguages GetTexts SetTexts",
 		"G": "GitExport GitImport",
 		"X": "DebugRun DebuggerSetVariable ExecuteABAP PublishServiceBinding",
@@ -177,7 +177,7 @@ func TestEverydayAddsWhatFinishesATask(t *testing.T) {
 	focused := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: "focused"}}).listedTools()
 	added := start(t, setup{Empty: true, Tools: toolkit.Options{Mode: "everyday"}}).listedTools()
 	maps.DeleteFunc(added, func(name string, _ *mcp.Tool) bool { return focused[name] != nil })
-	const want = "ApplyChanges CreateTransport DeleteObject GetContext GetRevisions GetTexts GetTransport ListChanges " +
+	const want = "ApplyChanges CreateTransport DeleteObject GetContext GetImpact GetRevisions GetTexts GetTransport ListChanges " +
 		"RenameSymbol RunATCCheck SetTexts UndoChange"
 	if got := strings.Join(slices.Sorted(maps.Keys(added)), " "); got != want {
 		t.Errorf("everyday adds %s", got)

@@ -14,8 +14,9 @@ func TestDefinitionIsResolved(t *testing.T) {
 		}
 		find("UNIT_COST", "", 0).wantLines("private method UNIT_COST",
 			"  importing IV_NET TYPE ZIF_SALES_PRICING=>TY_AMOUNT", "  importing IV_QUANTITY TYPE I",
-			"  returning RV_COST TYPE ZIF_SALES_PRICING=>TY_AMOUNT", "(resolved at CLAS ZCL_SALES_PRICING line 24)")
-		find("unit_cost", "", 66).wantText("method UNIT_COST", "line 66)")
+			"  returning RV_COST TYPE ZIF_SALES_PRICING=>TY_AMOUNT", "Defined in CLAS ZCL_SALES_PRICING line 24",
+			"(resolved at CLAS ZCL_SALES_PRICING line 24)")
+		find("unit_cost", "", 66).wantText("method UNIT_COST", "Defined in CLAS ZCL_SALES_PRICING line 24", "line 66)")
 		find("zif_sales_pricing", "", 0).wantText("INTF ZIF_SALES_PRICING", "PRICE_ITEM")
 		find("net_for", "testclasses", 0).wantText("NET_FOR", "resolved at CLAS ZCL_SALES_PRICING testclasses line")
 		find("lv_percent", "", 2).wantError("is not on line 2", "it is on 52, 56")
@@ -38,11 +39,11 @@ func TestReferencesListDirectUsesWithTheirLines(t *testing.T) {
 		h.call("FindReferences", args{"object_type": "CLAS", "name": pricing}).wantLines(
 			"CLAS ZCL_SALES_PRICING is used directly in 2 places",
 			"CLAS ZCL_SALES_ORDER method LOAD | ZSALES",
-			"  DATA(lo_pricing) = zcl_sales_pricing=>for_customer( ls_header-customer_id ).",
+			"  line 60: DATA(lo_pricing) = zcl_sales_pricing=>for_customer( ls_header-customer_id ).",
 			"CLAS ZCL_SALES_RUN_FREIGHT method IF_OO_ADT_CLASSRUN~MAIN | ZSALES",
-			"  DATA(lo_pricing) = zcl_sales_pricing=>for_customer( '0000000001' ).")
+			"  line 14: DATA(lo_pricing) = zcl_sales_pricing=>for_customer( '0000000001' ).")
 		h.call("FindReferences", args{"object_type": "CLAS", "name": pricing, "max_results": 1}).
-			wantText("in 2 places", "method LOAD", "Cut after 1; raise max_results").without("RUN_FREIGHT")
+			wantText("in 2 places", "method LOAD", "1 more. Go on with cursor=1-").without("RUN_FREIGHT")
 		h.call("FindReferences", args{"object_type": "PROG", "name": "ZTAX_SCRATCH"}).wantText("in 0 places", "dynamic calls", "GrepPackages")
 		h.call("FindReferences", args{"object_type": "CLAS", "name": "ZCL_NONE"}).wantError("CLAS ZCL_NONE does not exist")
 	})

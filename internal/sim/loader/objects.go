@@ -27,7 +27,7 @@ func (g *gitObject) objects() ([]repo.ObjectSpec, error) {
 	o := g.ObjectSpec
 	o.Description = textAt(g.values, "AREAT", "*/DESCRIPT", "*/DDTEXT", "*/STEXT", "*/DESCRIPTION",
 		"*/METADATA/DESCRIPTION", "TPOOL/item[ID='R']/ENTRY")
-	o.Sources = map[string]string{}
+	o.Sources, o.Starts = map[string]string{}, textAt(g.values, "TSTC/PGMNA")
 	switch {
 	case o.Type == "FUGR":
 		return g.withMembers(o)

@@ -17,7 +17,7 @@ type navigator struct{ *repo.Repository }
 // Serve adds the routes of this area.
 func Serve(repository *repo.Repository) {
 	s := &navigator{Repository: repository}
-	s.Serve(s.outlineRoutes(), s.elementInfoRoutes(), s.whereUsedRoutes())
+	s.Serve(s.outlineRoutes(), s.elementInfoRoutes(), s.whereUsedRoutes(), s.targetRoutes())
 }
 
 // maxResolution bounds the steps from name to name, which may go in a circle.

@@ -3,6 +3,7 @@ package navigation
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"sap-mcp/internal/abap"
 	"sap-mcp/internal/sim/repo"
@@ -21,10 +22,10 @@ func lastName(fullName string) string { return fullName[strings.LastIndex(fullNa
 
 func isGlobal(fullName string) bool { return strings.Count(fullName, `\`) == 1 }
 
-// usages searches the active sources for a symbol.
-func usages(r *repo.Store, fullName string) []*usage {
+// usages searches the active sources of the wanted objects for a symbol.
+func usages(r *repo.Store, fullName string, wanted func(*repo.Object) bool) []*usage {
 	var usages []*usage
-	for _, o := range r.Where(func(o *repo.Object) bool { return o.Kind.HasSource() }) {
+	for _, o := range r.Where(func(o *repo.Object) bool { return o.Kind.HasSource() && wanted(o) }) {
 		for _, part := range o.PartNames() {
 			source := repo.UnitSource{Object: o, Part: part, Revision: o.Source(part, repo.Active)}
 			for _, at := range uses(r, source, fullName) {
@@ -44,22 +45,53 @@ func uses(r *repo.Store, source repo.UnitSource, fullName string) []abap.Positio
 	name, o := lastName(fullName), source.Object
 	own := globalName(o) == fullName
 	switch {
-	case !strings.Contains(source.Upper(), name) || own && o.Kind != repo.ClassKind:
+	case !strings.Contains(source.Upper(), name) && name != "CONSTRUCTOR" || own && o.Kind != repo.ClassKind:
 		return nil
 	case o.Kind.Language == repo.DDLSource && isGlobal(fullName):
 		return abap.FindSymbol(source.Text, name, abap.DDL)
 	case o.Kind.Language == repo.DDLSource:
 		return nil
 	}
-	positions := abap.FindSymbol(source.Text, name, abap.ABAP)
 	if isGlobal(fullName) {
+		positions := abap.FindSymbol(source.Text, name, abap.ABAP)
 		return slices.DeleteFunc(positions, func(at abap.Position) bool { return own && implementationLine(source, at.Line) })
 	}
-	in := scopeOf(r, o, source.Revision)
-	return slices.DeleteFunc(positions, func(at abap.Position) bool {
-		found := in.symbolAt(source.Revision, at)
-		return found == nil || found.fullName != fullName || defines(source, found, at)
-	})
+	var positions []abap.Position
+	for _, m := range mentions(r, source, fullName) {
+		if !defines(source, m.symbol, m.Position) {
+			positions = append(positions, m.Position)
+		}
+	}
+	return positions
+}
+
+// mention is a place that stands for a symbol.
+type mention struct {
+	abap.Position
+	symbol  *symbol
+	keyword string // of its statement
+}
+
+// mentions also has, for a constructor, the places that create an object.
+func mentions(r *repo.Store, source repo.UnitSource, fullName string) (found []mention) {
+	name := lastName(fullName)
+	in := sync.OnceValue(func() *scope { return scopeOf(r, source.Object, source.Revision) })
+	for _, st := range source.Statements() {
+		for i, t := range st.Tokens {
+			var y *symbol
+			switch {
+			case len(t.Text) == len(name) && t.Is(name):
+				y = in().at(source.Revision, t.Line).resolveAt(st.Tokens, i)
+			case name == "CONSTRUCTOR" && creates(st.Tokens, i):
+				y = in().at(source.Revision, t.Line).constructorAt(st.Tokens, i)
+			}
+			if y != nil && y.fullName == fullName {
+				found = append(found, mention{abap.Position{Line: t.Line, Column: t.Column}, y, st.Keyword()})
+			}
+		}
+	}
+	// The parts of a chain share their first tokens.
+	return slices.CompactFunc(found, func(a, b mention) bool { return a.Position == b.Position })
 }
 
 // implementationLine finds CLASS … IMPLEMENTATION, which SAP generates and does not index.

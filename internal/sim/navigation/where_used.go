@@ -62,6 +62,10 @@ func (s *navigator) usageReferences(c *web.Call) (web.Reply, error) {
 	subject := &symbol{name: t.Name, fullName: globalName(t.Object), adtType: t.Object.Kind.ADTType}
 	if text := t.Object.Source(t.Part, ""); t.Line > 0 && text != nil && t.Kind.Language == repo.ABAPSource {
 		subject = scopeOf(s.Objects, t.Object, text).symbolAt(text, abap.Position{Line: t.Line, Column: t.Column})
+		if p := text.Declarations().ProcedureAt(t.Line); subject == nil && p != nil && p.Identifier.From.Line == t.Line {
+			// It is declared by one of SAP's own classes or interfaces, which the simulator lacks along with their callers.
+			subject = &symbol{name: p.Name, fullName: globalName(t.Object) + `\ME:` + p.Name, adtType: "CLAS/OM"}
+		}
 		if subject == nil {
 			return web.Reply{}, web.InvalidData("The simulator cannot resolve the name at line %d, column %d", t.Line, t.Column)
 		}
@@ -69,7 +73,7 @@ func (s *navigator) usageReferences(c *web.Call) (web.Reply, error) {
 
 	tree := usageTree{system: s, rows: web.El("usagereferences:referencedObjects"), listed: map[string]bool{}}
 	users := map[*repo.Object]bool{}
-	for _, u := range usages(s.Objects, subject.fullName) {
+	for _, u := range usages(s.Objects, subject.fullName, func(*repo.Object) bool { return true }) {
 		users[u.Object] = true
 		tree.add(u, subject.fullName)
 	}
@@ -159,13 +163,12 @@ func (s *navigator) usageSnippets(c *web.Call) (web.Reply, error) {
 		return web.Reply{}, err
 	}
 	objects := web.El("usagereferences:codeSnippetObjects")
-	searched := map[string][]*usage{}
 	for _, identifier := range request.Identifiers {
 		fullName := identifier[strings.LastIndex(identifier, ";")+1:]
-		if _, ok := searched[fullName]; !ok {
-			searched[fullName] = usages(s.Objects, fullName)
+		inProgram := func(o *repo.Object) bool {
+			return strings.HasPrefix(identifier, "ABAPFullName;"+repo.MainProgramName(o)+";")
 		}
-		for _, u := range searched[fullName] {
+		for _, u := range usages(s.Objects, fullName, inProgram) {
 			if u.identifier(fullName) == identifier {
 				objects.Add(web.El("usagereferences:codeSnippetObject").Add(web.Leaf("objectIdentifier", identifier), s.snippets(u, fullName)))
 			}

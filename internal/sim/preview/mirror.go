@@ -44,7 +44,7 @@ func (s *previewer) query(ctx context.Context, query string, limit int) (sqldb.R
 	}
 	s.mirroring.Lock()
 	defer s.mirroring.Unlock()
-	for _, m := range withTableDirectory(slices.Concat(mirrors, textMirrors, viewMirrors)) {
+	for _, m := range withTableDirectory(slices.Concat(mirrors, textMirrors, viewMirrors, crossReferenceMirrors(query))) {
 		if strings.Contains(strings.ToUpper(query), m.name) && !s.Exists(repo.TableKind.Name, m.name) {
 			if err := s.fill(ctx, m); err != nil {
 				return sqldb.Result{}, err

@@ -39,6 +39,8 @@ type ObjectSpec struct {
 	// parts of a function group take the group's.
 	Package     string
 	Description string
+	// Starts is the program of a TRAN.
+	Starts string
 	// Sources has the key "main", and for a class also "definitions",
 	// "implementations", "macros" and "testclasses".
 	Sources map[string]string
@@ -110,7 +112,7 @@ func (s *Repository) NewObject(spec ObjectSpec) (*Object, error) {
 	o := &Object{
 		Kind: KindNamed(strings.ToUpper(spec.Type)), Name: strings.ToUpper(spec.Name), Group: strings.ToUpper(spec.Parent),
 		Pkg: strings.ToUpper(cmp.Or(spec.Package, localPackage)), Description: spec.Description,
-		CreatedBy: s.Options().User, CreatedAt: web.Now(), Parts: map[string]Part{},
+		CreatedBy: s.Options().User, CreatedAt: web.Now(), Parts: map[string]Part{}, Starts: spec.Starts,
 	}
 	switch {
 	case spec.Type == "" || spec.Name == "":

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -98,8 +99,9 @@ func PlaceOf(source UnitSource, line int) Place {
 	}
 	declared := source.Declarations()
 	if p := declared.ProcedureAt(line); p != nil {
+		number := strings.ToUpper(strconv.FormatInt(int64(slices.Index(declared.Procedures, p)+1), 36))
 		return Place{
-			Include: PoolName(o, fmt.Sprintf("CM%03d", slices.Index(declared.Procedures, p)+1)), Label: p.Name,
+			Include: PoolName(o, fmt.Sprintf("CM%03s", number)), Label: p.Name,
 			Fragment: "#type=CLAS%2FOM;name=" + url.QueryEscape(p.Name), Offset: p.Block.From.Line - 1,
 		}
 	}

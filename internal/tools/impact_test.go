@@ -1,0 +1,188 @@
+package tools_test
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"sap-mcp/internal/config"
+	"sap-mcp/internal/sim"
+	"sap-mcp/internal/sim/repo"
+)
+
+// callingClass has a method for each pair of a name and a body.
+func callingClass(name, header, declarations string, methods ...string) sim.Object {
+	source := fmt.Sprintf("CLASS %s DEFINITION PUBLIC %s.\nPUBLIC SECTION.\n%s\nENDCLASS.\nCLASS %[1]s IMPLEMENTATION.\n", name, header, declarations)
+	for method := range slices.Chunk(methods, 2) {
+		source += fmt.Sprintf("METHOD %s.\n%s\nENDMETHOD.\n", method[0], method[1])
+	}
+	return object("CLAS", name, source+"ENDCLASS.\n")
+}
+
+// withCallers adds code in which ZCL_LEAF is reached through a redefinition, an interface, a cycle, a form and a module.
+func withCallers(h *harness) *harness {
+	job := callingClass("zcl_job", "", "CLASS-METHODS: start, again.",
+		"start", "DATA task TYPE REF TO zif_task.\ntask->run( ).\nagain( ).", "again", "start( ).")
+	job.Sources["testclasses"] = "CLASS ltc DEFINITION FOR TESTING RISK LEVEL DANGEROUS.\nPRIVATE SECTION.\nMETHODS a FOR TESTING.\nENDCLASS.\n" +
+		"CLASS ltc IMPLEMENTATION.\nMETHOD a.\nzcl_job=>start( ).\nENDMETHOD.\nENDCLASS.\n"
+	module := object("FUNC", "Z_START", "FUNCTION z_start.\nzcl_job=>start( ).\nMESSAGE e001(zjob).\nENDFUNCTION.\n")
+	module.Parent = "ZJOBS"
+	h.add(
+		callingClass("zcl_leaf", "", "CLASS-METHODS work.", "work", "RETURN."),
+		object("INTF", "ZIF_TASK", "INTERFACE zif_task PUBLIC.\nMETHODS run.\nENDINTERFACE.\n"),
+		callingClass("zcl_base", "", "INTERFACES zif_task.\nMETHODS step.", "zif_task~run", "step( ).", "step", "RETURN."),
+		callingClass("zcl_sub", "INHERITING FROM zcl_base", "METHODS step REDEFINITION.", "step", "zcl_leaf=>work( )."),
+		callingClass("zcl_other", "", "INTERFACES zif_task.", "zif_task~run", "MESSAGE e002(zjob).\nMESSAGE e001(zelse)."),
+		job, object("FUGR", "ZJOBS", "FUNCTION-POOL zjobs.\n"), module,
+		object("INCL", "ZJOB_FORMS", "FORM go.\nCALL FUNCTION 'Z_START'.\nMESSAGE s001.\nENDFORM.\n"),
+		object("PROG", "ZJOB", "REPORT zjob MESSAGE-ID zjob.\nINCLUDE zjob_forms.\nSTART-OF-SELECTION.\nPERFORM go.\n"),
+		sim.Object{Type: "TRAN", Name: "ZJ01", Starts: "ZJOB"}, object("MSAG", "ZJOB", "001: Started\n"),
+	)
+	must(h.t, h.dev.SetAttributes("FUNC", "Z_START", repo.Attributes{Processing: "rfc"}))
+	return h
+}
+
+var (
+	noData     = setup{Empty: true, System: func(s *config.System) { s.AllowData = false }}
+	leafImpact = about("CLAS ZCL_LEAF", args{"symbol": "work", "depth": 9})
+	nextCursor = regexp.MustCompile(`cursor=(\S+)`)
+)
+
+func TestCallersFollowRedefinitionsAndInterfacesToTestsAndEntryPoints(t *testing.T) {
+	onEachRelease(t, setup{Empty: true}, func(_ *testing.T, h *harness) {
+		withCallers(h).call("GetImpact", leafImpact).wantText(`CLAS ZCL_LEAF WORK: 8 callers (by level 1 1 1 3 1 1), 1 test, 2 entry points
+CLAS ZCL_SUB STEP
+ CLAS ZCL_BASE ZIF_TASK~RUN
+  CLAS ZCL_JOB START
+   .AGAIN
+   CLAS ZCL_JOB testclasses LTC | test
+   FUNC Z_START | remote module
+    INCL ZJOB_FORMS form GO
+     PROG ZJOB | transaction ZJ01
+Repeated links and cycles, not shown: 1
+SAP's index does not see drafts, dynamic calls`,
+			"Tests in: CLAS ZCL_JOB\nEntry points: FUNC Z_START (remote module), PROG ZJOB (transaction ZJ01)").without("cursor")
+		h.call("GetImpact", about("CLAS ZCL_LEAF")).wantText("3 callers", "Not followed past depth 3: 1", "Tests in: none reached")
+		h.call("GetImpact", about("CLAS ZCL_SUB", args{"symbol": "zif_task~run"})).wantError("inherits", "ZCL_BASE")
+		h.call("GetImpact", about("CLAS ZCL_LEAF", args{"symbol": "wrok"})).wantError("does not occur")
+		h.call("GetImpact", about("CLAS ZCL_NONE")).wantError("does not exist")
+	})
+}
+
+func TestImpactSaysWhatItCouldNotRead(t *testing.T) {
+	t.Parallel()
+	h := withCallers(start(t, noData))
+	h.call("GetImpact", leafImpact).wantText("8 callers", "PROG ZJOB | program", "transactions may be missing", "allow_data")
+	h.call("GetImpact", about("CLAS ZCL_JOB", args{"direction": "callees"})).wantError("allow_data")
+	h.dev.Inject(sim.Fault{Match: sim.On("POST", "/usageSnippets"), Status: http.StatusForbidden})
+	h.call("GetImpact", leafImpact).wantText(" gaps", "Gap at CLAS ZCL_SUB STEP: ")
+	h.dev.Inject(sim.Fault{Match: sim.On("POST", "/usageReferences"), Status: http.StatusForbidden})
+	h.call("GetImpact", leafImpact).wantError("403")
+}
+
+func TestCalleesComeFromBothTables(t *testing.T) {
+	t.Parallel()
+	h := withCallers(start(t, setup{Empty: true}))
+	h.call("GetImpact", about("PROG ZJOB", args{"direction": "callees", "depth": 9})).wantText(`PROG ZJOB: 7 callees (by level 1 1 2 2 1)
+FUNC Z_START
+ CLAS ZCL_JOB START
+  .AGAIN
+  INTF ZIF_TASK RUN
+   CLAS ZCL_BASE ZIF_TASK~RUN | implementer
+    .STEP
+   CLAS ZCL_OTHER ZIF_TASK~RUN | implementer
+`)
+	var methods []string
+	for i := range 12 {
+		methods = append(methods, fmt.Sprint("m", i), "RETURN.")
+	}
+	h.add(callingClass("zcl_long", "", "METHODS last.", append(methods, "last", "zcl_leaf=>work( ).")...))
+	h.call("GetImpact", about("CLAS ZCL_LONG", args{"direction": "callees", "symbol": "last"})).wantText("1 callee\nCLAS ZCL_LEAF WORK\n")
+	h.draftBy("", "CLAS ZCL_SUB", h.stored("CLAS ZCL_SUB", "active")+"\n")
+	h.call("GetImpact", about("CLAS ZCL_SUB", args{"direction": "callees"})).wantText("CLAS ZCL_LEAF WORK | called by a draft")
+}
+
+func TestHierarchyIsTheSameWithAndWithoutTables(t *testing.T) {
+	t.Parallel()
+	for _, s := range []setup{{Empty: true}, noData} {
+		h := withCallers(start(t, s))
+		hierarchy := func(name string) result { return h.call("GetImpact", about(name, args{"direction": "hierarchy"})) }
+		hierarchy("INTF ZIF_TASK").wantText("\nCLAS ZCL_BASE | implementer\n CLAS ZCL_SUB | subclass\nCLAS ZCL_OTHER | implementer\n")
+		got := hierarchy("CLAS ZCL_SUB").wantText("\nCLAS ZCL_BASE | superclass\n INTF ZIF_TASK | interface\n").without("ZCL_OTHER")
+		if says := strings.Contains(got.text(), "where-used list alone"); says != (s.System != nil) {
+			t.Errorf("it says wrongly what it rests on: %s", got.text())
+		}
+		hierarchy("PROG ZJOB").wantError("has no hierarchy")
+	}
+}
+
+// pagedLines follows the cursors, and gathers the lines that match.
+func pagedLines(next func() *harness, tool string, arguments args, wanted string) (lines []string, pages int) {
+	for cursor := ""; pages < 50; {
+		text := next().call(tool, about("", arguments, args{"cursor": cursor})).wantText().text()
+		_, body, _ := strings.Cut(text, "\n")
+		for _, line := range regexp.MustCompile(`(?m)`+wanted).FindAllString(body, -1) {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+		match := nextCursor.FindStringSubmatch(text)
+		if pages++; match == nil {
+			break
+		}
+		cursor = match[1]
+	}
+	slices.Sort(lines)
+	return lines, pages
+}
+
+func TestCursorsLoseAndRepeatNothing(t *testing.T) {
+	t.Parallel()
+	const nodes = `^ *(\.|CLAS |FUNC |INCL |PROG ).*$`
+	h := withCallers(start(t, setup{Empty: true}))
+	same := func() *harness { return h }
+	want, _ := pagedLines(same, "GetImpact", leafImpact, nodes)
+	check := func(how string, next func() *harness, arguments args) {
+		if got, pages := pagedLines(next, "GetImpact", arguments, nodes); !slices.Equal(got, want) || pages < 3 || len(got) != 8 {
+			t.Errorf("%s: %d pages have %q, want %q", how, pages, got, want)
+		}
+	}
+	small := about("", leafImpact, args{"max_results": 2})
+	check("in one process", same, small)
+	check("with restarts", func() *harness { h = h.restart(); return h }, small)
+
+	cursor := nextCursor.FindStringSubmatch(h.call("GetImpact", small).text())[1]
+	h.call("GetImpact", about("CLAS ZCL_JOB", args{"cursor": cursor})).wantError("start over")
+	h.call("GetImpact", about("CLAS ZCL_JOB", args{"cursor": "next"})).wantError("is not a cursor")
+
+	uses, pages := pagedLines(same, "FindReferences", about("CLAS ZCL_JOB", args{"symbol": "start", "max_results": 1}), `^  line .*$`)
+	wantUses := []string{"line 12: start( ).", "line 2: zcl_job=>start( ).", "line 7 in LTC->A: zcl_job=>start( )."}
+	if pages != 3 || !slices.Equal(uses, wantUses) {
+		t.Errorf("%d pages have %q", pages, uses)
+	}
+}
+
+func TestReferencesOfOneMessage(t *testing.T) {
+	t.Parallel()
+	message := about("MSAG ZJOB", args{"symbol": "1"})
+	withCallers(start(t, setup{Empty: true})).call("FindReferences", message).wantLines("1 of MSAG ZJOB is used directly in 2 places",
+		"FUNC Z_START", "  line 3: MESSAGE e001(zjob).", "INCL ZJOB_FORMS", "  line 3 in form GO: MESSAGE s001.")
+	withCallers(start(t, noData)).call("FindReferences", message).wantText("in 1 place", "FUNC Z_START", "MESSAGE-ID may be missing")
+}
+
+func TestDefinitionNamesItsPlace(t *testing.T) {
+	t.Parallel()
+	h := withCallers(start(t, setup{Empty: true}))
+	h.call("FindDefinition", about("CLAS ZCL_JOB", args{"symbol": "task->run"})).wantText("Defined in INTF ZIF_TASK line 2\n")
+	h.call("FindDefinition", about("PROG ZJOB", args{"symbol": "go"})).wantText("Defined in INCL ZJOB_FORMS line 1\n")
+	h.call("FindDefinition", about("INCL ZJOB_FORMS", args{"symbol": "z_start"})).wantText("Defined in FUNC Z_START\n")
+}
+
+func TestVerifyChoosesTheTestsThatReachTheChange(t *testing.T) {
+	t.Parallel()
+	h := withCallers(toChangeIn(t, setup{Sim: sim.Options{Release: sim.Release750}}.withRuns()))
+	h.verified(about("CLAS ZCL_LEAF", replacing("RETURN.", "EXIT."))).wantText(
+		"not run for CLAS ZCL_JOB: it may have tests that are not harmless", "within 5 levels: CLAS ZCL_JOB\nLeft out: tests above 1 caller")
+	h.verified(about("CLAS ZCL_OTHER", replacing("PUBLIC SECTION.", "PUBLIC  SECTION."))).wantText("within 5 levels: none found")
+}

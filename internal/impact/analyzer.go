@@ -96,7 +96,7 @@ func (r *reading) root(ctx context.Context, q Question) (Unit, error) {
 		return Unit{}, fmt.Errorf("%s has no hierarchy; only a class or an interface has", q.Ref)
 	}
 	if q.Direction == Callees && !q.Ref.Types()[0].IsABAP() {
-		return Unit{}, fmt.Errorf("%s has no ABAP code that calls anything; GetContext shows what it uses", q.Ref)
+		return Unit{}, fmt.Errorf("%s has no ABAP code, so it calls nothing; GetSource shows what it is built on", q.Ref)
 	}
 	metadata, err := r.sources.Describe(ctx, q.Ref) // a mistyped name must not read as "not used"
 	if err != nil || q.Symbol == "" {

@@ -68,7 +68,7 @@ var instructions = toolkit.WithLabels(strings.Join([]string{
 		`"parent" (function group, or an include's main program) is looked up when left out. ` +
 		`"include" is a class's main (default), definitions, implementations, macros or testclasses.`,
 	"Read: SearchObject or GrepPackages, then GetSource with method or around, which costs far fewer tokens than a whole source. " +
-		"GetContext gives the signatures that an object uses.",
+		"GetContext gives the signatures that an object uses. GetImpact shows what a change would touch.",
 	"Change: EditSource for a part, WriteSource for a new object or a whole source. Both lock, check, save and activate; " +
 		"with activate=false they leave drafts to Activate together. " +
 		"For changes that depend on each other prefer ApplyChanges: it makes all or none. RenameSymbol renames in all users. " +

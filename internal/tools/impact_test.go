@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"sap-mcp/internal/config"
+	"sap-mcp/internal/impact"
+	"sap-mcp/internal/landscape"
 	"sap-mcp/internal/sim"
 	"sap-mcp/internal/sim/repo"
 )
@@ -160,6 +163,31 @@ func TestCursorsLoseAndRepeatNothing(t *testing.T) {
 	wantUses := []string{"line 12: start( ).", "line 2: zcl_job=>start( ).", "line 7 in LTC->A: zcl_job=>start( )."}
 	if pages != 3 || !slices.Equal(uses, wantUses) {
 		t.Errorf("%d pages have %q", pages, uses)
+	}
+}
+
+func TestATreeThatTheTimeLimitCutsGoesOnWhereItStopped(t *testing.T) {
+	t.Parallel()
+	h := withCallers(start(t, setup{Empty: true}))
+	system, release, err := h.options.Landscape.Use(landscape.LocalUser, "DEV")
+	must(t, err)
+	defer release()
+	services, err := system.Connect(t.Context())
+	must(t, err)
+	q := impact.Question{Symbol: "work", Direction: impact.Callers, Depth: 9}
+	q.Ref.Label, q.Ref.Name = "CLAS", "ZCL_LEAF"
+	whole, _, err := services.Impact.Tree(t.Context(), q, impact.Cursor{}, 100, impact.Bound{Units: 100, Deadline: time.Now().Add(time.Hour)})
+	must(t, err)
+
+	var got []impact.Node
+	calls := 0
+	for open := 1; open > 0 && calls < 50; calls++ {
+		tree, _, err := services.Impact.Tree(t.Context(), q, impact.CursorAfter(got), 100, impact.Bound{Units: 100})
+		must(t, err)
+		got, open = append(got, tree.Nodes[len(got):]...), tree.Open()
+	}
+	if !slices.Equal(got, whole.Nodes) || calls != 8 {
+		t.Errorf("%d calls gave %v, want 8 for %v", calls, got, whole.Nodes)
 	}
 }
 

@@ -54,7 +54,9 @@ func uses(r *repo.Store, source repo.UnitSource, fullName string) []abap.Positio
 	}
 	if isGlobal(fullName) {
 		positions := abap.FindSymbol(source.Text, name, abap.ABAP)
-		return slices.DeleteFunc(positions, func(at abap.Position) bool { return own && implementationLine(source, at.Line) })
+		return slices.DeleteFunc(positions, func(at abap.Position) bool {
+			return own && implementationLine(source, at.Line) || strings.HasPrefix(fullName, `\PR:`) && !namesProgram(source, at)
+		})
 	}
 	var positions []abap.Position
 	for _, m := range mentions(r, source, fullName) {
@@ -92,6 +94,12 @@ func mentions(r *repo.Store, source repo.UnitSource, fullName string) (found []m
 	}
 	// The parts of a chain share their first tokens.
 	return slices.CompactFunc(found, func(a, b mention) bool { return a.Position == b.Position })
+}
+
+// namesProgram tells a program from a message class or a table of its name.
+func namesProgram(source repo.UnitSource, at abap.Position) bool {
+	tokens, i := tokenAt(source.Revision, at)
+	return i > 0 && (isOneOf(tokens[0], "SUBMIT", "INCLUDE", "PERFORM") || tokens[i-1].Is("PROGRAM"))
 }
 
 // implementationLine finds CLASS … IMPLEMENTATION, which SAP generates and does not index.

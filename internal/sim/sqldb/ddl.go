@@ -84,7 +84,7 @@ func (c *cursor) fieldList() []field {
 			c.name()
 			c.expect(`"`)
 			c.expect(":")
-		} else if !c.at("INCLUDE") {
+		} else if !c.at("INCLUDE") || c.peek(1).is(":") { // SAP's own tables have fields of that name
 			f.name = c.name()
 			c.expect(":")
 		}

@@ -70,7 +70,7 @@ SAP's index does not see drafts, dynamic calls`,
 			"Tests in: CLAS ZCL_JOB\nEntry points: FUNC Z_START (remote module), PROG ZJOB (transaction ZJ01)").without("cursor")
 		h.call("GetImpact", about("CLAS ZCL_LEAF")).wantText("3 callers", "Not followed past depth 3: 1", "Tests in: none reached")
 		h.call("GetImpact", about("CLAS ZCL_SUB", args{"symbol": "zif_task~run"})).wantError("inherits", "ZCL_BASE")
-		h.call("GetImpact", about("CLAS ZCL_LEAF", args{"symbol": "wrok"})).wantError("does not occur")
+		h.call("GetImpact", about("CLAS ZCL_LEAF", args{"symbol": "absent"})).wantError("does not occur")
 		h.call("GetImpact", about("CLAS ZCL_NONE")).wantError("does not exist")
 	})
 }
@@ -213,4 +213,15 @@ func TestVerifyChoosesTheTestsThatReachTheChange(t *testing.T) {
 	h.verified(about("CLAS ZCL_LEAF", replacing("RETURN.", "EXIT."))).wantText(
 		"not run for CLAS ZCL_JOB: it may have tests that are not harmless", "within 5 levels: CLAS ZCL_JOB\nLeft out: tests above 1 caller")
 	h.verified(about("CLAS ZCL_OTHER", replacing("PUBLIC SECTION.", "PUBLIC  SECTION."))).wantText("within 5 levels: none found")
+}
+
+func TestVerifyRunsTheTestsOfACallerAndOnlyForTheMethodThatItCalls(t *testing.T) {
+	t.Parallel()
+	h := toChangeIn(t, setup{}.withRuns())
+	h.add(callingClass("zcl_leaf", "", "CLASS-METHODS: work, rest.", "work", "RETURN.", "rest", "EXIT."))
+	tests := strings.Replace(testClassSource("ltc", "RISK LEVEL HARMLESS", "a"), "verify( )", "verify( zcl_leaf=>work( ) )", 1)
+	h.addTested(tests, map[string]*sim.Alert{"LTC=>A": {Title: "Broken by the change"}})
+	h.verified(about("CLAS ZCL_LEAF", replacing("RETURN.", "CHECK 1 = 1."))).
+		wantText("FAILED (1 failed", "Broken by the change", "within 5 levels: CLAS ZCL_TESTED").without("Left out")
+	h.verified(about("CLAS ZCL_LEAF", replacing("EXIT.", "CHECK 2 = 2."))).wantText("none ran", "none found").without("ZCL_TESTED")
 }

@@ -8,11 +8,12 @@ import (
 // Times depend on the machine, so this looks at the requests alone.
 func TestBenchmarkRunsAndCountsRequests(t *testing.T) {
 	var table strings.Builder
-	if err := (options{Runs: 1, Objects: 20, Scale: 2}).run(t.Context(), &table); err != nil {
+	if err := (options{Runs: 1, Objects: 20, Scale: 2, Huge: 3}).run(t.Context(), &table); err != nil {
 		t.Fatal(err)
 	}
 	for work, requests := range map[string]string{
 		"Baseline": "| 20, 1 in flight |", "`GetSource`": "| 1, 1 one after another |", "step with batch": "| 1, 1 one", "step without batch": "| 2, 2 one", "Start to": "| 0 |",
+		"Again in the same": "| 3, ", "a rare word": " in flight",
 		"27 edits in one": "one after another",
 	} {
 		_, rest, _ := strings.Cut(table.String(), work)

@@ -25,6 +25,8 @@ type options struct {
 	Runs    int           `default:"5" help:"Repetitions of each search, of which the median counts."`
 	Objects int           `default:"576" help:"Size of the generated repository."`
 	Scale   int           `default:"10" help:"How many times larger the second repository is."`
+	Huge    int           `help:"Also index and search a repository that is so many times larger. 100 takes minutes and 4 GB."`
+	Only    string        `default:"all" enum:"all,searches,huge" help:"Leave the other measurements out."`
 }
 
 func (o options) Validate() error {
@@ -61,7 +63,13 @@ func (o options) run(ctx context.Context, out io.Writer) error {
 		return fmt.Errorf("building sap-mcp: %w\n%s", err, output)
 	}
 	fmt.Fprintf(out, "%s/%s, %d cores, %s latency\n\n| Work | Result | Requests |\n|---|---|---|\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), o.Latency)
-	for _, measure := range []func(context.Context) error{b.searches, b.singleCalls, b.startUp} {
+	switch o.Only {
+	case "searches":
+		return b.searches(ctx)
+	case "huge":
+		return b.hugeSearch(ctx)
+	}
+	for _, measure := range []func(context.Context) error{b.searches, b.hugeSearch, b.singleCalls, b.startUp} {
 		if err := measure(ctx); err != nil {
 			return err
 		}

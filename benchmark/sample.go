@@ -14,6 +14,8 @@ type sample struct {
 	sim.Stats
 	took   time.Duration
 	memory int
+	// processor is the time that the program has computed, from its start to its end.
+	processor time.Duration
 }
 
 func (s simulator) measure(work func() error) (sample, error) {

@@ -3,13 +3,21 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"time"
 
 	"sap-mcp/internal/sim"
+	"sap-mcp/internal/sim/repo"
 )
 
-var searchNames = []string{"Package search, empty cache", "After a restart and one changed include", "The same with `allow_data: false`"}
+var searchNames = []string{
+	"Package search, empty index", "Again in the same process", "After a restart and one changed include", "The same with `allow_data: false`",
+}
 
 // searches compares each search with the baseline, and then with itself on the larger repository.
 func (b *bench) searches(ctx context.Context) error {
@@ -79,6 +87,10 @@ func (b *bench) searchAllWays(ctx context.Context, s *subject, runs int) ([]samp
 	if err != nil {
 		return nil, err
 	}
+	again, err := s.searchAgain(ctx, installed, runs)
+	if err != nil {
+		return nil, err
+	}
 	warm, err := median(runs, func() (sample, error) { return s.search(ctx, installed) })
 	if err != nil {
 		return nil, err
@@ -90,24 +102,87 @@ func (b *bench) searchAllWays(ctx context.Context, s *subject, runs int) ([]samp
 	if err != nil {
 		return nil, err
 	}
-	return []sample{cold, warm, byETags}, nil
+	return []sample{cold, again, warm, byETags}, nil
 }
 
-// search plants a new word in a class include and starts the program, which must find it. The time includes the logon.
-func (s *subject) search(ctx context.Context, installed installation) (sample, error) {
+// plant puts a new word into a class include. Each save time is older than the last, as an import can bring it.
+func (s *subject) plant() string {
 	s.changes++
-	word := fmt.Sprintf("planted_%d_word", s.changes)
-	class := s.objects[len(s.objects)/2+slices.IndexFunc(s.objects[len(s.objects)/2:], func(o sim.Object) bool { return o.Type == "CLAS" })]
-	if err := s.SetActive(class.Type, class.Name, "implementations", "* "+word, "COLLEAGUE"); err != nil {
-		return sample{}, err
-	}
+	later := s.objects[len(s.objects)/2:]
+	class := *s.Objects.Get("CLAS", later[slices.IndexFunc(later, func(o sim.Object) bool { return o.Type == "CLAS" })].Name)
+	class.Parts = maps.Clone(class.Parts)
+	saved := time.Now().UTC().Add(-time.Minute - time.Duration(s.changes)*time.Hour)
+	class.Parts["implementations"] = repo.Part{Active: repo.NewRevision("* "+s.planted(), repo.Active, "COLLEAGUE", saved)}
+	s.Objects.Put(&class)
+	return s.planted()
+}
+
+func (s *subject) planted() string { return fmt.Sprintf("planted_%d_word", s.changes) }
+
+// searchAgain repeats the last search in a program that has made it once.
+func (s *subject) searchAgain(ctx context.Context, installed installation, runs int) (sample, error) {
 	p, err := installed.start(ctx)
 	if err != nil {
 		return sample{}, err
 	}
 	defer p.stop()
+	search := func() error { return s.findOnce(ctx, p, s.planted()) }
+	if err := search(); err != nil {
+		return sample{}, err
+	}
+	found, err := median(runs, func() (sample, error) { return s.measure(search) })
+	found.memory = p.peakMemory()
+	return found, err
+}
+
+// hugeSearch counts processor time without any delay, since the simulator takes far longer over so many rows than the program.
+func (b *bench) hugeSearch(ctx context.Context) error {
+	if b.Huge < 1 {
+		return nil
+	}
+	undelayed := *b
+	undelayed.Latency = 0
+	return undelayed.withRepository(b.Huge*b.Objects, func(s *subject) error {
+		installed, err := b.install(s.simulator)
+		if err != nil {
+			return err
+		}
+		index := exec.CommandContext(ctx, b.program, "index", "DEV", rootPackage,
+			"--systems", filepath.Join(installed.dir, "systems.json"), "--state", installed.dir)
+		if output, err := index.CombinedOutput(); err != nil {
+			return fmt.Errorf("sap-mcp index: %w\n%s", err, output)
+		}
+		file, err := os.Stat(filepath.Join(installed.dir, "cache", "index.db"))
+		if err != nil {
+			return err
+		}
+		b.row(fmt.Sprintf("%d× the repository (%d lines): `sap-mcp index`", b.Huge, s.lines),
+			fmt.Sprintf("%.0f s of processor time, %d MB on disk", processorTime(index).Seconds(), file.Size()/1e6), "")
+		found, err := median(b.Runs, func() (sample, error) {
+			found, err := s.search(ctx, installed)
+			found.took = found.processor
+			return found, err
+		})
+		b.row("Its search for a rare word, after a restart and one change", found.duration()+" of processor time, "+found.megabytes(), found.inFlight())
+		return err
+	})
+}
+
+func processorTime(ended *exec.Cmd) time.Duration {
+	return ended.ProcessState.UserTime() + ended.ProcessState.SystemTime()
+}
+
+// search plants a new word and starts the program, which must find it. The time includes the logon.
+func (s *subject) search(ctx context.Context, installed installation) (sample, error) {
+	word := s.plant()
+	p, err := installed.start(ctx)
+	if err != nil {
+		return sample{}, err
+	}
 	found, err := s.measure(func() error { return s.findOnce(ctx, p, word) })
 	found.memory = p.peakMemory()
+	p.stop()
+	found.processor = processorTime(p.command)
 	return found, err
 }
 

@@ -128,3 +128,21 @@ func IsWholeWord(source string, from, to int) bool {
 	}
 	return !cutsName(from) && !cutsName(to)
 }
+
+// WithoutComments drops comments, and leaves a blank where code follows one. Lines keep their numbers.
+func WithoutComments(source string, d Dialect) string {
+	var code strings.Builder
+	from := 0
+	for _, t := range lex(source, d) {
+		if t.Kind != Comment {
+			continue
+		}
+		code.WriteString(source[from:t.Offset])
+		from = t.Offset + len(t.Text)
+		code.WriteString(strings.Repeat("\n", strings.Count(t.Text, "\n")))
+		if from < len(source) && source[from] != '\n' {
+			code.WriteByte(' ')
+		}
+	}
+	return code.String() + source[from:]
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,6 +36,49 @@ func (c *Client) Query(ctx context.Context, query abapsql.Query, maxRows int) (R
 }
 
 func parseRows(body []byte) (Rows, error) {
+	if outline, cells := cutPlainCells(string(body)); cells != nil {
+		if rows, err := parseTable(outline, cells); err == nil {
+			return rows, nil
+		}
+	}
+	return parseTable(body, nil)
+}
+
+// cutPlainCells takes the cells out of a reply, column by column, if all are ASCII without escapes.
+// encoding/xml takes twenty times as long over them, and a search reads a million.
+func cutPlainCells(body string) (outline []byte, columns [][]string) {
+	const open, end, empty = "<dataPreview:data>", "</dataPreview:data>", "<dataPreview:data/>"
+	for length := 0; ; {
+		before, rest, found := strings.Cut(body, "<dataPreview:dataSet>")
+		if outline = append(outline, before...); !found {
+			return outline, columns
+		}
+		cells := make([]string, 0, length)
+		for {
+			if strings.HasPrefix(rest, open) {
+				at := len(open)
+				for at < len(rest) && ' ' <= rest[at] && rest[at] <= '~' && rest[at] != '<' && rest[at] != '&' {
+					at++
+				}
+				if !strings.HasPrefix(rest[at:], end) {
+					return nil, nil
+				}
+				cells, rest = append(cells, rest[len(open):at]), rest[at+len(end):]
+			} else if rest, found = strings.CutPrefix(rest, empty); found {
+				cells = append(cells, "")
+			} else {
+				break
+			}
+		}
+		if body, found = strings.CutPrefix(rest, "</dataPreview:dataSet>"); !found {
+			return nil, nil
+		}
+		columns, length = append(columns, cells), len(cells)
+	}
+}
+
+// parseTable takes the cells from the body, unless they are given.
+func parseTable(body []byte, cells [][]string) (Rows, error) {
 	table, err := wire.ParseXML[struct {
 		XMLName xml.Name `xml:"tableData"`
 		Total   int      `xml:"totalRows"`
@@ -55,14 +99,23 @@ func parseRows(body []byte) (Rows, error) {
 	if len(table.Columns) == 0 { // a refusal sent with 200, as for a view with parameters
 		return Rows{}, errors.New(strings.TrimSpace("it has no columns. " + table.Message.Text))
 	}
+	if cells != nil && len(cells) != len(table.Columns) {
+		return Rows{}, errors.New("its cells do not fit its columns")
+	}
+	length, width := 0, len(table.Columns)
+	for c := range table.Columns {
+		if cells != nil {
+			table.Columns[c].Cells = cells[c]
+		}
+		length = max(length, len(table.Columns[c].Cells))
+	}
 	rows := Rows{Total: table.Total}
+	rows.Values = slices.AppendSeq(slices.Grow(rows.Values, length), slices.Chunk(make([]string, length*width), width))
 	for c, column := range table.Columns {
 		rows.Columns = append(rows.Columns, column.Metadata.Name)
+		numeric := isNumeric(column.Metadata.Type)
 		for r, cell := range column.Cells {
-			if r == len(rows.Values) {
-				rows.Values = append(rows.Values, make([]string, len(table.Columns)))
-			}
-			if isNumeric(column.Metadata.Type) {
+			if numeric {
 				cell = withLeadingSign(cell)
 			}
 			rows.Values[r][c] = cell

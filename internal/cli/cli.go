@@ -31,6 +31,7 @@ type commands struct {
 	Stdio   stdioCommand   `cmd:"" help:"Serve MCP over standard input and output."`
 	Demo    demoCommand    `cmd:"" help:"Serve two simulated systems, DEV and QAS. Needs no SAP system and no configuration."`
 	Call    callCommand    `cmd:"" help:"Call one tool and print its result."`
+	Index   indexCommand   `cmd:"" help:"Read packages into the index, so that the first search is quick."`
 	Doctor  doctorCommand  `cmd:"" help:"Check a system and say which tools will work there."`
 	Open    openCommand    `cmd:"" help:"Open the admin page of the running server, signed in."`
 	Sim     simCommand     `cmd:"" help:"Run a simulated SAP system alone."`

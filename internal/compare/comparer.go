@@ -75,7 +75,7 @@ func (c *Comparer) comparerWith(
 
 // activeOrNone reads no sources for an object that the system lacks.
 func (c *Comparer) activeOrNone(ctx context.Context, objects []object.Object) source.ReadFunc {
-	read := c.sources.BulkReader(ctx, objects, object.Active)
+	read := c.sources.Bulk(ctx, objects, object.Active, nil).Read
 	return func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
 		sources, err := read(ctx, obj)
 		if adt.IsNotFound(err) { // the type may be the other system's

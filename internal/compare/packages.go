@@ -126,7 +126,8 @@ func (i inventory) union(other inventory) []object.Object {
 func (c *Comparer) listBoth(ctx context.Context, in PackageComparison, result *PackageDifferences) (here, there inventory, err error) {
 	sides := []*Comparer{c, in.Other}
 	trees, err := parallel.Collect(sides, func(side *Comparer) (source.PackageTree, error) {
-		tree, err := side.sources.Tree(ctx, []string{in.Package}, in.Recursive)
+		roots := []string{in.Package}
+		tree, err := side.sources.Lister(ctx, roots, in.Recursive).Tree(ctx, roots, in.Recursive)
 		if err != nil && !source.IsMissing(err) {
 			return tree, fmt.Errorf("%s: %w", side.system, err)
 		}

@@ -195,7 +195,20 @@ func (c *Context) fail(t object.Type, name string, cause error) {
 func (f *Finder) follow(ctx context.Context, s *contextSearch, n int) error {
 	next := s.queue[:n]
 	s.queue = s.queue[n:]
-	return source.Each(ctx, f.sources, next, f.dependencySource, func(dep dependency, src adt.Source, err error) bool {
+	var likely []object.Object
+	for _, dep := range next {
+		if dep.Role == abap.Inherited || dep.Role == abap.Referenced {
+			likely = append(likely, likelyObject(dep))
+		}
+	}
+	indexed := f.sources.IndexedMains(ctx, likely)
+	read := func(ctx context.Context, dep dependency) (adt.Source, error) {
+		if src, found := indexed[likelyObject(dep)]; found {
+			return src, nil
+		}
+		return f.dependencySource(ctx, dep)
+	}
+	return source.Each(ctx, f.sources, next, read, func(dep dependency, src adt.Source, err error) bool {
 		switch {
 		case err != nil:
 			s.found.fail(src.Type, dep.Name, err)
@@ -210,6 +223,14 @@ func (f *Finder) follow(ctx context.Context, s *contextSearch, n int) error {
 
 var interfaceName = regexp.MustCompile(`^(/\w+/)?[YZ]?IF_`)
 
+// likelyObject goes by the convention for the names of interfaces.
+func likelyObject(dep dependency) object.Object {
+	if interfaceName.MatchString(dep.Name) {
+		return object.Object{Type: object.Interface, Name: dep.Name}
+	}
+	return object.Object{Type: object.Class, Name: dep.Name}
+}
+
 // dependencySource returns an empty source if there is no such object. A class or
 // interface that is named by convention costs one request; the rest are searched first.
 func (f *Finder) dependencySource(ctx context.Context, dep dependency) (adt.Source, error) {
@@ -220,11 +241,7 @@ func (f *Finder) dependencySource(ctx context.Context, dep dependency) (adt.Sour
 	var err error
 	switch dep.Role {
 	case abap.Inherited, abap.Referenced:
-		likely := object.Object{Type: object.Class, Name: dep.Name}
-		if interfaceName.MatchString(dep.Name) {
-			likely.Type = object.Interface
-		}
-		src, err := f.mainSource(ctx, likely)
+		src, err := f.mainSource(ctx, likelyObject(dep))
 		missing, isMissing := errors.AsType[*source.NotFoundError](err)
 		if !isMissing {
 			return src, err

@@ -2,8 +2,10 @@ package find
 
 import (
 	"context"
+	"iter"
 	"regexp"
 	"slices"
+	"sync"
 	"time"
 
 	"sap-mcp/internal/abap"
@@ -19,7 +21,9 @@ import (
 type Grep struct {
 	Pattern      *regexp.Regexp
 	ContextLines int
-	MaxMatches   int
+	CodeOnly     bool      // comments do not match
+	Summary      bool      // counts by object in place of lines
+	MaxMatches   int       // in a summary, objects
 	MaxChars     int       // of all lines shown
 	Deadline     time.Time // after which the search returns what it has
 	Cursor       source.Cursor
@@ -42,9 +46,16 @@ type Hits struct {
 	Lines []Line
 }
 
+// Count is the number of matching lines in one object.
+type Count struct {
+	Object  object.Object
+	Matches int
+}
+
 // GrepResult accounts for every object that a search was meant to cover.
 type GrepResult struct {
 	Hits     []Hits
+	Counts   []Count
 	Matches  int // lines
 	Searched int
 	Failed   []source.Failure
@@ -69,92 +80,128 @@ func (f *Finder) GrepObjects(ctx context.Context, refs []object.Ref, grep Grep) 
 		objects[i] = object.Object{Type: ref.Types()[0], Name: ref.Name}
 		named[objects[i]] = ref
 	}
-	return f.grep(ctx, objects, grep, func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
+	never := func(object.Object) bool { return false }
+	return f.grep(ctx, objects, grep, never, func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
 		return f.sources.Sources(icf.InBackground(ctx), named[obj], object.Inactive)
 	})
 }
 
-// GrepTree searches the objects of packages, or those with one of the labels.
-func (f *Finder) GrepTree(ctx context.Context, tree source.PackageTree, labels []string, grep Grep) (GrepResult, error) {
-	wanted := func(label string) bool { return len(labels) == 0 || slices.Contains(labels, label) }
-	var objects, unreadable []object.Object
-	for _, entry := range tree.Objects {
-		label := entry.Type.Label()
-		switch {
-		case entry.Type.InGroup(): // covered by its group
-		case entry.Type.HasSource() && wanted(label), entry.Type == object.FunctionGroup && (wanted("FUNC") || wanted("INCL")):
-			objects = append(objects, entry.Object)
-		case wanted(label) && entry.Type.Is(object.HidesCode):
-			unreadable = append(unreadable, entry.Object)
-		}
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	read := f.sources.BulkReader(ctx, grep.Cursor.Remaining(objects), object.Inactive)
-	result, err := f.grep(ctx, objects, grep, func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
-		sources, err := read(ctx, obj)
-		if adt.IsNotFound(err) {
-			err = f.sources.ExplainMissing(ctx, object.RefTo(obj))
-		}
-		return slices.DeleteFunc(sources, func(s adt.Source) bool {
-			return !wanted(obj.Type.Label()) && !wanted(s.Type.Label())
-		}), err
-	})
-	result.Unreadable = unreadable
-	return result, err
-}
+// rulesOutAhead is how many objects are put to the index before any is read. It keeps a cut search from asking about all.
+const rulesOutAhead = 1000
 
-func (f *Finder) grep(ctx context.Context, objects []object.Object, grep Grep, read source.ReadFunc) (GrepResult, error) {
+func (f *Finder) grep(
+	ctx context.Context, objects []object.Object, grep Grep, ruledOut func(object.Object) bool, read source.ReadFunc,
+) (GrepResult, error) {
 	grep.prefilter = newPrefilter(grep.Pattern)
-	read = onlyRelevant(objects, grep.prefilter, read)
+	read = onlyRelevant(slices.Clone(objects), grep.prefilter, read)
 	objects = grep.Cursor.Remaining(objects)
-	readInTime := func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
-		if obj == objects[0] { // however long it takes, or the cursor would never get past a large one
-			return read(ctx, obj)
+	readInTime := func(ctx context.Context, at int) ([]adt.Source, error) {
+		if at == 0 { // however long it takes, or the cursor would never get past a large one
+			return read(ctx, objects[at])
 		}
 		ctx, cancel := context.WithDeadline(ctx, grep.Deadline)
 		defer cancel()
-		return read(ctx, obj)
+		return read(ctx, objects[at])
 	}
 
 	var result GrepResult
-	err := source.Each(ctx, f.sources, objects, readInTime, func(obj object.Object, sources []adt.Source, err error) bool {
-		done := result.Searched + len(result.Failed)
-		shown, complete := grep.Cursor.ShownIn(obj), true
-		switch {
-		case err != nil && done > 0 && !time.Now().Before(grep.Deadline):
-			complete = false
-		case err != nil:
-			result.Failed = append(result.Failed, source.Failure{Object: obj, Cause: err})
-		default:
-			shown, complete = result.match(sources, grep, shown)
-			if complete {
-				result.Searched++
-			}
-		}
+	take := func(at int, sources []adt.Source, err error) bool {
+		result.Searched = at - len(result.Failed)
+		shown, complete := result.take(objects[at], sources, err, grep)
 		if !complete {
-			result.Left, result.Next = len(objects)-done, source.Cursor{Object: obj.String(), Shown: shown}
+			result.Left, result.Next = len(objects)-at, source.Cursor{Object: objects[at].String(), Shown: shown}
 			return false
 		}
-		grep.Progress(done+1, len(objects), obj.String())
+		grep.Progress(at+1, len(objects), objects[at].String())
 		return true
-	})
-	return result, err
+	}
+	for from := 0; from < len(objects); from += rulesOutAhead {
+		if from > 0 && !time.Now().Before(grep.Deadline) {
+			result.Left, result.Next = len(objects)-from, source.Cursor{Object: objects[from].String()}
+			break
+		}
+		var candidates []int
+		end := min(from+rulesOutAhead, len(objects))
+		for at := from; at < end; at++ {
+			if !ruledOut(objects[at]) {
+				candidates = append(candidates, at)
+			}
+		}
+		if err := source.Each(ctx, f.sources, candidates, readInTime, take); err != nil || result.Left > 0 {
+			return result, err
+		}
+		result.Searched = end - len(result.Failed)
+		if !slices.Contains(candidates, end-1) {
+			grep.Progress(end, len(objects), objects[end-1].String())
+		}
+	}
+	return result, nil
+}
+
+// take adds what the reading of one object gave. It returns how many of the object's matches have been shown, and whether that is all.
+func (r *GrepResult) take(obj object.Object, sources []adt.Source, err error, grep Grep) (shown int, complete bool) {
+	switch shown = grep.Cursor.ShownIn(obj); {
+	case err != nil && r.Searched+len(r.Failed) > 0 && !time.Now().Before(grep.Deadline):
+		return shown, false
+	case err != nil:
+		r.Failed = append(r.Failed, source.Failure{Object: obj, Cause: err})
+		return shown, true
+	case grep.Summary:
+		return 0, r.count(obj, sources, grep)
+	default:
+		return r.match(sources, grep, shown)
+	}
 }
 
 // onlyRelevant leaves out sources that cannot match, and those parts of a function
 // group that are among the objects themselves, so that no line is found twice.
 func onlyRelevant(objects []object.Object, filter prefilter, read source.ReadFunc) source.ReadFunc {
-	listed := map[string]bool{}
-	for _, obj := range objects {
-		listed[obj.String()] = true
-	}
+	listed := sync.OnceValue(func() map[string]bool {
+		names := map[string]bool{}
+		for _, obj := range objects {
+			names[obj.String()] = true
+		}
+		return names
+	})
 	return func(ctx context.Context, obj object.Object) ([]adt.Source, error) {
 		sources, err := read(ctx, obj)
 		return slices.DeleteFunc(sources, func(s adt.Source) bool {
-			return s.Object.String() != obj.String() && listed[s.Object.String()] || !filter.mayMatch(s.Text)
+			return s.Object.String() != obj.String() && listed()[s.Object.String()] || !filter.mayMatch(s.Text)
 		}), err
 	}
+}
+
+// matching yields the positions of those lines of a source that match.
+func (g Grep) matching(src adt.Source, lines []string) iter.Seq[int] {
+	if g.CodeOnly {
+		lines = abap.Lines(abap.WithoutComments(src.Text, src.Type.Dialect()))
+	}
+	return func(yield func(int) bool) {
+		for i, line := range lines {
+			if g.prefilter.mayMatch(line) && g.Pattern.MatchString(line) && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// count adds an object to a summary, unless a limit is reached.
+func (r *GrepResult) count(obj object.Object, sources []adt.Source, grep Grep) bool {
+	const perObject = 16 // beside its name
+	matches := 0
+	for _, src := range sources {
+		for range grep.matching(src, abap.Lines(src.Text)) {
+			matches++
+		}
+	}
+	if matches == 0 {
+		return true
+	}
+	if r.chars += len(obj.Name) + perObject; len(r.Counts) == grep.MaxMatches || len(r.Counts) > 0 && r.chars > grep.MaxChars {
+		return false
+	}
+	r.Counts, r.Matches = append(r.Counts, Count{obj, matches}), r.Matches+matches
+	return true
 }
 
 // match adds the matches in an object's sources after the first skip. It
@@ -162,10 +209,7 @@ func onlyRelevant(objects []object.Object, filter prefilter, read source.ReadFun
 func (r *GrepResult) match(sources []adt.Source, grep Grep, skip int) (shown int, complete bool) {
 	for _, src := range sources {
 		lines := abap.Lines(src.Text)
-		for i, line := range lines {
-			if !grep.prefilter.mayMatch(line) || !grep.Pattern.MatchString(line) {
-				continue
-			}
+		for i := range grep.matching(src, lines) {
 			if shown >= skip && !r.add(&src, lines, i, grep) {
 				return shown, false
 			}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"sap-mcp/internal/store"
 )
 
 // prefilter rules text out by a word that every match of a pattern contains,
@@ -25,7 +27,7 @@ func requiredWord(pattern *syntax.Regexp) string {
 	words := []string{""}
 	switch pattern.Op {
 	case syntax.OpLiteral:
-		words = append(words, strings.FieldsFunc(string(pattern.Rune), hasTwoLowerCases)...)
+		words = append(words, strings.FieldsFunc(string(pattern.Rune), endsWord)...)
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
 		for _, part := range pattern.Sub {
 			words = append(words, requiredWord(part))
@@ -34,6 +36,9 @@ func requiredWord(pattern *syntax.Regexp) string {
 	}
 	return slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
 }
+
+// endsWord includes blanks, so that a word is still there before comments are blanked out.
+func endsWord(letter rune) bool { return letter == ' ' || hasTwoLowerCases(letter) }
 
 // hasTwoLowerCases reports whether a letter matches another that lower case keeps apart, as s does ſ.
 func hasTwoLowerCases(letter rune) bool {
@@ -47,6 +52,46 @@ func hasTwoLowerCases(letter rune) bool {
 
 func (p prefilter) mayMatch(text string) bool {
 	return p.word == "" || strings.Contains(strings.ToLower(text), p.word)
+}
+
+// neededBy says what the index can look for in place of a pattern.
+func neededBy(pattern *regexp.Regexp) store.Needed {
+	parsed, err := syntax.Parse(pattern.String(), syntax.Perl)
+	if err != nil {
+		return nil
+	}
+	return needed(parsed)
+}
+
+func needed(pattern *syntax.Regexp) (all store.Needed) {
+	switch pattern.Op {
+	case syntax.OpLiteral:
+		return store.Needed{{string(pattern.Rune)}}
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
+		if pattern.Op == syntax.OpRepeat && pattern.Min == 0 {
+			return nil
+		}
+		for _, part := range pattern.Sub {
+			all = append(all, needed(part)...)
+		}
+		return all
+	case syntax.OpAlternate:
+		var anyOf []string
+		for _, branch := range pattern.Sub {
+			lists := needed(branch)
+			if len(lists) == 0 {
+				return nil
+			}
+			anyOf = append(anyOf, slices.MaxFunc(lists, func(a, b []string) int { return shortest(a) - shortest(b) })...)
+		}
+		return store.Needed{anyOf}
+	default:
+		return nil
+	}
+}
+
+func shortest(texts []string) int {
+	return len(slices.MinFunc(texts, func(a, b string) int { return len(a) - len(b) }))
 }
 
 // ParsePattern compiles a caller's regular expression.

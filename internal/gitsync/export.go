@@ -135,8 +135,9 @@ func (e *exporter) askForPools(ctx context.Context, entries []adt.Entry) (err er
 
 // walk lists the packages, parents first, and their objects.
 func (e *exporter) walk(ctx context.Context) (packages []abapgit.Package, entries []adt.Entry, err error) {
+	lister := e.Sources.Lister(ctx, []string{e.Package}, true)
 	for level := []abapgit.Package{{Name: e.Package}}; len(level) > 0; {
-		listed, err := e.listPackages(ctx, level)
+		listed, err := e.listPackages(ctx, lister, level)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -161,9 +162,9 @@ func (e *exporter) walk(ctx context.Context) (packages []abapgit.Package, entrie
 	return packages, slices.DeleteFunc(entries, func(entry adt.Entry) bool { return entry.Type.InGroup() }), nil
 }
 
-func (e *exporter) listPackages(ctx context.Context, packages []abapgit.Package) ([]source.PackageContents, error) {
+func (e *exporter) listPackages(ctx context.Context, lister source.Lister, packages []abapgit.Package) ([]source.PackageContents, error) {
 	list := func(ctx context.Context, p abapgit.Package) (source.PackageContents, error) {
-		return e.Sources.Package(ctx, p.Name)
+		return lister.Package(ctx, p.Name)
 	}
 	return gather(ctx, e.Link, packages, list, func(source.PackageContents) {})
 }

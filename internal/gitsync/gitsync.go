@@ -92,7 +92,7 @@ func (l Link) reader(ctx context.Context, entries []adt.Entry, version object.Ve
 	for at, entry := range entries {
 		objects[at] = entry.Object
 	}
-	return l.Sources.BulkReader(ctx, objects, version)
+	return l.Sources.Bulk(ctx, objects, version, nil).Read
 }
 
 func isAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) }

@@ -160,6 +160,7 @@ func (l *Landscape) Close(ctx context.Context) error {
 	}
 	closing.Wait()
 	await(ctx, &l.retiring)
+	l.cache.Close()
 	return errors.Join(append(errs, l.journal.Close())...)
 }
 

@@ -29,6 +29,8 @@ type Kind struct {
 	Traits   Trait
 	TextPool TextPool
 	Files    Files
+	// Saves shows every change of all its sources, so one query tells which of many objects have changed. It may be nil.
+	Saves *Saves
 	// Rank puts a kind after those that it is usually built on. Imports and activations go by it.
 	Rank int
 	// Entries are the types of transport entries (LIMU) that carry a part of an object under the object's own name.
@@ -63,7 +65,6 @@ const (
 	HasParent                        // a caller may name its function group or main program
 	HasIncludes                      // it has the sources of ClassIncludes
 	ObjectOriented                   // its programs are named after it, padded with "="; these kinds share their names
-	Stamped                          // REPOSRC holds all of its source, so one query tells which objects have changed
 	Rewritten                        // SAP generates the source anew from a save, in its own layout
 	AlwaysActive                     // a save takes effect without an activation
 	InDictionary                     // the classic dictionary activates it, which CDS is no part of
@@ -80,6 +81,9 @@ type Creation struct {
 	Element, Namespace      string // the namespace is below http://www.sap.com/
 	MaxName, MaxDescription int
 }
+
+// Saves is a table with a row for each version of a source, and its columns.
+type Saves struct{ Table, Name, State, Date, Time string }
 
 // Variant says which of two sorts an object is. SAP fixes that at the creation, mostly by an attribute, and never takes it from the source.
 type Variant struct {

@@ -32,7 +32,8 @@ const (
 var kinds = []Kind{
 	{
 		Type: Program, Label: "PROG", Aliases: []string{"PROGRAM", "REPORT"}, Family: "sources", Language: ABAP, Rank: 190,
-		Collection: "programs/programs", MediaType: "programs.programs.v3+xml", Traits: Stamped | Executable | HoldsTests,
+		Saves:      programSaves,
+		Collection: "programs/programs", MediaType: "programs.programs.v3+xml", Traits: Executable | HoldsTests,
 		Creation:   Creation{"abapProgram", "adt/programs/programs", 30, 70},
 		TextPool:   TextPool{"PROG/PX", "textelements/programs", []Include{Symbols, Selections, Headings}},
 		Files:      Files{Extension: "abap", Header: "PROGDIR", Name: "NAME", Sections: []string{"TPOOL"}},
@@ -41,27 +42,30 @@ var kinds = []Kind{
 	},
 	{
 		Type: ProgramInclude, Label: "INCL", Aliases: []string{"INCLUDE"}, Family: "sources", Language: ABAP, Rank: 180,
-		Collection: "programs/includes", MediaType: "programs.includes.v2+xml", Traits: Stamped | Executable | HoldsTests | HasParent,
+		Saves:      programSaves,
+		Collection: "programs/includes", MediaType: "programs.includes.v2+xml", Traits: Executable | HoldsTests | HasParent,
 		Creation:   Creation{"abapInclude", "adt/programs/includes", 30, 70},
 		NamedAfter: []string{"INCLUDE"},
 	},
 	{
-		Type: Class, Label: "CLAS", Aliases: []string{"CLASS"}, Family: "sources", Language: ABAP, Rank: 160,
+		Type: Class, Label: "CLAS", Aliases: []string{"CLASS"}, Family: "sources", Language: ABAP, Rank: 160, Saves: programSaves,
 		Collection: "oo/classes", MediaType: "oo.classes.v4+xml",
-		Traits:   Stamped | ObjectOriented | HasIncludes | Executable | HoldsTests | DeclaresType,
+		Traits:   ObjectOriented | HasIncludes | Executable | HoldsTests | DeclaresType,
 		Creation: Creation{"abapClass", "adt/oo/classes", 30, 60},
 		TextPool: TextPool{"CLAS/OCX", "textelements/classes", []Include{Symbols}},
 		Files:    Files{Extension: "abap", Header: "VSEOCLASS", Name: "CLSNAME", Sections: []string{"TPOOL"}},
 	},
 	{
 		Type: Interface, Label: "INTF", Aliases: []string{"INTERFACE"}, Family: "sources", Language: ABAP, Rank: 150,
-		Collection: "oo/interfaces", MediaType: "oo.interfaces.v5+xml", Traits: Stamped | ObjectOriented | DeclaresType,
+		Saves:      programSaves,
+		Collection: "oo/interfaces", MediaType: "oo.interfaces.v5+xml", Traits: ObjectOriented | DeclaresType,
 		Creation: Creation{"abapInterface", "adt/oo/interfaces", 30, 60},
 		Files:    Files{Extension: "abap", Header: "VSEOINTERF", Name: "CLSNAME", Language: "LANGU", Description: "DESCRIPT"},
 		Entries:  []string{"INTD"},
 	},
 	{
 		Type: FunctionGroup, Label: "FUGR", Aliases: []string{"FUNCTIONGROUP"}, Family: "sources", Language: ABAP, Rank: 170,
+		Saves:      programSaves,
 		Collection: "functions/groups", MediaType: "functions.groups.v3+xml", Traits: Executable | HoldsTests,
 		Creation: Creation{"abapFunctionGroup", "adt/functions/groups", 26, 40},
 		TextPool: TextPool{"FUGR/PX", "textelements/functiongroups", []Include{Symbols, Selections, Headings}},
@@ -82,6 +86,7 @@ var kinds = []Kind{
 	},
 	{
 		Type: DataDefinition, Label: "DDLS", Aliases: []string{"CDS", "CDSVIEW"}, Family: "CDS and RAP", Language: DDL, Rank: 80,
+		Saves:      definitionSaves,
 		Collection: "ddic/ddl/sources", MediaType: "ddlSource+xml", Traits: Optional | BeforeCode | DeclaresType,
 		Creation: Creation{"ddlSource", "adt/ddic/ddlsources", 30, 60},
 		Files:    Files{Extension: "asddls", Header: "DDLS", Name: "DDLNAME", Language: "DDLANGUAGE", Description: "DDTEXT"},
@@ -176,6 +181,11 @@ var kinds = []Kind{
 		Entries:  []string{"DEVP"},
 	},
 }
+
+var (
+	programSaves    = &Saves{"reposrc", "progname", "r3state", "udat", "utime"}
+	definitionSaves = &Saves{"ddddlsrc", "ddlname", "as4local", "as4date", "as4time"}
+)
 
 // dictionaryType is what the types of the classic dictionary share.
 const dictionaryType = InDictionary | BeforeCode | Rewritten | Optional

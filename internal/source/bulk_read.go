@@ -7,17 +7,20 @@ import (
 	"sync"
 	"time"
 
+	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/icf"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/panics"
+	"sap-mcp/internal/parallel"
+	"sap-mcp/internal/store"
 )
 
 const (
 	// fewestForStamps is the number of objects from which a query beats asking for each.
 	fewestForStamps  = 8
-	objectsPerQuery  = 75
-	stampQueryRows   = 10_000
+	namesPerQuery    = 200
+	mostRowsPerQuery = 20_000
 	queriesAhead     = 8
 	pauseAfterDenial = 15 * time.Minute
 )
@@ -25,53 +28,154 @@ const (
 // ReadFunc reads all sources of an object.
 type ReadFunc func(context.Context, object.Object) ([]adt.Source, error)
 
-// BulkReader returns a reader for many objects, to be read in about this order
-// while ctx lasts. A few queries tell which of them the cache still has right,
-// and its requests give way to those of other calls.
-func (r *Reader) BulkReader(ctx context.Context, objects []object.Object, version object.Version) ReadFunc {
-	type batch struct {
-		started sync.Once
-		stamps  func() map[object.Object]adt.Stamp
-	}
-	var batches []*batch
-	batchOf := map[object.Object]int{}
-	stamped := slices.DeleteFunc(slices.Clone(objects), func(o object.Object) bool { return !o.Type.Is(object.Stamped) })
-	if len(stamped) >= fewestForStamps {
-		for chunk := range slices.Chunk(stamped, objectsPerQuery) {
-			for _, obj := range chunk {
-				batchOf[obj] = len(batches)
+// Bulk reads many objects, in about the order given and while its context lasts. A few queries
+// tell which of them the index still has right, and its requests give way to those of other calls.
+type Bulk struct {
+	reader  *Reader
+	version object.Version
+	batches []*stampBatch
+	places  map[object.Object]bulkPlace
+	lacking func() []string // by position: the stamps of texts that lack what is needed
+}
+
+type stampBatch struct {
+	started sync.Once
+	stamps  func() []adt.Stamp
+}
+
+// bulkPlace is where an object stands among the batches, in its own, and among all that are stamped.
+type bulkPlace struct{ batch, inBatch, position int }
+
+// Bulk prepares the reading of objects. needed is for RulesOut, and may be nil.
+func (r *Reader) Bulk(ctx context.Context, objects []object.Object, version object.Version, needed store.Needed) *Bulk {
+	b := &Bulk{reader: r, version: version, places: make(map[object.Object]bulkPlace, len(objects))}
+	var stamped []object.Object
+	for _, sameTable := range byTableOfSaves(objects) {
+		if len(sameTable) < fewestForStamps {
+			continue
+		}
+		queries := (len(sameTable) + namesPerQuery - 1) / namesPerQuery
+		for chunk := range slices.Chunk(sameTable, (len(sameTable)+queries-1)/queries) {
+			for i, obj := range chunk {
+				b.places[obj], stamped = bulkPlace{len(b.batches), i, len(stamped)}, append(stamped, obj)
 			}
-			read := func() map[object.Object]adt.Stamp { return r.stamps(icf.InBackground(ctx), chunk) }
-			batches = append(batches, &batch{stamps: sync.OnceValue(read)})
+			read := func() []adt.Stamp { return r.stamps(icf.InBackground(ctx), chunk) }
+			b.batches = append(b.batches, &stampBatch{stamps: sync.OnceValue(read)})
 		}
 	}
-	return func(ctx context.Context, object object.Object) ([]adt.Source, error) {
-		var stamp adt.Stamp
-		if i, found := batchOf[object]; found {
-			for _, next := range batches[i+1 : min(i+queriesAhead, len(batches))] {
-				next.started.Do(func() { panics.Go(func() { next.stamps() }) })
-			}
-			stamp = batches[i].stamps()[object]
+	b.lacking = sync.OnceValue(func() []string {
+		keys := make([]string, len(stamped))
+		for i, obj := range stamped {
+			keys[i] = wholeKey(obj, object.Inactive)
 		}
-		return r.stampedSources(icf.InBackground(ctx), object, version, stamp)
+		return r.cache.Lacking(ctx, keys, needed)
+	})
+	return b
+}
+
+func byTableOfSaves(objects []object.Object) (groups [][]object.Object) {
+	for _, obj := range objects {
+		table := obj.Type.Kind().Saves
+		if table == nil {
+			continue
+		}
+		at := slices.IndexFunc(groups, func(group []object.Object) bool { return group[0].Type.Kind().Saves == table })
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], obj)
+	}
+	return groups
+}
+
+// askAhead starts the queries of a batch and of those that follow it.
+func (b *Bulk) askAhead(batch int) {
+	for _, next := range b.batches[batch:min(batch+queriesAhead, len(b.batches))] {
+		next.started.Do(func() { panics.Go(func() { next.stamps() }) })
 	}
 }
 
-// stamps returns none where data preview is off, refused or cut short; ETags
-// then do the work. After a denial it rests, since SAP logs each one.
-func (r *Reader) stamps(ctx context.Context, objects []object.Object) map[object.Object]adt.Stamp {
-	query, err := adt.StampQuery(objects)
-	if err != nil || time.Since(time.Unix(r.stampsDeniedAt.Load(), 0)) < pauseAfterDenial {
-		return nil
+func (b *Bulk) stamp(obj object.Object) adt.Stamp {
+	place, found := b.places[obj]
+	if !found {
+		return adt.Stamp{}
 	}
-	rows, err := r.preview.Query(ctx, query, stampQueryRows)
+	b.askAhead(place.batch)
+	return b.batches[place.batch].stamps()[place.inBatch]
+}
+
+// RulesOut reports whether an object, as it is in SAP now, is known to lack what is needed.
+func (b *Bulk) RulesOut(obj object.Object) bool {
+	place, found := b.places[obj]
+	if !found {
+		return false
+	}
+	b.askAhead(place.batch) // SAP works while the index does
+	lacking := b.lacking()[place.position]
+	return lacking != "" && lacking == b.stamp(obj).Digest
+}
+
+// Read is a ReadFunc.
+func (b *Bulk) Read(ctx context.Context, obj object.Object) ([]adt.Source, error) {
+	return b.reader.stampedSources(icf.InBackground(ctx), obj, b.version, b.stamp(obj))
+}
+
+// IndexedMains has the main sources of those objects that the index holds and
+// one query confirms. It is empty if too few are indexed to be worth that query.
+func (r *Reader) IndexedMains(ctx context.Context, objects []object.Object) map[object.Object]adt.Source {
+	entries := map[object.Object]cached{}
+	indexed := slices.DeleteFunc(slices.Clone(objects), func(obj object.Object) bool {
+		entries[obj] = r.recall(ctx, wholeKey(obj, object.Inactive))
+		return entries[obj].Stamp == ""
+	})
+	bulk, mains := r.Bulk(ctx, indexed, object.Inactive, nil), map[object.Object]adt.Source{}
+	for _, obj := range indexed {
+		if entries[obj].confirmedBy(bulk.stamp(obj)) {
+			mains[obj] = entries[obj].source(obj.Main())
+		}
+	}
+	return mains
+}
+
+// stamps has one for each object. They are empty where data preview is off or refused; ETags then do the work.
+func (r *Reader) stamps(ctx context.Context, objects []object.Object) []adt.Stamp {
+	var rows adt.Rows
+	query, err := adt.StampQuery(objects)
+	if err == nil {
+		rows, err = r.allRows(ctx, objects[0].Type.Kind().Saves.Table, query)
+	}
+	if errors.Is(err, errTooManyRows) && len(objects) >= 2*fewestForStamps {
+		halves := [][]object.Object{objects[:len(objects)/2], objects[len(objects)/2:]}
+		found, err := parallel.Collect(halves, func(half []object.Object) ([]adt.Stamp, error) { return r.stamps(ctx, half), nil })
+		if err == nil {
+			return slices.Concat(found...)
+		}
+	}
+	return adt.Stamps(objects, rows)
+}
+
+var (
+	errTooManyRows = errors.New("the result is cut")
+	errDenied      = errors.New("SAP refused such a query a short while ago")
+)
+
+// allRows returns a complete result or none. After a denial the table rests, since SAP logs each one.
+func (r *Reader) allRows(ctx context.Context, table string, query abapsql.Query) (adt.Rows, error) {
+	if denied, _ := r.deniedAt.Load(table); time.Since(denied) < pauseAfterDenial {
+		return adt.Rows{}, errDenied
+	}
+	// The limit of rows bounds these replies, so they leave the allowance of the call to the sources.
+	rows, err := r.preview.Query(icf.WithAllowance(ctx), query, mostRowsPerQuery)
 	_, unsupported := errors.AsType[*adt.UnsupportedError](err)
 	if refusal, ok := errors.AsType[*icf.SAPError](err); unsupported || ok && refusal.Status < 500 {
-		r.stampsDeniedAt.Store(time.Now().Unix())
+		r.deniedAt.Store(table, time.Now())
 	}
-	if err != nil || rows.More || rows.Total > len(rows.Values) {
-		return nil
+	if err != nil {
+		return adt.Rows{}, err
 	}
-	r.conn.EndEpoch() // a text that is filed under a stamp must not be older than the stamp
-	return adt.Stamps(objects, rows.Rows)
+	if rows.More || rows.Total > len(rows.Values) {
+		return adt.Rows{}, errTooManyRows
+	}
+	r.conn.EndEpoch() // what is filed under a stamp must not be older than the stamp
+	return rows.Rows, nil
 }

@@ -1,26 +1,45 @@
 package source
 
 import (
+	"bytes"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/parallel"
+	"sap-mcp/internal/store"
 )
 
-// allIncludes stands for the whole class in a cache key.
+// allIncludes stands for a whole class or function group in a cache key.
 const allIncludes object.Include = "*"
 
-func (r *Reader) cacheKey(part object.Part, version object.Version) string {
-	const format = 3
-	user := strings.ToUpper(r.system.Username)
-	return fmt.Sprintln(format, r.system.Origin(), user, r.system.Language, part.Type, part.Group, part.Name, part.Include, version)
+func cacheKey(part object.Part, version object.Version) string {
+	return string(part.Type) + " " + part.Group + " " + part.Name + " " + string(part.Include) + " " + string(version)
 }
 
-func (r *Reader) recall(key string) cached { return decodeCached(r.cache.Get(key)) }
+// wholeKey is that of the entry with all sources of an object.
+func wholeKey(obj object.Object, version object.Version) string {
+	if obj.Type == object.Class || obj.Type == object.FunctionGroup {
+		return cacheKey(object.Part{Object: obj, Include: allIncludes}, version)
+	}
+	return cacheKey(obj.Main(), version)
+}
+
+// filedAs gives searches, comparisons and exports one entry for an object with a stamp, which has no draft.
+func filedAs(version object.Version, stamp adt.Stamp) object.Version {
+	if stamp.Digest != "" {
+		return object.Inactive
+	}
+	return version
+}
+
+func (r *Reader) recall(ctx context.Context, key string) cached {
+	return decodeCached(r.cache.Get(ctx, key))
+}
+
+// Flush waits until all that was read is on disk. The reader must have a cache.
+func (r *Reader) Flush() error { return r.cache.Flush() }
 
 // remember keeps an entry, unless one of its sources could still change under the same ETag.
 func (r *Reader) remember(key string, known, entry cached) {
@@ -31,7 +50,8 @@ func (r *Reader) remember(key string, known, entry cached) {
 		return
 	}
 	if !slices.ContainsFunc(entry.Sources, func(s adt.Source) bool { return !s.Settled }) {
-		r.cache.Put(key, entry.encode())
+		stored := entry.encode()
+		r.cache.Put(key, store.CacheEntry{Value: stored, Stamp: entry.Stamp, TextAt: bytes.IndexByte(stored, '\n')})
 	}
 }
 
@@ -39,15 +59,15 @@ func (r *Reader) remember(key string, known, entry cached) {
 func (r *Reader) Forget(obj object.Object) {
 	for _, include := range append(object.ClassIncludes(), object.LocalTypes, allIncludes) {
 		for _, version := range []object.Version{object.Active, object.Inactive} {
-			r.cache.Drop(r.cacheKey(object.Part{Object: obj, Include: include}, version))
+			r.cache.Drop(cacheKey(object.Part{Object: obj, Include: include}, version))
 		}
 	}
 }
 
 // readPart reads one source in at most one request, and in none if the stamp confirms the cache.
 func (r *Reader) readPart(ctx context.Context, part object.Part, version object.Version, stamp adt.Stamp) (adt.Source, error) {
-	key := r.cacheKey(part, version)
-	known := r.recall(key)
+	key := cacheKey(part, filedAs(version, stamp))
+	known := r.recall(ctx, key)
 	if known.confirmedBy(stamp) {
 		return known.source(part), nil
 	}
@@ -61,8 +81,8 @@ func (r *Reader) readPart(ctx context.Context, part object.Part, version object.
 // readClass reads all sources of a class. With no stamp, one request for its
 // metadata confirms the ETags of all includes.
 func (r *Reader) readClass(ctx context.Context, class object.Object, version object.Version, stamp adt.Stamp) ([]adt.Source, error) {
-	key := r.cacheKey(object.Part{Object: class, Include: allIncludes}, version)
-	known := r.recall(key)
+	key := wholeKey(class, filedAs(version, stamp))
+	known := r.recall(ctx, key)
 	if known.confirmedBy(stamp) {
 		return known.Sources, nil
 	}
@@ -113,4 +133,21 @@ func (r *Reader) classSources(
 	}
 	localTypes, err := readIfPresent(object.LocalTypes)
 	return append(sources, localTypes...), err
+}
+
+// readGroup reads all sources of a function group. With no stamp, its listing and each ETag take a request.
+func (r *Reader) readGroup(ctx context.Context, group object.Object, version object.Version, stamp adt.Stamp) ([]adt.Source, error) {
+	if stamp.Digest == "" {
+		return r.groupSources(ctx, group, version)
+	}
+	key := wholeKey(group, filedAs(version, stamp))
+	known := r.recall(ctx, key)
+	if known.confirmedBy(stamp) {
+		return known.Sources, nil
+	}
+	sources, err := r.groupSources(ctx, group, version)
+	if err == nil && !slices.ContainsFunc(sources, func(s adt.Source) bool { return !adt.StampCovers(group, s.Object) }) {
+		r.remember(key, known, cached{Stamp: stamp.Digest, Sources: sources})
+	}
+	return sources, err
 }

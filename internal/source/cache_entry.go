@@ -32,8 +32,8 @@ func (c cached) without(include object.Include) cached {
 	return c
 }
 
-// cachedHeader is the first line of a stored entry. The texts follow as they
-// are, since decoding them would take longer than searching them.
+// cachedHeader is the first line of a stored entry. The texts follow as they are, since decoding
+// them would take longer than searching them. The index may see a word run from one into the next, which hides none.
 type cachedHeader struct {
 	Entry cached
 	Sizes []int

@@ -40,14 +40,22 @@ func (c Cursor) String() string {
 
 // Remaining puts objects into the cursor's order and drops those before it.
 func (c Cursor) Remaining(objects []object.Object) []object.Object {
-	slices.SortFunc(objects, func(a, b object.Object) int { return cmp.Compare(a.String(), b.String()) })
-	return slices.DeleteFunc(slices.Compact(objects), func(o object.Object) bool { return o.String() < c.Object })
+	slices.SortFunc(objects, compareObjects)
+	return slices.DeleteFunc(slices.Compact(objects), func(o object.Object) bool { return c.Object != "" && o.String() < c.Object })
 }
 
 // ShownIn counts the results of an object that were already returned.
 func (c Cursor) ShownIn(obj object.Object) int {
-	if c.Object == obj.String() {
+	if c.Shown > 0 && c.Object == obj.String() {
 		return c.Shown
 	}
 	return 0
+}
+
+// compareObjects orders by label and name.
+func compareObjects(a, b object.Object) int {
+	if a.Type == b.Type {
+		return cmp.Compare(a.Name, b.Name)
+	}
+	return cmp.Or(cmp.Compare(a.Type.Label(), b.Type.Label()), cmp.Compare(a.Name, b.Name))
 }

@@ -26,12 +26,18 @@ func (c PackageContents) isEmpty() bool { return len(c.Objects)+len(c.Subpackage
 
 // Package lists a package. An unknown one is an error, never an empty list.
 func (r *Reader) Package(ctx context.Context, name string) (PackageContents, error) {
+	return Lister{reader: r}.Package(ctx, name)
+}
+
+// Package is Reader.Package.
+func (l Lister) Package(ctx context.Context, name string) (PackageContents, error) {
+	r := l.reader
 	var contents PackageContents
 	var metadata adt.Metadata
 	obj := object.Object{Type: object.Package, Name: name}
 	err := parallel.Together(
 		func() (err error) {
-			contents, err = r.listPackage(ctx, name)
+			contents, err = l.listPackage(ctx, name)
 			return err
 		},
 		func() (err error) {
@@ -48,8 +54,8 @@ func (r *Reader) Package(ctx context.Context, name string) (PackageContents, err
 	return contents, err
 }
 
-func (r *Reader) listPackage(ctx context.Context, name string) (PackageContents, error) {
-	listing, err := r.sap.Contents(ctx, object.Object{Type: object.Package, Name: name})
+func (l Lister) listPackage(ctx context.Context, name string) (PackageContents, error) {
+	listing, err := l.listing(ctx, name)
 	contents := PackageContents{Problems: listing.Problems}
 	sortEntries(listing.Entries)
 	for _, entry := range listing.Entries {
@@ -82,6 +88,11 @@ type PackageTree struct {
 
 // Tree lists packages, and with recursive all below them, a level at a time.
 func (r *Reader) Tree(ctx context.Context, roots []string, recursive bool) (PackageTree, error) {
+	return Lister{reader: r}.Tree(ctx, roots, recursive)
+}
+
+// Tree is Reader.Tree.
+func (l Lister) Tree(ctx context.Context, roots []string, recursive bool) (PackageTree, error) {
 	ctx = icf.InBackground(ctx)
 	var tree PackageTree
 	seen := map[string]bool{}
@@ -92,9 +103,9 @@ func (r *Reader) Tree(ctx context.Context, roots []string, recursive bool) (Pack
 			return again
 		})
 		listed, err := parallel.Collect(level, func(name string) (PackageContents, error) {
-			contents, err := r.listPackage(ctx, name)
-			if err == nil && slices.Contains(roots, name) && contents.isEmpty() {
-				err = r.ConfirmPackage(ctx, name)
+			contents, err := l.listPackage(ctx, name)
+			if _, exists := l.subpackages[name]; err == nil && contents.isEmpty() && !exists && slices.Contains(roots, name) {
+				err = l.reader.ConfirmPackage(ctx, name)
 			} else if err != nil && ctx.Err() == nil && !slices.Contains(roots, name) {
 				contents.Problems, err = []string{err.Error()}, nil
 			}
@@ -128,9 +139,7 @@ func (t *PackageTree) add(names []string, listed []PackageContents) (subpackages
 }
 
 func sortEntries(entries []adt.Entry) {
-	slices.SortFunc(entries, func(a, b adt.Entry) int {
-		return cmp.Or(cmp.Compare(a.Type.Label(), b.Type.Label()), cmp.Compare(a.Name, b.Name))
-	})
+	slices.SortFunc(entries, func(a, b adt.Entry) int { return compareObjects(a.Object, b.Object) })
 }
 
 // FunctionGroup is a function group with its modules and includes.

@@ -4,7 +4,8 @@ package source
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
+	"strings"
+	"time"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/config"
@@ -23,11 +24,12 @@ type Reader struct {
 	cache   *store.Cache
 	preview *preview.Reader
 
-	stampsDeniedAt atomic.Int64 // in Unix seconds
+	deniedAt parallel.Map[string, time.Time] // by table
 }
 
 // New returns the Reader of a system.
 func New(system config.System, conn *icf.Client, sap *adt.Client, cache *store.Cache, rows *preview.Reader) *Reader {
+	cache = cache.For(fmt.Sprintln(system.Origin(), strings.ToUpper(system.Username), system.Language))
 	return &Reader{system: system, conn: conn, sap: sap, cache: cache, preview: rows}
 }
 
@@ -89,7 +91,7 @@ func (r *Reader) stampedSources(ctx context.Context, obj object.Object, version 
 	case object.Class:
 		return r.readClass(ctx, obj, version, stamp)
 	case object.FunctionGroup:
-		return r.groupSources(ctx, obj, version)
+		return r.readGroup(ctx, obj, version, stamp)
 	default:
 		source, err := r.readPart(ctx, obj.Main(), version, stamp)
 		if adt.IsNotFound(err) && obj.Type == object.Table {

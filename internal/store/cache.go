@@ -2,111 +2,123 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/binary"
-	"encoding/hex"
+	"errors"
 	"hash/crc32"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"sync/atomic"
-	"time"
 )
 
-// Cache keeps what can be fetched again, one file for each key. A file appears
-// whole or not at all, so processes need no lock. Whatever goes wrong is a miss.
-// The nil Cache keeps nothing.
+// Cache keeps what can be fetched again, in a SQLite file of its own with an
+// index of trigrams. Whatever goes wrong is a miss. The nil Cache keeps nothing.
 type Cache struct {
-	dir     string
-	maxSize int64
-	owner   string
-	// untilPruning counts down the bytes that may be written before the next pruning.
-	untilPruning *atomic.Int64
+	file  *cacheFile
+	queue *cacheQueue
+	owner string
+}
+
+// CacheEntry is what is kept under a key.
+type CacheEntry struct {
+	Value []byte
+	// Stamp names the state that the value shows. Only an entry with one is indexed.
+	Stamp string
+	// TextAt is where the part of Value begins that is indexed.
+	TextAt int
 }
 
 // NewCache returns the cache of a state folder, without touching the disk.
 func NewCache(stateDir string) *Cache {
-	return &Cache{dir: filepath.Join(stateDir, "cache"), maxSize: 256 << 20, untilPruning: new(atomic.Int64)}
+	file := &cacheFile{path: filepath.Join(stateDir, "cache", "index.db"), maxSize: 2 << 30}
+	return &Cache{file: file, queue: &cacheQueue{file: file}}
 }
 
 // For returns a view whose entries no other owner finds. All share the limit of size.
 func (c *Cache) For(owner string) *Cache {
-	if owner == "" {
-		return c
-	}
-	view := *c
-	view.owner = strconv.Quote(owner)
-	return &view
-}
-
-func (c *Cache) path(key string) string {
-	sum := sha256.Sum256([]byte(c.owner + key))
-	return filepath.Join(c.dir, hex.EncodeToString(sum[:16]))
-}
-
-func checksum(key string, value []byte) []byte {
-	return binary.BigEndian.AppendUint32(nil, crc32.Update(crc32.ChecksumIEEE([]byte(key)), crc32.IEEETable, value))
-}
-
-// Get returns the value of a key, or nil. It throws a damaged entry away.
-func (c *Cache) Get(key string) []byte {
 	if c == nil {
 		return nil
 	}
-	content, err := os.ReadFile(c.path(key))
-	if err != nil {
-		return nil
-	}
-	if len(content) < crc32.Size || !bytes.Equal(content[:crc32.Size], checksum(key, content[crc32.Size:])) {
-		c.Drop(key)
-		return nil
-	}
-	return content[crc32.Size:]
+	return &Cache{file: c.file, queue: c.queue, owner: c.owner + strconv.Quote(owner)}
 }
 
-// Put stores a value. It does not wait for the disk: the checksum shows a torn file.
-func (c *Cache) Put(key string, value []byte) {
-	if c == nil || os.MkdirAll(c.dir, privateDir) != nil {
-		return
+// slot is the number under which the file has a key. The checksum tells two keys with one number apart.
+func (c *Cache) slot(key string) int64 {
+	sum := sha256.Sum256([]byte(c.owner + key))
+	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
+}
+
+// checksum shows damage within a value, which SQLite does not notice.
+func (c *Cache) checksum(key string, value []byte) uint32 {
+	return crc32.Update(crc32.ChecksumIEEE([]byte(c.owner+key)), crc32.IEEETable, value)
+}
+
+// Get returns the value of a key, or nil.
+func (c *Cache) Get(ctx context.Context, key string) []byte {
+	if c == nil {
+		return nil
 	}
-	file, err := os.CreateTemp(c.dir, "new-")
-	if err != nil {
-		return
+	row, waiting := c.queue.find(c.slot(key))
+	if !waiting {
+		_ = c.file.read(ctx, func(db *sql.DB) error {
+			err := db.QueryRowContext(ctx, "SELECT checksum, value FROM entries WHERE slot = ?", c.slot(key)).Scan(&row.checksum, &row.Value)
+			if errors.Is(err, sql.ErrNoRows) {
+				return nil
+			}
+			return err
+		})
 	}
-	_, err = file.Write(append(checksum(key, value), value...))
-	if closeErr := file.Close(); err != nil || closeErr != nil || os.Rename(file.Name(), c.path(key)) != nil {
-		_ = os.Remove(file.Name())
+	if row.checksum != c.checksum(key, row.Value) {
+		return nil
 	}
-	if left := c.untilPruning.Add(-int64(len(value))); left < 0 && c.untilPruning.CompareAndSwap(left, c.maxSize/16) {
-		c.prune()
+	return row.Value
+}
+
+// Put stores an entry, which nobody may change afterwards. It reaches the disk a moment later.
+func (c *Cache) Put(key string, entry CacheEntry) {
+	if c != nil {
+		c.queue.add(c.slot(key), cacheRow{entry, c.checksum(key, entry.Value)})
 	}
 }
 
 // Drop forgets a key.
-func (c *Cache) Drop(key string) {
-	if c != nil {
-		_ = os.Remove(c.path(key))
+func (c *Cache) Drop(key string) { c.Put(key, CacheEntry{}) }
+
+// Lacking has, for each key whose text cannot hold what is needed, the stamp of that text, and otherwise "".
+func (c *Cache) Lacking(ctx context.Context, keys []string, needed Needed) []string {
+	stamps, match := make([]string, len(keys)), needed.match()
+	if c == nil || match == "" || len(keys) == 0 {
+		return stamps
 	}
+	slots := []byte{'['}
+	for _, key := range keys {
+		slots = append(strconv.AppendInt(slots, c.slot(key), 10), ',')
+	}
+	slots[len(slots)-1] = ']'
+	// One statement sees one state of the file, whatever other processes write. One row is far quicker than many.
+	const query = `SELECT group_concat(asked.key || ' ' || stamp, char(10))
+		FROM json_each(?) AS asked CROSS JOIN entries INDEXED BY stamps ON slot = asked.value
+		WHERE stamp != '' AND +entries.id NOT IN (SELECT rowid FROM trigrams WHERE trigrams MATCH ?)`
+	var found []byte
+	_ = c.file.read(ctx, func(db *sql.DB) error { return db.QueryRowContext(ctx, query, string(slots), match).Scan(&found) })
+	for line := range bytes.SplitSeq(found, []byte("\n")) {
+		position, stamp, _ := bytes.Cut(line, []byte(" "))
+		if i, err := strconv.Atoi(string(position)); err == nil {
+			stamps[i] = string(stamp)
+		}
+	}
+	return stamps
 }
 
-// prune keeps the newest files that fit, with room for the writes until the next pruning.
-func (c *Cache) prune() {
-	const maxAge = 90 * 24 * time.Hour
-	entries, _ := os.ReadDir(c.dir)
-	var files []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			files = append(files, info)
-		}
-	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	room := c.maxSize - c.maxSize/8
-	for _, file := range files {
-		room -= file.Size()
-		if room < 0 || time.Since(file.ModTime()) > maxAge {
-			_ = os.Remove(filepath.Join(c.dir, file.Name()))
-		}
-	}
+// Flush writes what is waiting. It fails if anything since the last Flush could not be written.
+func (c *Cache) Flush() error {
+	c.queue.write()
+	return c.queue.takeFailure()
+}
+
+// Close writes what is waiting and releases the file, for all views. Later calls keep nothing.
+func (c *Cache) Close() {
+	c.queue.write()
+	c.file.close()
 }

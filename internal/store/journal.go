@@ -109,16 +109,7 @@ func (j *Journal) database(ctx context.Context) (*sql.DB, error) {
 }
 
 func openDatabase(ctx context.Context, path string) (*sql.DB, error) {
-	// SQLite would let everyone read a file that it creates, but copies the permissions of
-	// this one to its side files. O_EXCL, since closing a file in use drops SQLite's locks on it.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile)
-	if err == nil {
-		err = file.Close()
-	}
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, err
-	}
-	db, err := sql.Open("sqlite", dataSource(path))
+	db, err := openSQLite(path, "synchronous(FULL)", "foreign_keys(ON)")
 	if err != nil {
 		return nil, err
 	}
@@ -129,17 +120,25 @@ func openDatabase(ctx context.Context, path string) (*sql.DB, error) {
 	return db, nil
 }
 
+func openSQLite(path string, pragmas ...string) (*sql.DB, error) {
+	// SQLite would let everyone read a file that it creates, but copies the permissions of
+	// this one to its side files. O_EXCL, since closing a file in use drops SQLite's locks on it.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile)
+	if err == nil {
+		err = file.Close()
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	return sql.Open("sqlite", dataSource(path, pragmas...))
+}
+
 // dataSource escapes the whole path, so that drive letters and UNC names reach SQLite as they are.
-func dataSource(path string) string {
+func dataSource(path string, pragmas ...string) string {
 	settings := url.Values{
 		"mode":    {"rw"},
 		"_txlock": {"immediate"}, // a transaction that starts as a reader cannot wait to become a writer
-		"_pragma": {
-			fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()),
-			"journal_mode(WAL)",
-			"synchronous(FULL)",
-			"foreign_keys(ON)",
-		},
+		"_pragma": append([]string{fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()), "journal_mode(WAL)"}, pragmas...),
 	}
 	return "file:" + url.PathEscape(path) + "?" + settings.Encode()
 }

@@ -142,8 +142,14 @@ func TestCacheIsPerUserOptionalAndDisposable(t *testing.T) {
 	}
 	wantTexts(h, 1)
 	wantTexts(h, 0)
+	h.stop()
 	must(t, os.WriteFile(cacheFiles()[0], []byte("damaged"), 0o600))
+	h = h.second()
+	h.call("SearchObject", args{"query": "Z*"})
 	wantTexts(h, 1)
+	h = h.restart()
+	h.call("SearchObject", args{"query": "Z*"})
+	wantTexts(h, 0)
 
 	h.dev.SetPassword("OTHER", sim.DefaultPassword)
 	wantTexts(h.second(func(s *config.System) { s.Username = "OTHER" }), 1)

@@ -64,7 +64,8 @@ func grepTools() []tool {
 		reads("GrepPackages", grepPackages, tool{
 			Description: "Search all source in packages and their subpackages by regular expression.",
 			Details: "Ends with the counts of matching lines and of objects searched, failed, left, and holding code that ADT does not serve. " +
-				"A search that reaches `max_results`, the output limit or its time gives a `cursor`.",
+				"A search that reaches `max_results`, the output limit or its time gives a `cursor`. " +
+				"With `summary`, `max_results` counts objects. A pattern in `packages` may match 4,999 packages.",
 		}),
 		reads("GrepObject", grepObject, tool{Mode: toolkit.Expert, Description: "GrepObjects for one object."}),
 		reads("GrepPackage", grepPackage, tool{Mode: toolkit.Expert, Description: "GrepPackages for one package."}),
@@ -134,15 +135,17 @@ type grepTreeArgs struct {
 	grepArgs
 	IncludeSubpackages *bool    `arg:"include_subpackages?" doc:"default true"`
 	ObjectTypes        []string `arg:"object_types?"`
+	CodeOnly           bool     `arg:"code_only?" help:"skip comments"`
+	Summary            bool     `arg:"summary?" help:"counts by object"`
 }
 
 type grepPackagesArgs struct {
-	Packages []string `arg:"packages"`
+	Packages []string `arg:"packages" help:"names, or patterns such as Z*"`
 	grepTreeArgs
 }
 
 func grepPackages(ctx context.Context, c *call, in grepPackagesArgs) (string, error) {
-	packages, err := parseAll(in.Packages, object.ParseName)
+	packages, err := parseAll(in.Packages, find.ParsePackage)
 	if err != nil {
 		return "", err
 	}
@@ -157,10 +160,11 @@ func grepPackages(ctx context.Context, c *call, in grepPackagesArgs) (string, er
 	if err != nil {
 		return "", err
 	}
-	tree, err := c.Sources.Tree(ctx, packages, valueOr(in.IncludeSubpackages, true))
+	tree, err := c.Finder.Tree(ctx, packages, valueOr(in.IncludeSubpackages, true))
 	if err != nil {
 		return "", err
 	}
+	grep.CodeOnly, grep.Summary = in.CodeOnly, in.Summary
 	grep.Deadline = c.Deadline() // listing may have used up the time
 	result, err := c.Finder.GrepTree(ctx, tree, labels, grep)
 	if err != nil {
@@ -189,6 +193,9 @@ func grepReport(result find.GrepResult, in grepArgs, problems []string) (string,
 			}
 			r.add("%d%s %s", line.Number, cmp.Or(when(line.Matched, ":"), "-"), line.Text)
 		}
+	}
+	for _, found := range result.Counts {
+		r.add("%s: %d", found.Object, found.Matches)
 	}
 	r.fields("INCOMPLETE", problems)
 	r.addFailures(result.Failed)

@@ -16,7 +16,8 @@ var viewMirrors = []mirror{
 		func(*previewer) [][]string { return nil }},
 	{"DDLDEPENDENCY", 4, []string{"ddlname char(40)", "objectname char(40)", "state char(1)", "objecttype char(4)"},
 		(*previewer).dependencyRows},
-	{"DDDDLSRC", 2, []string{"ddlname char(40)", "as4local char(1)", "parentname char(40)"}, (*previewer).definitionRows},
+	{"DDDDLSRC", 2, []string{"ddlname char(40)", "as4local char(1)", "parentname char(40)", "as4date dats", "as4time tims"},
+		(*previewer).definitionRows},
 }
 
 var (
@@ -46,8 +47,13 @@ func (s *previewer) dependencyRows() (rows [][]string) {
 }
 
 func (s *previewer) definitionRows() (rows [][]string) {
-	for _, o := range s.activeDefinitions() {
-		rows = append(rows, []string{o.Name, "A", nameAfter(o, extendedEntity)})
+	for _, o := range s.Objects.Where(func(o *repo.Object) bool { return o.Kind.Name == "DDLS" }) {
+		if r := o.Parts[repo.MainPart].Active; r != nil {
+			rows = append(rows, []string{o.Name, "A", nameAfter(o, extendedEntity), r.ChangedAt.Format("20060102"), r.ChangedAt.Format("150405")})
+		}
+		if r := o.Parts[repo.MainPart].Inactive; r != nil {
+			rows = append(rows, []string{o.Name, "N", "", r.ChangedAt.Format("20060102"), r.ChangedAt.Format("150405")})
+		}
 	}
 	return rows
 }

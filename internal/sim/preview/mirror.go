@@ -21,7 +21,7 @@ type mirror struct {
 }
 
 var mirrors = []mirror{
-	programTable, screenTable, indexTable,
+	programTable, programDirectory, packageTable, screenTable, indexTable,
 	{"TADIR", 3, []string{
 		"pgmid char(4)", "object char(4)", "obj_name char(40)", "srcsystem char(10)", "author char(12)", "devclass char(30)",
 		"masterlang lang", "delflag char(1)", "genflag char(1)", "created_on dats",
@@ -45,7 +45,9 @@ func (s *previewer) query(ctx context.Context, query string, limit int) (sqldb.R
 	s.mirroring.Lock()
 	defer s.mirroring.Unlock()
 	for _, m := range withTableDirectory(slices.Concat(mirrors, textMirrors, viewMirrors, crossReferenceMirrors(query))) {
-		if strings.Contains(strings.ToUpper(query), m.name) && !s.Exists(repo.TableKind.Name, m.name) {
+		if s.Exists(repo.TableKind.Name, m.name) {
+			delete(s.filled, m.name)
+		} else if strings.Contains(strings.ToUpper(query), m.name) {
 			if err := s.fill(ctx, m); err != nil {
 				return sqldb.Result{}, err
 			}
@@ -66,14 +68,29 @@ func (s *previewer) fill(ctx context.Context, m mirror) error {
 	s.Changing.Lock()
 	rows := m.rows(s)
 	s.Changing.Unlock()
+	if known, found := s.filled[m.name]; found && slices.EqualFunc(known, rows, slices.Equal) {
+		return nil
+	}
+	delete(s.filled, m.name)
 	if err := s.DB.Drop(ctx, m.name); err != nil {
 		return err
 	}
 	if err := s.DB.Define(ctx, "define table "+m.name+" {"+strings.Join(fields, " ")+"}"); err != nil {
 		return err
 	}
-	return s.DB.Insert(ctx, m.name, columns, rows)
+	if err := s.DB.Insert(ctx, m.name, columns, rows); err != nil {
+		return err
+	}
+	s.filled[m.name] = rows
+	return nil
 }
+
+var packageTable = mirror{"TDEVC", 1, []string{"devclass char(30)", "parentcl char(30)"}, func(s *previewer) (rows [][]string) {
+	for _, o := range s.Objects.Where(func(o *repo.Object) bool { return o.Kind == repo.PackageKind }) {
+		rows = append(rows, []string{o.Name, o.Pkg})
+	}
+	return rows
+}}
 
 func (s *previewer) directoryRows() [][]string {
 	var rows [][]string

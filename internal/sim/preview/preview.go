@@ -21,12 +21,13 @@ import (
 
 type previewer struct {
 	*transports.Organizer
-	mirroring sync.Mutex // held while a query reads tables that mirror the state
+	mirroring sync.Mutex            // held while a query reads tables that mirror the state
+	filled    map[string][][]string // the rows that each mirror has in the database
 }
 
 // Serve adds the routes of this area.
 func Serve(organizer *transports.Organizer) {
-	s := &previewer{Organizer: organizer}
+	s := &previewer{Organizer: organizer, filled: map[string][][]string{}}
 	s.Serve(s.dataPreviewRoutes())
 }
 

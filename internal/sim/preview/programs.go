@@ -15,7 +15,7 @@ import (
 var programTable = mirror{"REPOSRC", 2, []string{"progname char(40)", "r3state char(1)", "udat dats", "utime tims"},
 	func(s *previewer) (rows [][]string) {
 		for _, o := range s.Objects.All() {
-			rows = append(rows, programRows(o)...)
+			rows = append(rows, s.programRows(o)...)
 		}
 		return rows
 	}}
@@ -23,21 +23,34 @@ var programTable = mirror{"REPOSRC", 2, []string{"progname char(40)", "r3state c
 var programColumns = []sqldb.Column{{Name: "PROGNAME", Type: "C"}, {Name: "R3STATE", Type: "C"},
 	{Name: "UDAT", Type: "D"}, {Name: "UTIME", Type: "T"}}
 
+// programDirectory has the active programs and includes that are objects of their own.
+var programDirectory = mirror{"TRDIR", 1, []string{"name char(40)", "subc char(1)"}, func(s *previewer) (rows [][]string) {
+	types := map[*repo.Kind]string{repo.ProgramKind: "1", repo.IncludeKind: "I", repo.GroupIncludeKind: "I"}
+	for _, o := range s.Objects.Where(func(o *repo.Object) bool { return types[o.Kind] != "" && o.Parts[repo.MainPart].Active != nil }) {
+		rows = append(rows, []string{o.Name, types[o.Kind]})
+	}
+	return rows
+}}
+
 // programStem is what the names of an object's programs begin with, or "" if it has none.
-func programStem(o *repo.Object) string {
+func (s *previewer) programStem(o *repo.Object) string {
 	switch o.Kind {
 	case repo.ClassKind, repo.InterfaceKind:
 		return repo.PoolName(o, "")
 	case repo.ProgramKind, repo.IncludeKind, repo.GroupIncludeKind:
 		return o.Name
+	case repo.GroupKind:
+		return repo.GroupProgram(o.Name)
+	case repo.ModuleKind:
+		return repo.IncludePrefix(o.Group) + "U" + s.moduleNumber(o)
 	default:
 		return ""
 	}
 }
 
 // programRows has a row for each version of each program that an object is kept in.
-func programRows(o *repo.Object) (rows [][]string) {
-	stem := programStem(o)
+func (s *previewer) programRows(o *repo.Object) (rows [][]string) {
+	stem := s.programStem(o)
 	if stem == "" {
 		return nil
 	}
@@ -76,7 +89,8 @@ func programSuffixes(o *repo.Object, part string, r *repo.Revision) []string {
 
 var (
 	programQuery     = regexp.MustCompile(`(?is)^\s*SELECT\s+progname,\s+r3state,\s+udat,\s+utime\s+FROM\s+reposrc\s+WHERE\s(.*)$`)
-	programCondition = regexp.MustCompile(`(?i)^\s*progname\s+(?:=\s+'([^'%]+)'|LIKE\s+'([^'%]{1,30})%')\s*(?:OR\s|$)`)
+	programCondition = regexp.MustCompile(
+		`(?i)^\s*progname\s+(?:=\s+'([\w/]+)'|LIKE\s+'((?:[A-Z0-9/]|#_)+)(=%|%|___)'\s+ESCAPE\s+'#')\s*(?:OR\s|$)`)
 )
 
 // programsByName stands in for the index on PROGNAME: copying all of REPOSRC
@@ -87,20 +101,22 @@ func (s *previewer) programsByName(query string, limit int) (result sqldb.Result
 	if match == nil || s.Exists(repo.TableKind.Name, programTable.name) {
 		return result, false
 	}
-	var names, starts []string
+	seen := map[string]bool{}
 	for rest := match[1]; rest != ""; {
 		condition := programCondition.FindStringSubmatch(rest)
-		if condition == nil || len(condition[1]) > 30 {
+		if condition == nil {
 			return result, false
 		}
-		names, starts, rest = append(names, condition[1]), append(starts, condition[2]), rest[len(condition[0]):]
-	}
-	for _, o := range s.Objects.Where(func(o *repo.Object) bool {
-		stem := programStem(o)
-		return o.Kind != repo.ClassKind && o.Kind != repo.InterfaceKind && slices.Contains(names, stem) ||
-			slices.ContainsFunc(starts, func(start string) bool { return startsLike(stem, start) })
-	}) {
-		result.Rows = append(result.Rows, programRows(o)...)
+		rest = rest[len(condition[0]):]
+		rows, ok := s.programsLike(condition[1]+strings.ReplaceAll(condition[2], "#", ""), condition[3])
+		if !ok {
+			return result, false
+		}
+		for _, row := range rows {
+			if key := row[0] + row[1]; !seen[key] {
+				seen[key], result.Rows = true, append(result.Rows, row)
+			}
+		}
 	}
 	result.Columns, result.TotalRows = programColumns, len(result.Rows)
 	if limit > 0 {
@@ -109,16 +125,32 @@ func (s *previewer) programsByName(query string, limit int) (result sqldb.Result
 	return result, true
 }
 
-func startsLike(name, start string) bool {
-	if start == "" || len(name) < len(start) {
-		return false
+// programsLike has the rows for a name and the end of its pattern, if a class, a group or a single program has them all.
+func (s *previewer) programsLike(name, end string) (rows [][]string, ok bool) {
+	var owners []*repo.Object
+	switch {
+	case end == "=%" || end == "%" && len(name) == 30:
+		owners = []*repo.Object{s.Objects.Get(repo.ClassKind.Name, name), s.Objects.Get(repo.InterfaceKind.Name, name)}
+		end = "%"
+	case end == "%" || len(name) > 30:
+		return nil, false
+	case end == "" && s.Objects.Get(repo.ProgramKind.Name, name) != nil:
+		owners = []*repo.Object{s.Objects.Get(repo.ProgramKind.Name, name)}
+	default:
+		owners = s.Objects.Where(func(o *repo.Object) bool {
+			return strings.HasPrefix(o.Name, name) || o.Kind == repo.GroupKind && repo.GroupProgram(o.Name) == name ||
+				o.Kind == repo.ModuleKind && strings.HasPrefix(repo.IncludePrefix(o.Group), name[:min(len(name), len(o.Group)+1)])
+		})
 	}
-	for i := len(start) - 1; i >= 0; i-- {
-		if start[i] != '_' && start[i] != name[i] {
-			return false
+	for _, o := range owners {
+		if o != nil {
+			rows = append(rows, s.programRows(o)...)
 		}
 	}
-	return true
+	return slices.DeleteFunc(rows, func(row []string) bool {
+		rest, starts := strings.CutPrefix(row[0], name)
+		return !starts || end != "%" && len(rest) != len(end)
+	}), true
 }
 
 var screenTable = mirror{"D020S", 2, []string{"prog char(40)", "dnum char(4)", "type char(1)"}, (*previewer).screenRows}
@@ -158,4 +190,16 @@ func addScreen(types map[string]string, statement abap.Statement) {
 	case number != "" && statement.StartsWith("CALL", "SCREEN") && types[number] == "":
 		types[number] = ""
 	}
+}
+
+func startsLike(name, start string) bool {
+	if start == "" || len(name) < len(start) {
+		return false
+	}
+	for i := len(start) - 1; i >= 0; i-- {
+		if start[i] != '_' && start[i] != name[i] {
+			return false
+		}
+	}
+	return true
 }

@@ -1,0 +1,200 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"sap-mcp/internal/abapsql"
+	"sap-mcp/internal/adt"
+	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
+	"sap-mcp/internal/store"
+)
+
+const (
+	// fewestPackagesForStamps is the number of packages from which a query beats listing each.
+	fewestPackagesForStamps = 3
+	levelsPerQuery          = 5
+	// sharedLocalPackage has the objects of all users in TADIR, of which ADT may list only some.
+	sharedLocalPackage = "$TMP"
+)
+
+// Lister lists packages. TADIR does not give ADT's types, and keeps rows of objects that are gone.
+// So a listing always comes from ADT, and is used again for as long as the package's rows stay the same.
+type Lister struct {
+	reader      *Reader
+	subpackages map[string][]string // by TDEVC
+	directories map[string]*directory
+}
+
+// directory is what TADIR has of one package.
+type directory struct {
+	sum  adt.RowSum
+	rows [][]string // package, type, name, …
+}
+
+// Lister asks the tables about some packages, and with recursive about all below them. Where it may
+// not, ADT lists each package anew. Its listings lack the descriptions of objects.
+func (r *Reader) Lister(ctx context.Context, roots []string, recursive bool) Lister {
+	l := Lister{reader: r}
+	roots = slices.DeleteFunc(slices.Clone(roots), func(name string) bool { return name == sharedLocalPackage })
+	if r.cache == nil || !recursive && len(roots) < fewestPackagesForStamps {
+		return l
+	}
+	ctx = icf.InBackground(ctx)
+	l.subpackages = r.subpackages(ctx, roots, recursive)
+	if packages := slices.Sorted(maps.Keys(l.subpackages)); len(packages) >= fewestPackagesForStamps {
+		l.directories = r.directories(ctx, packages)
+	}
+	return l
+}
+
+// subpackages has an entry for each package that exists, or none at all.
+func (r *Reader) subpackages(ctx context.Context, roots []string, recursive bool) map[string][]string {
+	levels := 1
+	if recursive {
+		levels = levelsPerQuery
+	}
+	columns, tables := "p0~devclass", "tdevc AS p0"
+	for i := 1; i <= levels; i++ {
+		columns += fmt.Sprintf(", p%d~devclass AS below%[1]d", i)
+		tables += fmt.Sprintf(" LEFT OUTER JOIN tdevc AS p%d ON p%[1]d~parentcl = p%d~devclass", i, i-1)
+	}
+	below := map[string][]string{}
+	for len(roots) > 0 {
+		paths, err := r.rowsFor(ctx, "tdevc", "SELECT "+columns+" FROM "+tables+" WHERE p0~devclass IN", levels+1, roots)
+		if err != nil {
+			return nil
+		}
+		roots = nil
+		for _, path := range paths {
+			addPath(below, path)
+		}
+		for _, path := range paths {
+			if _, known := below[path[levels]]; recursive && !known && path[levels] != "" {
+				roots = append(roots, path[levels])
+			}
+		}
+	}
+	return below
+}
+
+// addPath takes in packages of which each lies in the one before. What lies in the last is not known yet.
+func addPath(below map[string][]string, path []string) {
+	for i := 1; i < len(path) && path[i-1] != ""; i++ {
+		known := below[path[i-1]]
+		if path[i] != "" && !slices.Contains(known, path[i]) {
+			known = append(known, path[i])
+		}
+		below[path[i-1]] = known
+	}
+}
+
+// directories joins TRDIR, since TADIR is the same for a program and for an include that replaces it.
+func (r *Reader) directories(ctx context.Context, packages []string) map[string]*directory {
+	const query = "SELECT d~devclass, d~object, d~obj_name, d~delflag, p~subc FROM tadir AS d " +
+		"LEFT OUTER JOIN trdir AS p ON p~name = d~obj_name WHERE d~pgmid = 'R3TR' AND d~devclass IN"
+	rows, err := r.rowsFor(ctx, "tadir", query, 5, packages)
+	if err != nil {
+		return nil
+	}
+	directories := map[string]*directory{}
+	for _, name := range packages {
+		directories[name] = &directory{}
+	}
+	for _, row := range rows {
+		if d := directories[row[0]]; d != nil && row[3] == "" {
+			d.sum.Add(row)
+			d.rows = append(d.rows, row)
+		}
+	}
+	return directories
+}
+
+// rowsFor ends a query with a list of names, in as many pieces as it takes.
+func (r *Reader) rowsFor(ctx context.Context, table, start string, columns int, names []string) ([][]string, error) {
+	pieces, err := parallel.Collect(slices.Collect(slices.Chunk(names, namesPerQuery)), func(names []string) ([][]string, error) {
+		quoted := make([]string, len(names))
+		for i, name := range names {
+			quoted[i] = "'" + strings.ReplaceAll(name, "'", "''") + "'"
+		}
+		query, err := abapsql.Parse(start + " ( " + strings.Join(quoted, ", ") + " )")
+		if err != nil {
+			return nil, err
+		}
+		rows, err := r.allRows(ctx, table, query)
+		if errors.Is(err, errTooManyRows) && len(names) > 1 {
+			halves, err := parallel.Collect([][]string{names[:len(names)/2], names[len(names)/2:]},
+				func(half []string) ([][]string, error) { return r.rowsFor(ctx, table, start, columns, half) })
+			return slices.Concat(halves...), err
+		}
+		if err == nil && len(rows.Columns) != columns {
+			err = fmt.Errorf("SAP sent %d of %d columns", len(rows.Columns), columns)
+		}
+		for _, row := range rows.Values {
+			for i := range row {
+				row[i] = strings.TrimSpace(row[i])
+			}
+		}
+		return rows.Values, err
+	})
+	return slices.Concat(pieces...), err
+}
+
+func listingKey(name string) string { return "listing " + name }
+
+// ForgetListing is for a package of which an object has turned out to be gone.
+func (r *Reader) ForgetListing(name string) { r.cache.Drop(listingKey(name)) }
+
+// listing is one level of a package. In the cache it is a line with the stamp, and one for each object.
+func (l Lister) listing(ctx context.Context, name string) (adt.Listing, error) {
+	r, directory := l.reader, l.directories[name]
+	if directory == nil || name == sharedLocalPackage {
+		return r.sap.Contents(ctx, object.Object{Type: object.Package, Name: name})
+	}
+	stamp := directory.sum.String() + "\n"
+	if lines, confirmed := strings.CutPrefix(string(r.cache.Get(ctx, listingKey(name))), stamp); confirmed {
+		var listing adt.Listing
+		for line := range strings.Lines(lines) {
+			objectType, objectName, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+			listing.Entries = append(listing.Entries, adt.Entry{Object: object.Object{Type: object.Type(objectType), Name: objectName}})
+		}
+		for _, below := range l.subpackages[name] {
+			listing.Entries = append(listing.Entries, adt.Entry{Object: object.Object{Type: object.Package, Name: below}})
+		}
+		return listing, nil
+	}
+	listing, err := r.sap.Contents(ctx, object.Object{Type: object.Package, Name: name})
+	if err == nil && len(listing.Problems) == 0 && directory.agreesWith(listing) {
+		stored := []byte(stamp)
+		for _, entry := range listing.Entries {
+			if entry.Type != object.Package && !entry.Type.InGroup() {
+				stored = fmt.Appendf(stored, "%s\t%s\n", entry.Type, entry.Name)
+			}
+		}
+		r.cache.Put(listingKey(name), store.CacheEntry{Value: stored})
+	}
+	return listing, err
+}
+
+// agreesWith reports whether both have the same objects with source. If a row
+// has no object, one could be created under it, and the rows would not show that.
+func (d *directory) agreesWith(listing adt.Listing) bool {
+	inTable, listed := map[string]bool{}, map[string]bool{}
+	for _, row := range d.rows {
+		if object.KindOf(row[1]).Type.HasSource() {
+			inTable[row[1]+" "+row[2]] = true
+		}
+	}
+	for _, entry := range listing.Entries {
+		if entry.Type.HasSource() && !entry.Type.InGroup() {
+			listed[entry.Type.Directory()+" "+entry.Name] = true
+		}
+	}
+	return maps.Equal(inTable, listed)
+}

@@ -1,0 +1,199 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// cacheSchema has no migrations: a file of another version is replaced.
+// Ids rise with the time of writing. The value comes last, so that the other columns are read without it.
+const (
+	cacheVersion = 1
+	cacheSchema  = `
+CREATE TABLE entries (
+	id       INTEGER PRIMARY KEY,
+	slot     INTEGER NOT NULL,
+	stamp    TEXT NOT NULL,
+	written  INTEGER NOT NULL,
+	checksum INTEGER NOT NULL,
+	value    BLOB NOT NULL
+);
+CREATE INDEX stamps ON entries (slot, stamp);
+CREATE VIRTUAL TABLE trigrams USING fts5 (words, tokenize = 'trigram case_sensitive 1', detail = none, content = '', contentless_delete = 1);
+CREATE TRIGGER unindex AFTER DELETE ON entries WHEN old.stamp != '' BEGIN DELETE FROM trigrams WHERE rowid = old.id; END;
+`
+)
+
+var errOtherCacheVersion = errors.New("another release wrote it")
+
+// cacheFile is the cache's database. It opens at first use, stays within its size, and is replaced if it is damaged.
+type cacheFile struct {
+	path    string
+	maxSize int64
+
+	mu     sync.Mutex
+	db     *sql.DB
+	closed bool
+}
+
+// read does not create the file.
+func (f *cacheFile) read(ctx context.Context, work func(*sql.DB) error) error {
+	db, err := f.database(ctx, false)
+	if err == nil {
+		err = work(db)
+		f.recoverFrom(ctx, db, err)
+	}
+	return err
+}
+
+func (f *cacheFile) write(ctx context.Context, work func(*sql.Tx) error) error {
+	db, err := f.database(ctx, true)
+	if err == nil {
+		err = inTransaction(ctx, db, sql.TxOptions{}, func(tx *sql.Tx) error {
+			if err := work(tx); err != nil {
+				return err
+			}
+			return f.prune(ctx, tx)
+		})
+		f.recoverFrom(ctx, db, err)
+	}
+	if err != nil {
+		return fmt.Errorf("index %s: %w", f.path, err)
+	}
+	return nil
+}
+
+// prune deletes the oldest entries while they are too old or the file is too full. SQLite uses their pages again.
+func (f *cacheFile) prune(ctx context.Context, tx *sql.Tx) error {
+	const oldest = `DELETE FROM entries WHERE id IN (SELECT id FROM entries ORDER BY id LIMIT 16) AND (written < unixepoch('now', '-90 days')
+		OR (SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size) > ?)`
+	for {
+		result, err := tx.ExecContext(ctx, oldest, f.maxSize-f.maxSize/16) // leaves room for the next write
+		if err != nil {
+			return err
+		}
+		if deleted, err := result.RowsAffected(); deleted == 0 {
+			return err
+		}
+	}
+}
+
+func (f *cacheFile) database(ctx context.Context, create bool) (*sql.DB, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.closed {
+		return nil, fs.ErrClosed
+	}
+	if f.db != nil && !create {
+		return f.db, nil
+	}
+	_, err := os.Stat(f.path)
+	switch {
+	case err == nil && f.db != nil:
+		return f.db, nil
+	case err != nil && !create:
+		return nil, err
+	}
+	f.release() // of a file that somebody has deleted
+	if err := os.MkdirAll(filepath.Dir(f.path), privateDir); err != nil {
+		return nil, err
+	}
+	err = locked(ctx, f.path, func() error {
+		if _, err := os.Stat(f.path); errors.Is(err, fs.ErrNotExist) {
+			f.remove()
+		}
+		err := f.open(ctx)
+		if isDamage(err) {
+			f.remove()
+			err = f.open(ctx)
+		}
+		return err
+	})
+	return f.db, err
+}
+
+func (f *cacheFile) open(ctx context.Context) error {
+	// A power cut may lose the last entries, which costs only their reading.
+	db, err := openSQLite(f.path, "synchronous(NORMAL)", "journal_size_limit(16777216)")
+	if err != nil {
+		return err
+	}
+	const connections = 3 // readers go on beside a writer
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	var version int
+	err = db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version)
+	switch {
+	case err != nil:
+	case version == 0:
+		err = inTransaction(ctx, db, sql.TxOptions{}, func(tx *sql.Tx) error {
+			_, err := tx.ExecContext(ctx, fmt.Sprintf("%s PRAGMA user_version = %d", cacheSchema, cacheVersion))
+			return err
+		})
+	case version != cacheVersion:
+		err = errOtherCacheVersion
+	}
+	if err != nil {
+		return errors.Join(err, db.Close())
+	}
+	f.db = db
+	return nil
+}
+
+// isDamage includes SQLite's general error, which is what a lost table or index gives.
+func isDamage(err error) bool {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		code := failure.Code() & 0xff
+		return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || code == sqlite3.SQLITE_ERROR || code == sqlite3.SQLITE_CONSTRAINT
+	}
+	return errors.Is(err, errOtherCacheVersion)
+}
+
+// recoverFrom lets the next use begin with an empty file, if err shows that this one is damaged.
+func (f *cacheFile) recoverFrom(ctx context.Context, db *sql.DB, err error) {
+	if !isDamage(err) {
+		return
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.db == db {
+		f.release()
+		_ = locked(ctx, f.path, func() error { f.remove(); return nil })
+	}
+}
+
+// remove empties the folder but for the lock. Windows refuses while another
+// process has the file open, which closes it when it meets the damage too.
+func (f *cacheFile) remove() {
+	dir := filepath.Dir(f.path)
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		if !strings.HasSuffix(file.Name(), ".lock") {
+			_ = os.Remove(filepath.Join(dir, file.Name()))
+		}
+	}
+}
+
+func (f *cacheFile) release() {
+	if f.db != nil {
+		_ = f.db.Close() // nothing is lost with it
+		f.db = nil
+	}
+}
+
+func (f *cacheFile) close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.closed = true
+	f.release()
+}

@@ -104,3 +104,49 @@ func (t Token) Touches(next Token) bool {
 func (t Token) isCode() bool {
 	return t.Kind != Comment && t.Kind != Pragma
 }
+
+// Quote makes a literal of a text.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// phrase is a run of tokens that can be read past both of its ends.
+type phrase []Token
+
+// at is the text of a token in upper case, or empty.
+func (p phrase) at(i int) string {
+	if i < 0 || i >= len(p) {
+		return ""
+	}
+	return strings.ToUpper(p[i].Text)
+}
+
+// name is like at, but empty for anything other than a word.
+func (p phrase) name(i int) string {
+	if i < 0 || i >= len(p) || p[i].Kind != Word {
+		return ""
+	}
+	return p.at(i)
+}
+
+// after is the name that follows two words, or empty.
+func (p phrase) after(first, second string) string {
+	for i := range p {
+		if p.at(i) == first && p.at(i+1) == second {
+			return p.name(i + 2)
+		}
+	}
+	return ""
+}
+
+// text writes tokens on one line, without the escape mark before names.
+func (p phrase) text() string {
+	var text strings.Builder
+	for i, t := range p {
+		if i > 0 && !p[i-1].Touches(t) {
+			text.WriteByte(' ')
+		}
+		if t.Text != "!" || p.name(i+1) == "" {
+			text.WriteString(t.Text)
+		}
+	}
+	return text.String()
+}

@@ -126,25 +126,6 @@ func (u *Usage) add(name string, role Role) {
 	u.uses[i].Count++
 }
 
-// phrase is a run of tokens that can be read past both of its ends.
-type phrase []Token
-
-// at is the text of a token in upper case, or empty.
-func (p phrase) at(i int) string {
-	if i < 0 || i >= len(p) {
-		return ""
-	}
-	return strings.ToUpper(p[i].Text)
-}
-
-// name is like at, but empty for anything other than a word.
-func (p phrase) name(i int) string {
-	if i < 0 || i >= len(p) || p[i].Kind != Word {
-		return ""
-	}
-	return p.at(i)
-}
-
 func (u *Usage) readStatement(s Statement) {
 	p, keyword := phrase(s.Tokens), s.Keyword()
 	u.readHead(p, keyword)

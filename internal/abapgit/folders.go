@@ -29,7 +29,11 @@ type Settings struct {
 
 // ReadSettings fails with fs.ErrNotExist in a folder that is no repository.
 func ReadSettings(fsys fs.FS) (Settings, error) {
-	s, err := readXML[Settings](fsys, SettingsFile)
+	text, err := readText(fsys, SettingsFile)
+	if err != nil {
+		return Settings{}, err
+	}
+	s, err := parseXML[Settings](SettingsFile, text)
 	stated := s.StartingFolder
 	s.StartingFolder = path.Clean("./" + stated)
 	switch {

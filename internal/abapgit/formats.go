@@ -73,15 +73,15 @@ func sourceOfXML(objectType, name string, side File, typeOf typeOfField) (string
 	if objectType != "TABL" {
 		return dictionaryText(objectType, side)
 	}
-	document, err := parseXML[sideDocument](side.Path, side.Content)
+	table, err := parseSideFile(side.Path, side.Content)
 	if err == nil {
-		err = document.Values.completeAmounts(typeOf)
+		err = table.completeAmounts(typeOf)
 	}
 	if err != nil {
 		return "", err
 	}
-	if obstacle := document.Values.obstacleToDDL(name); obstacle != "" {
+	if obstacle := table.obstacleToDDL(name); obstacle != "" {
 		return "", &unknownFormError{"its XML into DDL (" + obstacle + ")"}
 	}
-	return tableSource(name, document.Values), nil
+	return tableSource(name, table), nil
 }

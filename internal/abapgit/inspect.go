@@ -55,8 +55,8 @@ type File struct {
 // Inspect reads a repository whose top folder is to be rootPackage, and checks every file.
 // inSAP reads what its tables use and it does not have.
 func Inspect(fsys fs.FS, settings Settings, rootPackage string, inSAP TextReader) (Inventory, error) {
-	found, err := scan(fsys, settings, rootPackage)
-	if err != nil {
+	found := scanner{fsys: fsys, settings: settings, top: strings.ToUpper(rootPackage)}
+	if err := found.scanFolder(Package{Name: found.top, Folder: settings.StartingFolder}); err != nil {
 		return Inventory{}, err
 	}
 	inventory := Inventory{Settings: settings, Packages: found.packages, Unplaced: found.unplaced}
@@ -211,11 +211,10 @@ func (in *inspection) readSide() (err error) {
 	if in.values, err = parseValues(in.Side.Path, in.Side.Content); err != nil {
 		return err
 	}
-	document, err := parseXML[sideDocument](in.Side.Path, in.Side.Content)
-	if err != nil {
+	if in.side, err = parseSideFile(in.Side.Path, in.Side.Content); err != nil {
 		return err
 	}
-	in.side, in.Description = document.Values, document.Values.description()
+	in.Description = in.side.description()
 	files := object.KindOf(in.Type).Files
 	nameAt := files.Header + "/" + files.Name
 	if named := in.values.at(strings.Split(nameAt, "/")...).Text; files.Name != "" && !strings.EqualFold(named, in.Name) {
@@ -233,8 +232,8 @@ func (in *inspection) readProgram(f sourceFile) error {
 		return err
 	}
 	in.Omitted = append(in.Omitted, omittedOf(object.Program.Kind().Files, values)...)
-	document, err := parseXML[sideDocument](f.Path, f.Content)
-	if texts := document.Values.poolTexts(); f.isOfGroupProgram() {
+	side, err := parseSideFile(f.Path, f.Content)
+	if texts := side.poolTexts(); f.isOfGroupProgram() {
 		in.Texts, in.TextsFile = texts, f.File
 	} else if len(texts) > 0 {
 		in.Omitted = append(in.Omitted, "the text pool in "+path.Base(f.Path))

@@ -19,13 +19,6 @@ type Package struct {
 	Side                      File // its PackageFile, if it has one
 }
 
-// layout says which files a repository has, and where they belong.
-type layout struct {
-	packages []Package // parents first
-	objects  []objectFiles
-	unplaced []string
-}
-
 type objectFiles struct {
 	files     []file
 	inPackage string
@@ -37,17 +30,15 @@ type file struct {
 	path string
 }
 
+// scanner finds out which files a repository has, and where they belong.
 type scanner struct {
-	layout
 	fsys     fs.FS
 	settings Settings
 	top      string
-}
 
-func scan(fsys fs.FS, settings Settings, rootPackage string) (layout, error) {
-	s := scanner{fsys: fsys, settings: settings, top: strings.ToUpper(rootPackage)}
-	err := s.scanFolder(Package{Name: s.top, Folder: settings.StartingFolder})
-	return s.layout, err
+	packages []Package // parents first
+	objects  []objectFiles
+	unplaced []string
 }
 
 // ObjectFiles lists the paths of all files in a repository that belong to an object or a package.
@@ -115,8 +106,8 @@ func (p *Package) read(fsys fs.FS, path string) error {
 	if err != nil {
 		return err
 	}
-	document, err := parseXML[sideDocument](path, text)
-	p.Side, p.Description = File{path, text}, document.Values.description()
+	side, err := parseSideFile(path, text)
+	p.Side, p.Description = File{path, text}, side.description()
 	return err
 }
 

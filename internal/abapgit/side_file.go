@@ -30,13 +30,11 @@ type header struct {
 	Extension  string `xml:"METADATA>DESCRIPTION"`
 }
 
-type sideDocument struct {
-	XMLName xml.Name `xml:"abapGit"`
-	Values  sideFile `xml:"abap>values"`
-}
-
-func parseSideFile(name FileName, text string) (sideFile, error) {
-	document, err := parseXML[sideDocument](name.String(), text)
+func parseSideFile(path, text string) (sideFile, error) {
+	document, err := parseXML[struct {
+		XMLName xml.Name `xml:"abapGit"`
+		Values  sideFile `xml:"abap>values"`
+	}](path, text)
 	return document.Values, err
 }
 

@@ -1,6 +1,7 @@
 package abapgit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"sap-mcp/internal/abap"
+	"sap-mcp/internal/object"
 )
 
 // Source is what one file holds, in ADT's form.
@@ -117,7 +119,7 @@ func (s *Source) readSide(beside func(FileName) (string, error)) (side sideFile)
 		text, err = beside(name.standIn())
 	}
 	if err == nil {
-		side, err = parseSideFile(name, text)
+		side, err = parseSideFile(name.String(), text)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		s.Notes = append(s.Notes, fmt.Sprintf("the XML file was not used: %v", err))
@@ -185,7 +187,7 @@ func (s *Source) readTable(name FileName) error {
 	if name.Type != "TABL" || name.Extra != "" {
 		return fmt.Errorf("it holds attributes, not source. Sources are named like %s", NameExamples)
 	}
-	side, err := parseSideFile(name, s.Text)
+	side, err := parseSideFile(name.String(), s.Text)
 	if err != nil {
 		return err
 	}
@@ -195,6 +197,25 @@ func (s *Source) readTable(name FileName) error {
 	s.Text, s.Description = tableSource(name.Name, side), side.description()
 	if side.Table.Class == "TRANSP" {
 		s.Notes = append(s.Notes, "technical settings and indexes are not part of the DDL, and are not imported.")
+	}
+	return nil
+}
+
+// readDocument converts the file of a domain, data element, table type or message class.
+func (s *Source) readDocument(name FileName) error {
+	side := File{Path: name.String(), Content: s.Text}
+	in := inspection{Item: Item{Type: s.Type, Name: s.Name, Side: side}}
+	if err := in.readSide(); err != nil {
+		return err
+	}
+	text, err := dictionaryText(s.Type, side)
+	if err != nil {
+		return err
+	}
+	head := in.values.at(object.KindOf(s.Type).Files.Header)
+	s.Text, s.Description, s.Language = text, in.Description, Language(cmp.Or(head.at("DDLANGUAGE").Text, head.at("MASTERLANG").Text))
+	if len(in.Omitted) > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("the file also holds %s, which ADT does not take.", strings.Join(in.Omitted, ", ")))
 	}
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"sap-mcp/internal/abap"
 )
 
 // tableHeader and tableField are the dictionary rows in a table's file. ADT
@@ -50,7 +52,7 @@ var (
 func tableSource(name string, side sideFile) string {
 	var ddl strings.Builder
 	table, kind := side.Table, "structure"
-	fmt.Fprintf(&ddl, "@EndUserText.label : %s\n", literal(table.Description))
+	fmt.Fprintf(&ddl, "@EndUserText.label : %s\n", abap.Quote(table.Description))
 	fmt.Fprintf(&ddl, "@AbapCatalog.enhancement.category : %s\n", cmp.Or(enhancementCategories[table.Enhancement], "#NOT_CLASSIFIED"))
 	if table.Class == "TRANSP" {
 		kind = "table"
@@ -70,7 +72,7 @@ func tableSource(name string, side sideFile) string {
 	}
 	for _, field := range fields {
 		if field.Description != "" && field.NamedType == "" && !field.isInclude() { // the others take it from their type
-			fmt.Fprintf(&ddl, "  @EndUserText.label : %s\n", literal(field.Description))
+			fmt.Fprintf(&ddl, "  @EndUserText.label : %s\n", abap.Quote(field.Description))
 		}
 		if field.TextLanguage != "" {
 			ddl.WriteString("  @AbapCatalog.textLanguage\n")
@@ -82,8 +84,6 @@ func tableSource(name string, side sideFile) string {
 	}
 	return ddl.String() + "\n}\n"
 }
-
-func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 // obstacleToDDL says why tableSource would not be the whole table, if it would not.
 func (s sideFile) obstacleToDDL(name string) string {

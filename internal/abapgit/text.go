@@ -54,14 +54,6 @@ func readText(fsys fs.FS, path string) (string, error) {
 	return text, nil
 }
 
-func readXML[T any](fsys fs.FS, path string) (document T, err error) {
-	text, err := readText(fsys, path)
-	if err != nil {
-		return document, err
-	}
-	return parseXML[T](path, text)
-}
-
 func parseXML[T any](path, text string) (document T, err error) {
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	// Text has decoded it, whatever its declaration says.

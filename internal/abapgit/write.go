@@ -63,7 +63,7 @@ func (d Described) DescriptionInFile(source Source, existing Existing) string {
 
 func (d Described) sideIn(existing Existing) sideFile {
 	text, _ := existing(d.xmlName())
-	side, _ := parseSideFile(d.xmlName(), text) // a missing or broken file says nothing
+	side, _ := parseSideFile("", text) // a missing or broken file says nothing
 	return side
 }
 

@@ -74,9 +74,9 @@ func label(key string, l *Label, limit int) field {
 	show := func() []string {
 		switch {
 		case l.Length != usualLength():
-			return []string{fmt.Sprintf("(%d): %s", l.Length, quote(l.Text))}
+			return []string{fmt.Sprintf("(%d): %s", l.Length, Quote(l.Text))}
 		case l.Text != "":
-			return []string{": " + quote(l.Text)}
+			return []string{": " + Quote(l.Text)}
 		default:
 			return nil
 		}

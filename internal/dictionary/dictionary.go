@@ -3,7 +3,9 @@
 // bindings. A text has one "key: value" a line and leaves out what is unset.
 package dictionary
 
-import "fmt"
+import (
+	"fmt"
+)
 
 // Definition is a Domain, DataElement, TableType, MessageClass or ServiceBinding.
 type Definition interface {
@@ -57,4 +59,21 @@ var examples = map[string]string{
 	"TTYP": "description: Kites\nrow: ZKITE\naccess: sorted\nkey: unique row\n",
 	"MSAG": "description: Kites\n001: Kite &1 is lost\n002 (long text): No wind\n",
 	"SRVB": "description: Kites\nbinding: ODATA V4 UI\nservice ZUI_KITE_O4 0001: ZUI_KITE\n",
+}
+
+// Canonical returns a text as Format writes it. One without a description gets
+// that of the text that it replaces, since SAP stores none without.
+func Canonical(label, text, replaced string) (string, error) {
+	definition, err := Parse(label, text)
+	if err != nil {
+		return "", err
+	}
+	if definition.Title() != "" {
+		return definition.Format(), nil
+	}
+	var title string
+	if old, err := Parse(label, replaced); err == nil {
+		title = old.Title()
+	}
+	return format([]field{description(&title)}) + definition.Format(), nil
 }

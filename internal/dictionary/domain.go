@@ -76,7 +76,7 @@ func (d *Domain) showValues() (lines []string) {
 		if v.High != "" {
 			bounds += ".." + literal(v.High)
 		}
-		lines = append(lines, " "+bounds+": "+quote(v.Text))
+		lines = append(lines, " "+bounds+": "+Quote(v.Text))
 	}
 	return lines
 }

@@ -101,7 +101,7 @@ func single(key string, show func() string, read func(value string) error) field
 }
 
 func description(text *string) field {
-	return single("description", func() string { return quote(*text) }, func(value string) (err error) {
+	return single("description", func() string { return Quote(*text) }, func(value string) (err error) {
 		*text, err = parseText(value, MaxDescription)
 		return err
 	})
@@ -162,15 +162,16 @@ func parseName(value string, limit int) (string, error) {
 	return strings.ToUpper(value), nil
 }
 
-// quote protects a text that would not survive bare on a line.
-func quote(text string) string {
-	if text != strings.TrimSpace(text) || unquote(text) != text || strings.ContainsFunc(text, unicode.IsControl) {
+// Quote protects a text that would not survive bare on a line.
+func Quote(text string) string {
+	if text != strings.TrimSpace(text) || Unquote(text) != text || strings.ContainsFunc(text, unicode.IsControl) {
 		return strconv.Quote(text)
 	}
 	return text
 }
 
-func unquote(value string) string {
+// Unquote is the inverse of Quote.
+func Unquote(value string) string {
 	if text, err := strconv.Unquote(value); err == nil && value[0] == '"' {
 		return text
 	}
@@ -178,7 +179,7 @@ func unquote(value string) string {
 }
 
 func parseText(value string, limit int) (string, error) {
-	text := strings.TrimRight(unquote(value), " ") // SAP keeps no trailing blanks
+	text := strings.TrimRight(Unquote(value), " ") // SAP keeps no trailing blanks
 	return text, checkText(text, limit)
 }
 

@@ -49,7 +49,7 @@ func (c *MessageClass) showMessages() (lines []string) {
 		if m.NeedsLongText {
 			mark = longTextMark
 		}
-		lines = append(lines, m.Number+mark+": "+quote(m.Text))
+		lines = append(lines, m.Number+mark+": "+Quote(m.Text))
 	}
 	return lines
 }

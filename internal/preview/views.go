@@ -229,7 +229,7 @@ func (p *Reader) readViews(ctx context.Context, definitions []string) ([]abap.Vi
 func (p *Reader) dictionaryPairs(ctx context.Context, selection string, keys []string) (map[string][]string, error) {
 	literals := make([]string, len(keys))
 	for i, key := range keys {
-		literals[i] = fmt.Sprintf("'%s'", strings.ReplaceAll(fmt.Sprintf("%.30s", key), "'", "''"))
+		literals[i] = abap.Quote(fmt.Sprintf("%.30s", key))
 	}
 	query, err := abapsql.Parse(selection + " IN ( " + strings.Join(literals, ", ") + " )")
 	if err != nil {

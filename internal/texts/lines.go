@@ -6,9 +6,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"sap-mcp/internal/abap"
 	"sap-mcp/internal/change"
+	"sap-mcp/internal/dictionary"
 )
 
 // Text is one translatable text of an object.
@@ -29,23 +30,13 @@ const (
 
 // String is the line that ParseTexts reads back.
 func (t Text) String() string {
-	head, value := t.Key, t.Value
+	head := t.Key
 	if t.FromDictionary {
 		head += " (" + dictionaryMark + ")"
 	} else if t.Length > 0 {
 		head += fmt.Sprintf(" (%d)", t.Length)
 	}
-	if value != strings.TrimSpace(value) || unquoted(value) != value || strings.ContainsFunc(value, unicode.IsControl) {
-		value = strconv.Quote(value)
-	}
-	return strings.TrimRight(head+": "+value, " ")
-}
-
-func unquoted(value string) string {
-	if text, err := strconv.Unquote(value); err == nil && value[0] == '"' {
-		return text
-	}
-	return value
+	return strings.TrimRight(head+": "+dictionary.Quote(t.Value), " ")
 }
 
 // textLine is a word, its argument, a mark in brackets and the text. An argument in quotes may hold anything.
@@ -96,9 +87,9 @@ func parseTextLine(line string) (Text, bool) {
 	}
 	length, _ := strconv.Atoi(mark) // 0 for any other mark
 	return Text{
-		Key: strings.TrimSpace(word + " " + argument), Value: strings.TrimRight(unquoted(strings.TrimSpace(value)), " "),
+		Key: strings.TrimSpace(word + " " + argument), Value: strings.TrimRight(dictionary.Unquote(strings.TrimSpace(value)), " "),
 		Length: length, FromDictionary: strings.EqualFold(mark, dictionaryMark),
 	}, true
 }
 
-func valueKey(low string) string { return "value '" + strings.ReplaceAll(low, "'", "''") + "'" }
+func valueKey(low string) string { return "value " + abap.Quote(low) }

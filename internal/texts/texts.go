@@ -1,3 +1,4 @@
+// Package texts reads and sets text elements, messages and labels, and compares their translations.
 package texts
 
 import (
@@ -12,10 +13,26 @@ import (
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/change"
+	"sap-mcp/internal/config"
 	"sap-mcp/internal/gate"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/parallel"
+	"sap-mcp/internal/preview"
+	"sap-mcp/internal/source"
 )
+
+// Editor works on the texts of one system.
+type Editor struct {
+	system  config.System
+	preview *preview.Reader
+	sources *source.Reader
+	changer *change.Changer
+}
+
+// New returns the Editor of a system.
+func New(system config.System, rows *preview.Reader, sources *source.Reader, changer *change.Changer) *Editor {
+	return &Editor{system: system, preview: rows, sources: sources, changer: changer}
+}
 
 // ObjectTexts are the texts of one object in one language.
 type ObjectTexts struct {

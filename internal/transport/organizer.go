@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sap-mcp/internal/abap"
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
@@ -122,7 +123,7 @@ func (o *Organizer) savedRequests(ctx context.Context, filter adt.RequestFilter)
 func (o *Organizer) tableRequests(ctx context.Context, filter adt.RequestFilter) (requests []adt.Request, more bool, err error) {
 	where := "r~trfunction IN ( 'K', 'W', 'T' ) AND r~trstatus IN ( '" + strings.Join(filter.Statuses(), "', '") + "' )"
 	if filter.User != "*" {
-		user := "'" + strings.ReplaceAll(filter.User, "'", "''") + "'"
+		user := abap.Quote(filter.User)
 		where += " AND ( r~as4user = " + user + " OR r~trkorr IN ( SELECT strkorr FROM e070 WHERE as4user = " + user + " ) )"
 	}
 	query, err := abapsql.Parse("SELECT r~trkorr, r~trfunction, r~trstatus, r~tarsystem, r~as4user, t~as4text" +

@@ -39,12 +39,9 @@ func readSheet(ctx context.Context, via icf.Sender, obj object.Object, version o
 	if err != nil {
 		return Sheet{}, err
 	}
-	sheet := Sheet{body: reply.Body}
-	sheet.mediaType, _, _ = strings.Cut(reply.Header.Get("Content-Type"), ";")
-	if sheet.Sheet, err = documents.ParseSheet(reply.Body); err != nil {
-		return Sheet{}, &wire.ReplyError{Path: obj.URI(), Cause: err}
-	}
-	return sheet, nil
+	mediaType, _, _ := strings.Cut(reply.Header.Get("Content-Type"), ";")
+	sheet, err := wire.Parse(obj.URI(), reply.Body, documents.ParseSheet)
+	return Sheet{sheet, reply.Body, mediaType}, err
 }
 
 // SaveSheet stores a sheet with new values as the draft, in the media type in which it came.

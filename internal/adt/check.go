@@ -88,14 +88,20 @@ type checkReport struct {
 	} `xml:",any"`
 }
 
-func (r checkReport) messages() []Message {
-	var messages []Message
-	for _, list := range r.Lists {
-		for _, m := range list.Messages {
-			messages = append(messages, Message{Severity: m.Type, Text: m.Text, Location: object.ParseURI(m.URI)})
+// verdictOf sums reports up. It is Processed if all have the status that stands for success.
+func verdictOf(reports []checkReport, success string) CheckReport {
+	verdict := CheckReport{Processed: true, Status: reports[0].StatusText}
+	for _, report := range reports {
+		if report.Status != success {
+			verdict.Processed, verdict.Status = false, report.StatusText
+		}
+		for _, list := range report.Lists {
+			for _, m := range list.Messages {
+				verdict.Messages = append(verdict.Messages, Message{Severity: m.Type, Text: m.Text, Location: object.ParseURI(m.URI)})
+			}
 		}
 	}
-	return messages
+	return verdict
 }
 
 func parseCheckReports(body []byte) (CheckReport, error) {
@@ -109,12 +115,5 @@ func parseCheckReports(body []byte) (CheckReport, error) {
 	if len(run.Reports) == 0 {
 		return CheckReport{}, errors.New("it holds no check report")
 	}
-	verdict := CheckReport{Processed: true, Status: run.Reports[0].StatusText}
-	for _, report := range run.Reports {
-		if report.Status != "processed" {
-			verdict.Processed, verdict.Status = false, report.StatusText
-		}
-		verdict.Messages = append(verdict.Messages, report.messages()...)
-	}
-	return verdict, nil
+	return verdictOf(run.Reports, "processed"), nil
 }

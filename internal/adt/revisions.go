@@ -20,13 +20,13 @@ const (
 // Revision is an entry in the version history of one source. SAP may leave
 // out all but the id.
 type Revision struct {
-	ID      object.Version
-	Time    time.Time
-	Author  string
-	Request string
-	Title   string // the request's description
+	ID      object.Version `xml:"id"`
+	Time    time.Time      `xml:"updated"`
+	Author  string         `xml:"author>name"`
+	Request string         `xml:"-"`
+	Title   string         `xml:"title"` // the request's description
 	// OfCopies marks a version that a transport of copies made.
-	OfCopies bool
+	OfCopies bool `xml:"isTestTransport,attr"`
 
 	content string
 }
@@ -84,12 +84,8 @@ func (c *Client) Revisions(ctx context.Context, history History) ([]Revision, er
 }
 
 type revisionEntry struct {
-	ID       object.Version `xml:"id"`
-	Updated  time.Time      `xml:"updated"`
-	Author   string         `xml:"author>name"`
-	Title    string         `xml:"title"`
-	OfCopies bool           `xml:"isTestTransport,attr"`
-	Content  struct {
+	Revision
+	Content struct {
 		Source string `xml:"src,attr"`
 	} `xml:"content"`
 	Links []struct {
@@ -108,9 +104,8 @@ func parseRevisions(body []byte) ([]Revision, error) {
 		if !e.ID.IsRevision() {
 			return nil, fmt.Errorf("it holds a version with the id %q", e.ID)
 		}
-		revisions[i] = Revision{
-			ID: e.ID, Time: e.Updated, Author: e.Author, Title: e.Title, OfCopies: e.OfCopies, content: e.Content.Source,
-		}
+		revisions[i] = e.Revision
+		revisions[i].content = e.Content.Source
 		for _, l := range e.Links {
 			if l.Rel == requestRelation {
 				revisions[i].Request = cmp.Or(revisions[i].Request, l.Name)

@@ -112,14 +112,8 @@ func parseReleaseReport(body []byte) (ReleaseReport, error) {
 	if len(reply.Reports) == 0 {
 		return ReleaseReport{}, errors.New("it holds no release report")
 	}
-	verdict := ReleaseReport{Released: true, Status: reply.Reports[0].StatusText}
-	for _, report := range reply.Reports {
-		if report.Status != "released" {
-			verdict.Released, verdict.Status = false, report.StatusText
-		}
-		verdict.Messages = append(verdict.Messages, report.messages()...)
-	}
-	return verdict, nil
+	verdict := verdictOf(reply.Reports, "released")
+	return ReleaseReport{Released: verdict.Processed, Status: verdict.Status, Messages: verdict.Messages}, nil
 }
 
 // DeleteRequest deletes a request or a task. SAP answers with success even for

@@ -107,9 +107,5 @@ func parseBatched[T any](reply icf.Response, parse func([]byte) (T, error)) (T, 
 	if reply.Status >= http.StatusBadRequest {
 		return none, &icf.SAPError{Status: reply.Status}
 	}
-	parsed, err := parse(reply.Body)
-	if err != nil {
-		return none, &wire.ReplyError{Path: batchPath, Cause: err}
-	}
-	return parsed, nil
+	return wire.Parse(batchPath, reply.Body, parse)
 }

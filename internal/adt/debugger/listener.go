@@ -112,11 +112,7 @@ func (c *Client) Listen(ctx context.Context, wait time.Duration) ([]Debuggee, er
 	if err != nil {
 		return nil, err
 	}
-	debuggees, err := parseDebuggees(body)
-	if err != nil {
-		return nil, &wire.ReplyError{Path: listenersPath, Cause: err}
-	}
-	return debuggees, nil
+	return wire.Parse(listenersPath, body, parseDebuggees)
 }
 
 func parseDebuggees(body []byte) ([]Debuggee, error) {

@@ -106,19 +106,11 @@ func (r variableRow) variable() Variable {
 // Variables reads variables of the selected frame. SAP leaves out those that
 // it does not know, and may spell an ID in another way.
 func (s *Session) Variables(ctx context.Context, ids []string) ([]Variable, error) {
-	var all []Variable
-	for batch := range slices.Chunk(ids, variablesPerRequest) {
-		rows := make([]wire.Element, len(batch))
-		for i, id := range batch {
-			rows[i] = wire.Node("STPDA_ADT_VARIABLE", wire.Leaf("ID", id))
-		}
-		found, err := askVariables(ctx, s, "Variables", rows, parseVariables)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, found...)
+	rows := make([]wire.Element, len(ids))
+	for i, id := range ids {
+		rows[i] = wire.Node("STPDA_ADT_VARIABLE", wire.Leaf("ID", id))
 	}
-	return all, nil
+	return askVariables(ctx, s, "Variables", rows, wire.ASXDocument, parseVariables)
 }
 
 // SetVariable gives a variable of the selected frame a value. SAP converts one
@@ -139,33 +131,34 @@ type Child struct {
 
 // Children opens scopes, structures and objects. A table has none: its rows are asked for by ID.
 func (s *Session) Children(ctx context.Context, parents []string) ([]Child, error) {
-	var all []Child
-	for batch := range slices.Chunk(parents, variablesPerRequest) {
-		rows := make([]wire.Element, len(batch))
-		for i, id := range batch {
-			rows[i] = wire.Node("STPDA_ADT_VARIABLE_HIERARCHY", wire.Leaf("PARENT_ID", id))
-		}
-		found, err := askVariables(ctx, s, "ChildVariables", []wire.Element{wire.Node("HIERARCHIES", rows...)}, parseChildren)
+	rows := make([]wire.Element, len(parents))
+	for i, id := range parents {
+		rows[i] = wire.Node("STPDA_ADT_VARIABLE_HIERARCHY", wire.Leaf("PARENT_ID", id))
+	}
+	document := func(rows ...wire.Element) []byte { return wire.ASXDocument(wire.Node("HIERARCHIES", rows...)) }
+	return askVariables(ctx, s, "ChildVariables", rows, document, parseChildren)
+}
+
+// askVariables sends the rows in as many requests as they need.
+func askVariables[T any](
+	ctx context.Context, s *Session, what string, rows []wire.Element, document func(...wire.Element) []byte, parse func([]byte) ([]T, error),
+) (all []T, err error) {
+	request := debuggerMethod("get" + what)
+	request.Accept = "application/vnd.sap.as+xml;charset=UTF-8;dataname=com.sap.adt.debugger." + what
+	for batch := range slices.Chunk(rows, variablesPerRequest) {
+		request.ContentType, request.Body = request.Accept, document(batch...)
+		found, err := wire.Exchange(ctx, s.session, request, func(body []byte) ([]T, error) {
+			if len(bytes.TrimSpace(body)) == 0 { // SAP knows none of the IDs
+				return nil, nil
+			}
+			return parse(body)
+		})
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, found...)
 	}
 	return all, nil
-}
-
-func askVariables[T any](
-	ctx context.Context, s *Session, what string, fields []wire.Element, parse func([]byte) ([]T, error),
-) ([]T, error) {
-	request := debuggerMethod("get" + what)
-	request.Accept = "application/vnd.sap.as+xml;charset=UTF-8;dataname=com.sap.adt.debugger." + what
-	request.ContentType, request.Body = request.Accept, wire.ASXDocument(fields...)
-	return wire.Exchange(ctx, s.session, request, func(body []byte) ([]T, error) {
-		if len(bytes.TrimSpace(body)) == 0 { // SAP knows none of the IDs
-			return nil, nil
-		}
-		return parse(body)
-	})
 }
 
 func parseVariables(body []byte) ([]Variable, error) {

@@ -3,9 +3,13 @@ package runs
 
 import (
 	"context"
+	"fmt"
+	"net/http"
+	"strings"
 
 	"sap-mcp/internal/adt/wire"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/object"
 )
 
 // Runner runs code in a session of its own, outside max_parallel. Only package
@@ -22,3 +26,46 @@ func NewRunner(conn *icf.Client) *Runner {
 
 // Close ends the runner's session. It works even if ctx is done.
 func (r *Runner) Close(ctx context.Context) error { return r.session.Close(ctx) }
+
+// NotRunError is SAP's refusal to start a class. It comes with status 200, in
+// place of the output.
+type NotRunError struct {
+	Class, Message string
+	Missing        bool // else SAP found no main method that it could call
+}
+
+func (e *NotRunError) Error() string {
+	return fmt.Sprintf("SAP did not run %s: %s", e.Class, e.Message)
+}
+
+// RunClass runs the main method of an if_oo_adt_classrun class and returns
+// its console output.
+func (r *Runner) RunClass(ctx context.Context, name string) (string, error) {
+	// Under the logon that activated a class, SAP may run its old version or deny that it has a main method.
+	r.conn.RenewAfterActivation(ctx)
+	reply, err := r.session.Do(ctx, icf.Request{Method: http.MethodPost, Path: ClassRunPath(name), Accept: "text/plain"})
+	if err != nil {
+		return "", err
+	}
+	return parseClassRun(name, reply.Body)
+}
+
+// ClassRunPath is the path that runs a class. A trace request for the class
+// has to spell it alike.
+func ClassRunPath(name string) string {
+	return object.Root + "oo/classrun/" + strings.ToUpper(object.Segment(name))
+}
+
+// parseClassRun has only the text to go by. It compares the whole body, so
+// that output which quotes a refusal stays output.
+func parseClassRun(name string, body []byte) (string, error) {
+	output := wire.WithLF(strings.ToValidUTF8(string(body), "\uFFFD"))
+	switch message := strings.TrimSpace(output); {
+	case strings.EqualFold(message, "Error: Class does not implement if_oo_adt_classrun~main method!"):
+		return "", &NotRunError{Class: name, Message: message}
+	case strings.EqualFold(message, "Object "+name+" of type CLAS does not exist."):
+		return "", &NotRunError{Class: name, Message: message, Missing: true}
+	default:
+		return output, nil
+	}
+}

@@ -49,14 +49,19 @@ type Microseconds int64
 
 // Trace is the measurement of one execution.
 type Trace struct {
-	ID                  ID
-	Title, User, Object string
-	Time                time.Time
+	ID     ID        `xml:"id"`
+	Title  string    `xml:"title"`
+	User   string    `xml:"author>name"`
+	Object string    `xml:"extendedData>objectName"`
+	Time   time.Time `xml:"published"`
 	// Total is the sum of the other three.
-	Total, ABAP, Database, System Microseconds
-	Aggregated                    bool
+	Total      Microseconds `xml:"extendedData>runtime"`
+	ABAP       Microseconds `xml:"extendedData>runtimeABAP"`
+	Database   Microseconds `xml:"extendedData>runtimeDatabase"`
+	System     Microseconds `xml:"extendedData>runtimeSystem"`
+	Aggregated bool         `xml:"extendedData>isAggregated"`
 	// State is SAP's letter, and StateText its translated word.
-	State, StateText string
+	State, StateText string `xml:"-"`
 }
 
 // Finished reports whether SAP has written the whole trace without an error.
@@ -84,29 +89,17 @@ func (r *Reader) Get(ctx context.Context, id ID) (Trace, error) {
 }
 
 type traceEntry struct {
-	XMLName    xml.Name     `xml:"entry"`
-	ID         string       `xml:"id"`
-	Title      string       `xml:"title"`
-	Author     string       `xml:"author>name"`
-	Published  time.Time    `xml:"published"`
-	Object     string       `xml:"extendedData>objectName"`
-	Total      Microseconds `xml:"extendedData>runtime"`
-	ABAP       Microseconds `xml:"extendedData>runtimeABAP"`
-	Database   Microseconds `xml:"extendedData>runtimeDatabase"`
-	System     Microseconds `xml:"extendedData>runtimeSystem"`
-	Aggregated bool         `xml:"extendedData>isAggregated"`
-	State      struct {
+	XMLName xml.Name `xml:"entry"`
+	Trace
+	Status struct {
 		Value string `xml:"value,attr"`
 		Text  string `xml:"text,attr"`
 	} `xml:"extendedData>state"`
 }
 
 func (e traceEntry) trace() Trace {
-	return Trace{
-		ID: idAt(e.ID), Title: e.Title, User: e.Author, Object: e.Object, Time: e.Published,
-		Total: e.Total, ABAP: e.ABAP, Database: e.Database, System: e.System,
-		Aggregated: e.Aggregated, State: e.State.Value, StateText: e.State.Text,
-	}
+	e.ID, e.State, e.StateText = idAt(string(e.ID)), e.Status.Value, e.Status.Text
+	return e.Trace
 }
 
 func parseTrace(body []byte) (Trace, error) {

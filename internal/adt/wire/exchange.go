@@ -9,6 +9,7 @@ import (
 	"math"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 
 	"sap-mcp/internal/icf"
@@ -40,15 +41,19 @@ func HasStatus(err error, status int) bool {
 }
 
 // Exchange sends a request and parses the body of its reply.
-func Exchange[T any](ctx context.Context, via icf.Sender, request icf.Request, parse func([]byte) (T, error)) (T, error) {
-	var none T
+func Exchange[T any](ctx context.Context, via icf.Sender, request icf.Request, parse func([]byte) (T, error)) (none T, err error) {
 	reply, err := via.Do(ctx, request)
 	if err != nil {
 		return none, err
 	}
-	parsed, err := parse(reply.Body)
+	return Parse(request.Path, reply.Body, parse)
+}
+
+// Parse parses the body of a reply from a path. Its error is a [*ReplyError].
+func Parse[T any](path string, body []byte, parse func([]byte) (T, error)) (none T, err error) {
+	parsed, err := parse(body)
 	if err != nil {
-		return none, &ReplyError{Path: request.Path, Cause: err}
+		return none, &ReplyError{Path: path, Cause: err}
 	}
 	return parsed, nil
 }
@@ -87,3 +92,15 @@ func WithLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") 
 
 // OneLine joins the words of a text with single blanks.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// Follow sends a request to a link from one of SAP's replies, unless the link leads out of the path below.
+func Follow[T any](
+	ctx context.Context, conn icf.Sender, link, below string, request icf.Request, parse func([]byte) (T, error),
+) (result T, err error) {
+	target, err := url.Parse(link)
+	if err != nil || !strings.HasPrefix(path.Clean(target.Path), below) {
+		return result, fmt.Errorf("SAP gave the link %q, which is not below %s", link, below)
+	}
+	request.Path, request.Query = target.EscapedPath(), target.Query()
+	return Exchange(ctx, conn, request, parse)
+}

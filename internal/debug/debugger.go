@@ -116,15 +116,8 @@ func (d *Debugger) command(ctx context.Context, work func() error) error {
 // Collect hands over, once, the runs that had finished by the time of a status.
 func (d *Debugger) Collect(asOf Status) (collected []*Execution) {
 	d.update(func() {
-		var later []*Execution
-		for _, x := range d.finished {
-			if slices.Contains(asOf.Finished, x) {
-				collected = append(collected, x)
-			} else {
-				later = append(later, x)
-			}
-		}
-		d.finished = later
+		collected = slices.DeleteFunc(slices.Clone(d.finished), func(x *Execution) bool { return !slices.Contains(asOf.Finished, x) })
+		d.finished = slices.DeleteFunc(slices.Clone(d.finished), func(x *Execution) bool { return slices.Contains(collected, x) })
 	})
 	return collected
 }

@@ -87,14 +87,8 @@ func (h fileHistory) isHere(s store.Sync) bool {
 
 // candidates has the syncs of the file's own path first.
 func (h fileHistory) candidates() []store.Sync {
-	var here, elsewhere []store.Sync
-	for _, s := range h.syncs {
-		if s.Path == h.now.Path {
-			here = append(here, s)
-		} else {
-			elsewhere = append(elsewhere, s)
-		}
-	}
+	here := slices.DeleteFunc(slices.Clone(h.syncs), func(s store.Sync) bool { return s.Path != h.now.Path })
+	elsewhere := slices.DeleteFunc(slices.Clone(h.syncs), func(s store.Sync) bool { return s.Path == h.now.Path })
 	return append(here, elsewhere...)
 }
 

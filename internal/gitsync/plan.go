@@ -253,10 +253,9 @@ func (i *importer) planChange(ctx context.Context, s *Step, metadata adt.Metadat
 	if err := i.compareDescriptions(ctx, s, metadata); err != nil {
 		return err
 	}
-	if original := metadata.MasterLanguage; s.Action == Update && abapgit.IsInXML(s.Ref.Label) && original != "" &&
-		original != i.logonLanguage() {
+	if s.Action == Update && abapgit.IsInXML(s.Ref.Label) && i.isForeign(metadata) {
 		s.refuse(fmt.Errorf("the original language of %s is %s, and the texts of its file, in %s, would overwrite the original ones",
-			s, original, i.logonLanguage()))
+			s, metadata.MasterLanguage, i.logonLanguage()))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sap-mcp/internal/abap"
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/abapsql"
 	"sap-mcp/internal/adt"
@@ -74,7 +75,7 @@ func (e *exporter) listUnserved(
 func (e *exporter) rowsFor(ctx context.Context, head string, names []string) ([][]string, error) {
 	literals := make([]string, len(names))
 	for at, name := range names {
-		literals[at] = "'" + strings.ReplaceAll(name, "'", "''") + "'"
+		literals[at] = abap.Quote(name)
 	}
 	query, err := abapsql.Parse(head + " IN ( " + strings.Join(literals, ", ") + " )")
 	if err != nil {

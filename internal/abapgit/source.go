@@ -36,11 +36,7 @@ func (s Source) FileName() (FileName, bool) {
 	case s.Type == "INCL":
 		name.Type = "PROG"
 	case s.Include != "main":
-		for extra, include := range classIncludes {
-			if include == s.Include {
-				name.Extra = extra
-			}
-		}
+		name.Extra, _ = keyOf(classIncludes, s.Include)
 	}
 	name.Extension = sourceExtension(name.Type)
 	return name, name.Extension != "" && (s.Include == "main" || name.Extra != "")

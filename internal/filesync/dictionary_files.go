@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -56,14 +55,7 @@ func (s *Syncer) documentFile(ctx context.Context, source adt.Source, folder wor
 	outputs, _, err := abapgit.Described{
 		Sources: []abapgit.Source{InFileTerms(source)}, Language: language,
 		KindOf: func(name string) (abapgit.TypeKind, error) { return s.TypeKind(ctx, name) },
-	}.Files(func(name abapgit.FileName) (string, bool) {
-		file, err := folder.File(name)
-		if err != nil {
-			return "", false // the export reports it
-		}
-		text, err := file.Read()
-		return text, !errors.Is(err, fs.ErrNotExist)
-	})
+	}.Files(FilesIn(folder, ""))
 	if err != nil {
 		return abapgit.Output{}, err
 	}

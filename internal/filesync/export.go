@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
+	"slices"
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
@@ -26,12 +28,19 @@ const (
 	fileNotNeeded FileAction = "" // for an empty include
 )
 
+// PlannedFile is a file with what an export is to do with it.
+type PlannedFile struct {
+	workspace.File
+	Text   string
+	InSAP  string // the hash of the source that it stands for, or its attributes
+	Action FileAction
+	Seen   string // what it held when the action was chosen
+}
+
 // ExportedFile is one source and its file.
 type ExportedFile struct {
-	workspace.File
+	PlannedFile
 	Source adt.Source
-	Text   string
-	Action FileAction
 }
 
 // Export is what an export has done. It is valid on errors too.
@@ -60,16 +69,15 @@ func (s *Syncer) Export(ctx context.Context, ref object.Ref, folder workspace.Fo
 	var plan []ExportedFile
 	var edited []workspace.File
 	for _, source := range sources {
-		name, named := InFileTerms(source).FileName()
-		text := InFileTerms(source).FileText()
+		inFile := InFileTerms(source)
+		name, named := inFile.FileName()
+		output := abapgit.Output{FileName: name, Text: inFile.FileText(), Source: &inFile}
 		if source.Type.IsDocument() {
-			output, err := s.documentFile(ctx, source, folder)
-			if err != nil {
+			if output, err = s.documentFile(ctx, source, folder); err != nil {
 				return export, fmt.Errorf("%s cannot be exported: %w", source.Object, err)
 			}
-			if name, text = output.FileName, output.Text; source.Document.Omitted != "" {
-				export.Notes = append(export.Notes, fmt.Sprintf("%s has %s, which an export does not read.", source.Object,
-					source.Document.Omitted))
+			if omitted := source.Document.Omitted; omitted != "" {
+				export.Notes = append(export.Notes, fmt.Sprintf("%s has %s, which an export does not read.", source.Object, omitted))
 			}
 		} else if !named {
 			export.Notes = append(export.Notes, fmt.Sprintf("%s was left out: abapGit has no file for it.", source.Part))
@@ -78,12 +86,12 @@ func (s *Syncer) Export(ctx context.Context, ref object.Ref, folder workspace.Fo
 		if ref.Label == "FUGR" && object.IsGenerated(source.Object) {
 			continue
 		}
-		file := ExportedFile{Source: source, Text: text}
-		if file.File, err = folder.File(name); err != nil {
+		file := ExportedFile{Source: source}
+		if file.PlannedFile, err = s.PlanFile(ctx, folder, "", output, nil); err != nil {
 			return export, err
 		}
-		if file.Action, err = s.actionFor(ctx, &file); err != nil {
-			return export, err
+		if file.Action == FileCreated && source.Include != object.Main && abapgit.IsPlaceholder(file.Text) {
+			file.Action = fileNotNeeded
 		}
 		if plan = append(plan, file); file.Action == FileReplaced {
 			edited = append(edited, file.File)
@@ -102,31 +110,61 @@ func InFileTerms(source adt.Source) abapgit.Source {
 		Text: source.Text}
 }
 
-// actionFor gives a file that stays as it is its own text.
-func (s *Syncer) actionFor(ctx context.Context, file *ExportedFile) (FileAction, error) {
-	present, err := file.Read()
+// FilesIn reads the files in a directory below a folder.
+func FilesIn(folder workspace.Folder, directory string) abapgit.Existing {
+	return func(name abapgit.FileName) (string, bool) {
+		file, err := folder.At(path.Join(directory, name.String()))
+		if err != nil {
+			return "", false // PlanFile reports it
+		}
+		text, err := file.Read()
+		return text, !errors.Is(err, fs.ErrNotExist)
+	}
+}
+
+// PlanFile decides what becomes of a file in a directory below a folder. One that stays as it is gets its own text.
+// drafts are the hashes of the object's sources in a version that the export leaves out.
+func (s *Syncer) PlanFile(
+	ctx context.Context, folder workspace.Folder, directory string, output abapgit.Output, drafts []string,
+) (file PlannedFile, err error) {
+	if file.Text = output.Text; output.Source != nil {
+		file.InSAP = source.Hash(output.Source.Text)
+	}
+	if file.File, err = folder.At(path.Join(directory, output.String())); err != nil {
+		return file, err
+	}
+	file.Seen, err = file.Read()
 	_, notText := errors.AsType[*abapgit.NotTextError](err)
-	switch missing := errors.Is(err, fs.ErrNotExist); {
-	case missing && file.Source.Include != object.Main && abapgit.IsPlaceholder(file.Text):
-		return fileNotNeeded, nil
-	case missing:
-		return FileCreated, nil
-	case notText || errors.Is(err, workspace.ErrTooLarge):
-		return FileReplaced, nil
-	case err != nil:
-		return "", err
-	}
-	base, err := s.BaseOf(ctx, file.File, present)
-	output := abapgit.Output{FileName: file.FileName, Text: file.Text, Source: new(InFileTerms(file.Source))}
 	switch {
-	case output.IsHeldBy(present) || base.Unedited && base.InSAP == source.Hash(file.Source.Text):
-		file.Text = present
-		return FileUnchanged, err
-	case base.Unedited:
-		return FileUpdated, err
+	case errors.Is(err, fs.ErrNotExist):
+		file.Action = FileCreated
+	case notText || errors.Is(err, workspace.ErrTooLarge):
+		file.Action = FileReplaced
+	case err != nil:
+		return file, err
+	case output.IsHeldBy(file.Seen):
+		file.Action, file.Text = FileUnchanged, file.Seen
 	default:
-		return FileReplaced, err
+		base, err := s.BaseOf(ctx, file.File, file.Seen)
+		switch {
+		case base.Unedited && output.Source != nil && base.InSAP == file.InSAP: // SAP lays it out in its own way
+			file.Action, file.Text = FileUnchanged, file.Seen
+		case base.Unedited && !slices.Contains(drafts, base.InSAP): // an import that was not activated is not in the active version
+			file.Action = FileUpdated
+		default:
+			file.Action = FileReplaced
+		}
+		return file, err
 	}
+	return file, nil
+}
+
+// Save writes the file, unless it is to stay as it is.
+func (f PlannedFile) Save() error {
+	if f.Action.SyncKind() != store.SyncExported {
+		return nil
+	}
+	return f.Write(abapgit.Encode(f.Path, f.Text))
 }
 
 // SyncKind tells how to record the action.
@@ -139,15 +177,13 @@ func (a FileAction) SyncKind() store.SyncKind {
 
 func (s *Syncer) carryOut(ctx context.Context, plan []ExportedFile, export *Export) error {
 	for _, file := range plan {
-		if file.Action != FileUnchanged && file.Action != fileNotNeeded {
-			if err := file.Write(abapgit.Encode(file.Path, file.Text)); err != nil {
-				return err
-			}
+		if err := file.Save(); err != nil {
+			return err
 		}
 		if file.Action != fileNotNeeded {
 			export.Files = append(export.Files, file)
 		}
-		if err := s.MarkSynced(ctx, file.File, file.Text, source.Hash(file.Source.Text), file.Action.SyncKind()); err != nil {
+		if err := s.MarkSynced(ctx, file.File, file.Text, file.InSAP, file.Action.SyncKind()); err != nil {
 			return err
 		}
 	}

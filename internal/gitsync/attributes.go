@@ -79,7 +79,7 @@ func (i *importer) markSide(ctx context.Context, s *Step, side abapgit.File) err
 func (e *exporter) settledAttributes(ctx context.Context, file workspace.File) (attributes, error) {
 	content, err := file.Read()
 	if err != nil {
-		return nil, nil //nolint:nilerr // planFile deals with a file that cannot be read
+		return nil, nil //nolint:nilerr // PlanFile deals with a file that cannot be read
 	}
 	base, err := e.Syncer.BaseOf(ctx, file, content)
 	if !base.Unedited {
@@ -96,7 +96,7 @@ func (e *exporter) keepSettled(
 	if abapgit.IsInXML(d.Sources[0].Type) {
 		return nil, nil
 	}
-	existing := e.filesIn(folder)
+	existing := filesync.FilesIn(e.Folder, folder)
 	file, err := e.Folder.At(path.Join(folder, d.SideName(existing).String()))
 	if err != nil {
 		return nil, err

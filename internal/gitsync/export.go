@@ -2,7 +2,6 @@ package gitsync
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/filesync"
 	"sap-mcp/internal/object"
+	"sap-mcp/internal/parallel"
 	"sap-mcp/internal/source"
 	"sap-mcp/internal/workspace"
 )
@@ -28,12 +28,8 @@ type Exported struct {
 
 // plannedFile is a file with what is to become of it.
 type plannedFile struct {
-	workspace.File
-	text   string
-	inSAP  string        // the hash of the source that it stands for, or its attributes
-	pool   *adt.TextPool // that it holds
-	action filesync.FileAction
-	seen   string // what it held when the action was chosen
+	filesync.PlannedFile
+	pool *adt.TextPool // that it holds
 }
 
 type exporter struct {
@@ -42,7 +38,7 @@ type exporter struct {
 	meter
 	settings abapgit.Settings
 	folders  map[string]string // by package
-	kinds    typeKinds
+	kinds    parallel.Map[string, abapgit.TypeKind]
 	sources  source.ReadFunc
 	unserved map[object.Object]abapgit.Unserved
 	hasPools bool // whether the release serves text pools
@@ -87,7 +83,7 @@ func (e *exporter) run(ctx context.Context, overwrite bool) error {
 	}
 	var edited []workspace.File
 	for _, file := range e.plan {
-		if file.action == filesync.FileReplaced || file.wasEditedMeanwhile() {
+		if file.Action == filesync.FileReplaced || file.wasEditedMeanwhile() {
 			edited = append(edited, file.File)
 		}
 	}
@@ -115,11 +111,11 @@ func (e *exporter) isOfAnotherPackage(entries []adt.Entry) bool {
 
 // wasEditedMeanwhile notices a save during the minutes that reading a large package takes.
 func (f plannedFile) wasEditedMeanwhile() bool {
-	if f.action == filesync.FileUnchanged {
+	if f.Action == filesync.FileUnchanged {
 		return false
 	}
 	present, _ := f.Read() // a file that cannot be read is as empty as it was in the plan
-	return present != f.seen
+	return present != f.Seen
 }
 
 func (e *exporter) askForPools(ctx context.Context, entries []adt.Entry) (err error) {
@@ -203,55 +199,9 @@ func (e *exporter) planPackage(ctx context.Context, p abapgit.Package) (plannedF
 	if settled.has(descriptionOf(about)) {
 		p.Description = ""
 	}
-	file, err := e.planFile(ctx, p.Folder, p.File(e.filesIn(p.Folder)), nil)
-	file.inSAP = attributesOf(about).String()
-	return file, err
-}
-
-func (e *exporter) filesIn(folder string) abapgit.Existing {
-	return func(name abapgit.FileName) (string, bool) {
-		file, err := e.Folder.At(path.Join(folder, name.String()))
-		if err != nil {
-			return "", false // planFile reports it
-		}
-		text, err := file.Read()
-		return text, !isAbsent(err)
-	}
-}
-
-// planFile decides what becomes of a file. drafts are the hashes of the object's inactive sources.
-func (e *exporter) planFile(ctx context.Context, folder string, output abapgit.Output, drafts []string) (file plannedFile, err error) {
-	if file.text = output.Text; output.Source != nil {
-		file.inSAP = source.Hash(output.Source.Text)
-	}
-	if file.File, err = e.Folder.At(path.Join(folder, output.String())); err != nil {
-		return file, err
-	}
-	present, err := file.Read()
-	file.seen = present
-	_, notText := errors.AsType[*abapgit.NotTextError](err)
-	switch {
-	case isAbsent(err):
-		file.action = filesync.FileCreated
-	case notText || errors.Is(err, workspace.ErrTooLarge):
-		file.action = filesync.FileReplaced
-	case err != nil:
-		return file, err
-	case output.IsHeldBy(present):
-		file.action, file.text = filesync.FileUnchanged, present
-	default:
-		base, err := e.Syncer.BaseOf(ctx, file.File, present)
-		switch {
-		case base.Unedited && output.Source != nil && base.InSAP == file.inSAP: // SAP lays it out in its own way
-			file.action, file.text = filesync.FileUnchanged, present
-		case base.Unedited && !slices.Contains(drafts, base.InSAP): // an import that was not activated is not in the active version
-			file.action = filesync.FileUpdated
-		default:
-			file.action = filesync.FileReplaced
-		}
-		return file, err
-	}
-	return file, nil
+	file, err := e.Syncer.PlanFile(ctx, e.Folder, p.Folder, p.File(filesync.FilesIn(e.Folder, p.Folder)), nil)
+	file.InSAP = attributesOf(about).String()
+	return plannedFile{PlannedFile: file}, err
 }
 
 func (e *exporter) take(object exportedObject) {
@@ -269,18 +219,16 @@ func (e *exporter) write(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if file.action != filesync.FileUnchanged {
-			if err := file.Write(abapgit.Encode(file.Path, file.text)); err != nil {
-				return err
-			}
+		if err := file.Save(); err != nil {
+			return err
 		}
-		e.Files[file.action]++
-		if err := e.Syncer.MarkSynced(ctx, file.File, file.text, file.inSAP, file.action.SyncKind()); err != nil {
+		e.Files[file.Action]++
+		if err := e.Syncer.MarkSynced(ctx, file.File, file.Text, file.InSAP, file.Action.SyncKind()); err != nil {
 			return err
 		}
 		if file.pool != nil {
 			if err := e.Syncer.MarkSynced(ctx, poolIn(file.File), poolText(*file.pool), poolHash(*file.pool),
-				file.action.SyncKind()); err != nil {
+				file.Action.SyncKind()); err != nil {
 				return err
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"sap-mcp/internal/abapgit"
 	"sap-mcp/internal/adt"
@@ -44,7 +43,7 @@ func (e *exporter) planObject(ctx context.Context, entry adt.Entry) (exportedObj
 	if err != nil {
 		return o, err
 	}
-	outputs, lacks, err := described.Files(e.filesIn(folder))
+	outputs, lacks, err := described.Files(filesync.FilesIn(e.Folder, folder))
 	if err != nil {
 		o.remarks.add(o.Object, "left out, since %v", err)
 		return o, ctx.Err()
@@ -53,14 +52,14 @@ func (e *exporter) planObject(ctx context.Context, entry adt.Entry) (exportedObj
 		o.remarks.add(o.Object, "exported without %s", lack)
 	}
 	for _, output := range outputs {
-		file, err := e.planFile(ctx, folder, output, drafts)
-		if err != nil {
+		var file plannedFile
+		if file.PlannedFile, err = e.Syncer.PlanFile(ctx, e.Folder, folder, output, drafts); err != nil {
 			return o, err
 		}
 		file.setBases(described, inSAP)
 		o.files = append(o.files, file)
 	}
-	o.guardFromPull(described, folder, e.filesIn(folder))
+	o.guardFromPull(described, folder, filesync.FilesIn(e.Folder, folder))
 	return o, nil
 }
 
@@ -72,10 +71,10 @@ func (f *plannedFile) setBases(d abapgit.Described, inSAP attributes) {
 	if !f.IsXML() || f.Extra != "" || abapgit.IsInXML(f.Type) {
 		return
 	}
-	if d.XMLIsOwn || f.Extension == "xml" && f.action == filesync.FileCreated {
+	if d.XMLIsOwn || f.Extension == "xml" && f.Action == filesync.FileCreated {
 		inSAP = slices.Concat(inSAP, attributes{ownXML})
 	}
-	f.inSAP = inSAP.String()
+	f.InSAP = inSAP.String()
 }
 
 // describe reads an object. It also returns the metadata for each of its sources, and the hashes of its drafts.
@@ -97,7 +96,7 @@ func (e *exporter) describe(
 	d = abapgit.Described{
 		Language: e.settings.Language, ProgramType: metadata.ProgramType, FixedPoint: metadata.FixedPoint,
 		ProcessingTypes: map[string]string{},
-		KindOf:          func(name string) (abapgit.TypeKind, error) { return e.kinds.of(ctx, e.Syncer, name) },
+		KindOf:          func(name string) (abapgit.TypeKind, error) { return e.typeKind(ctx, name) },
 	}
 	hasDraft := len(metadata.Drafts()) > 0
 	for _, source := range sources {
@@ -144,17 +143,14 @@ func (e *exporter) draftHashes(ctx context.Context, ref object.Ref) (hashes []st
 	return hashes, err
 }
 
-// typeKinds remembers what the names of types stand for, which DDL does not tell.
-type typeKinds struct{ known sync.Map }
-
-func (k *typeKinds) of(ctx context.Context, files *filesync.Syncer, name string) (abapgit.TypeKind, error) {
-	if known, found := k.known.Load(name); found {
-		kind, _ := known.(abapgit.TypeKind)
+// typeKind remembers what the names of types stand for, which DDL does not tell.
+func (e *exporter) typeKind(ctx context.Context, name string) (abapgit.TypeKind, error) {
+	if kind, found := e.kinds.Load(name); found {
 		return kind, nil
 	}
-	kind, err := files.TypeKind(ctx, name)
+	kind, err := e.Syncer.TypeKind(ctx, name)
 	if err == nil {
-		k.known.Store(name, kind)
+		e.kinds.Store(name, kind)
 	}
 	return kind, err
 }

@@ -118,18 +118,18 @@ func (e *exporter) planSettings(objects []exportedObject) (err error) {
 			patterns = slices.DeleteFunc(patterns, func(pattern string) bool { return pattern == o.pullable })
 		}
 	}
-	file := plannedFile{action: filesync.FileUpdated}
+	file := filesync.PlannedFile{Action: filesync.FileUpdated}
 	if file.File, err = e.Folder.At(abapgit.SettingsFile); err != nil {
 		return err
 	}
-	file.seen, err = file.Read()
-	switch file.text = file.seen; {
+	file.Seen, err = file.Read()
+	switch file.Text = file.Seen; {
 	case isAbsent(err):
-		file.text, file.action = e.settings.FileText(), filesync.FileCreated
+		file.Text, file.Action = e.settings.FileText(), filesync.FileCreated
 	case err != nil || slices.Equal(patterns, e.settings.Ignore):
 		return err
 	}
-	file.text, err = abapgit.WithIgnore(file.text, patterns)
-	e.plan = slices.Insert(e.plan, 0, file)
+	file.Text, err = abapgit.WithIgnore(file.Text, patterns)
+	e.plan = slices.Insert(e.plan, 0, plannedFile{PlannedFile: file})
 	return err
 }

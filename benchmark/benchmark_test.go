@@ -7,6 +7,9 @@ import (
 
 // Times depend on the machine, so this looks at the requests alone.
 func TestBenchmarkRunsAndCountsRequests(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds the program")
+	}
 	var table strings.Builder
 	if err := (options{Runs: 1, Objects: 20, Scale: 2, Huge: 3}).run(t.Context(), &table); err != nil {
 		t.Fatal(err)

@@ -47,10 +47,10 @@ func (s *navigator) usageScope(c *web.Call) (web.Reply, error) {
 	if err != nil {
 		return web.Reply{}, err
 	}
-	return c.XML(web.El("usagereferences:usageScopeResult", "localUsage", "false", "xmlns:usagereferences", nsUsages).Add(
-		web.El("usagereferences:objectIdentifier", "displayName", t.Name+" ("+t.Kind.Label+")", "globalType", t.Kind.ADTType),
-		web.El("usagereferences:grade", "definitions", "false", "elements", "false", "indirectReferences", "true"),
-		web.El("usagereferences:objectTypes"), web.El("usagereferences:payload"),
+	return c.XML(s.usageTag("usageScopeResult", "localUsage", "false", "xmlns:"+s.usagePrefix(), nsUsages).Add(
+		s.usageTag("objectIdentifier", "displayName", t.Name+" ("+t.Kind.Label+")", "globalType", t.Kind.ADTType),
+		s.usageTag("grade", "definitions", "false", "elements", "false", "indirectReferences", "true"),
+		s.usageTag("objectTypes"), s.usageTag("payload"),
 	))
 }
 
@@ -71,7 +71,7 @@ func (s *navigator) usageReferences(c *web.Call) (web.Reply, error) {
 		}
 	}
 
-	tree := usageTree{system: s, rows: web.El("usagereferences:referencedObjects"), listed: map[string]bool{}}
+	tree := usageTree{system: s, rows: s.usageTag("referencedObjects"), listed: map[string]bool{}}
 	users := map[*repo.Object]bool{}
 	for _, u := range usages(s.Objects, subject.fullName, func(*repo.Object) bool { return true }) {
 		users[u.Object] = true
@@ -83,11 +83,11 @@ func (s *navigator) usageReferences(c *web.Call) (web.Reply, error) {
 			tree.addDocument(document)
 		}
 	}
-	return c.XML(web.El("usagereferences:usageReferenceResult", "xmlns:usagereferences", nsUsages, "numberOfResults", strconv.Itoa(len(users)),
+	return c.XML(s.usageTag("usageReferenceResult", "xmlns:"+s.usagePrefix(), nsUsages, "numberOfResults", strconv.Itoa(len(users)),
 		"resultDescription", fmt.Sprintf("[%s] Where-Used List: %s", s.Options().SID, subject.name), "referencedObjectIdentifier", "").Add(
-		web.El("usagereferences:scope").Add(
-			web.El("usagereferences:objectIdentifier", "displayName", subject.name, "globalType", subject.adtType),
-			web.El("usagereferences:grade", "definitions", "false", "elements", "false", "indirectReferences", "false"),
+		s.usageTag("scope").Add(
+			s.usageTag("objectIdentifier", "displayName", subject.name, "globalType", subject.adtType),
+			s.usageTag("grade", "definitions", "false", "elements", "false", "indirectReferences", "false"),
 		),
 		tree.rows,
 	))
@@ -105,7 +105,7 @@ func (t usageTree) add(u *usage, fullName string) {
 	uri, parent, described := s.URI(u.Object), t.parentOf(u.Object), t.describe(u.Object)
 	if u.Label != "" { // a part of a class has a label and no type
 		uri, parent = s.PartURI(u.Object, u.Part)+u.Fragment, u.Object
-		described = web.El("usagereferences:adtObject", "xmlns:adtcore", web.NSCore, "adtcore:name", u.Label).Add(s.PackageRef(u.Object.Pkg))
+		described = t.system.usageTag("adtObject", "xmlns:adtcore", web.NSCore, "adtcore:name", u.Label).Add(s.PackageRef(u.Object.Pkg))
 	}
 	code := "includeProductive"
 	if u.Part == repo.TestPart {
@@ -131,7 +131,7 @@ func (t usageTree) addContainers(parent *repo.Object) {
 }
 
 func (t usageTree) row(uri string, parent *repo.Object) *web.Element {
-	row := web.El("usagereferences:referencedObject", "uri", uri)
+	row := t.system.usageTag("referencedObject", "uri", uri)
 	if parent != nil {
 		row.Set("parentUri", t.system.URI(parent))
 	}
@@ -150,7 +150,7 @@ func (t usageTree) parentOf(o *repo.Object) *repo.Object {
 }
 
 func (t usageTree) describe(o *repo.Object) *web.Element {
-	return web.El("usagereferences:adtObject", "xmlns:adtcore", web.NSCore, "adtcore:responsible", o.CreatedBy,
+	return t.system.usageTag("adtObject", "xmlns:adtcore", web.NSCore, "adtcore:responsible", o.CreatedBy,
 		"adtcore:name", o.Name, "adtcore:type", o.Kind.ADTType).Add(t.system.PackageRef(t.system.Objects.PackageOf(o)))
 }
 
@@ -162,7 +162,7 @@ func (s *navigator) usageSnippets(c *web.Call) (web.Reply, error) {
 	if err := c.Decode(&request); err != nil {
 		return web.Reply{}, err
 	}
-	objects := web.El("usagereferences:codeSnippetObjects")
+	objects := s.usageTag("codeSnippetObjects")
 	for _, identifier := range request.Identifiers {
 		fullName := identifier[strings.LastIndex(identifier, ";")+1:]
 		inProgram := func(o *repo.Object) bool {
@@ -170,15 +170,15 @@ func (s *navigator) usageSnippets(c *web.Call) (web.Reply, error) {
 		}
 		for _, u := range usages(s.Objects, fullName, inProgram) {
 			if u.identifier(fullName) == identifier {
-				objects.Add(web.El("usagereferences:codeSnippetObject").Add(web.Leaf("objectIdentifier", identifier), s.snippets(u, fullName)))
+				objects.Add(s.usageTag("codeSnippetObject").Add(web.Leaf("objectIdentifier", identifier), s.snippets(u, fullName)))
 			}
 		}
 	}
-	return c.XML(web.El("usagereferences:usageSnippetResult", "xmlns:usagereferences", nsUsages).Add(objects))
+	return c.XML(s.usageTag("usageSnippetResult", "xmlns:"+s.usagePrefix(), nsUsages).Add(objects))
 }
 
 func (s *navigator) snippets(u *usage, fullName string) *web.Element {
-	snippets := web.El("usagereferences:codeSnippets")
+	snippets := s.usageTag("codeSnippets")
 	lines := abap.Lines(u.Text)
 	for _, at := range u.positions {
 		end := at.Column + utf8.RuneCountInString(lastName(fullName))
@@ -186,9 +186,21 @@ func (s *navigator) snippets(u *usage, fullName string) *web.Element {
 		if u.Offset > 0 { // a method's lines count from its start
 			fragment = fmt.Sprintf("%s;start=%d,%d", u.Fragment, at.Line-u.Offset, at.Column)
 		}
-		snippets.Add(web.El("usagereferences:codeSnippet", "uri", s.PartURI(u.Object, u.Part)+fragment,
+		snippets.Add(s.usageTag("codeSnippet", "uri", s.PartURI(u.Object, u.Part)+fragment,
 			"matches", fmt.Sprintf("%d-%d,accessRead,%s", at.Column, end, u.grade(fullName))).
 			Add(web.Leaf("content", lines[at.Line-1]), web.El("description")))
 	}
 	return snippets
+}
+
+// usagePrefix has both spellings that real systems use. Which release has which is not known.
+func (s *navigator) usagePrefix() string {
+	if s.Is750() {
+		return "usageReferences"
+	}
+	return "usagereferences"
+}
+
+func (s *navigator) usageTag(name string, attributes ...string) *web.Element {
+	return web.El(s.usagePrefix()+":"+name, attributes...)
 }

@@ -16,7 +16,8 @@ import (
 )
 
 var searchNames = []string{
-	"Package search, empty index", "Again in the same process", "After a restart and one changed include", "The same with `allow_data: false`",
+	"Package search, empty index", "Again in the same process",
+	"After a restart and one changed include", "The same with `allow_data: false`",
 }
 
 // searches compares each search with the baseline, and then with itself on the larger repository.
@@ -163,7 +164,8 @@ func (b *bench) hugeSearch(ctx context.Context) error {
 			found.took = found.processor
 			return found, err
 		})
-		b.row("Its search for a rare word, after a restart and one change", found.duration()+" of processor time, "+found.megabytes(), found.inFlight())
+		b.row("Its search for a rare word, after a restart and one change",
+			found.duration()+" of processor time, "+found.megabytes(), found.inFlight())
 		return err
 	})
 }

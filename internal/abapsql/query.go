@@ -155,8 +155,10 @@ var plainName = regexp.MustCompile(`[\w/]+`)
 // as A$B it lists the parts too, in case SAP divides it where the lexer does not.
 func (q Query) Names() []string {
 	var names []string
+	seen := map[string]bool{}
 	for _, token := range q.tokens {
-		if token.Kind == abap.Word {
+		if token.Kind == abap.Word && !seen[token.Text] {
+			seen[token.Text] = true
 			name := strings.ToUpper(token.Text)
 			names = append(append(names, name), plainName.FindAllString(name, -1)...)
 		}

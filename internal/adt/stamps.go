@@ -101,19 +101,15 @@ func (s *saves) add(row []string) {
 // none, since the table does not say to whom SAP serves that draft.
 func Stamps(objects []object.Object, rows Rows) []Stamp {
 	all, stamps := make([]saves, len(objects)), make([]Stamp, len(objects))
-	byName, byPoolStem, byGroupStem := map[string]*saves{}, map[string]*saves{}, map[string]*saves{}
+	byName, byPoolStem, byGroupProgram, byGroupStem := map[string]*saves{}, map[string]*saves{}, map[string]*saves{}, map[string]*saves{}
 	for i, o := range objects {
 		switch {
 		case o.Type.Is(object.ObjectOriented):
 			byPoolStem[poolStem(o)] = &all[i]
 		case o.Type == object.FunctionGroup:
-			byName[programOfGroup("SAPL", o.Name)], byGroupStem[programOfGroup("L", o.Name)] = &all[i], &all[i]
-		}
-	}
-	ownName := map[string]*saves{} // apart, since a group's program can be listed as a program too
-	for i, o := range objects {
-		if !o.Type.Is(object.ObjectOriented) && o.Type != object.FunctionGroup {
-			ownName[o.Name] = &all[i]
+			byGroupProgram[programOfGroup("SAPL", o.Name)], byGroupStem[programOfGroup("L", o.Name)] = &all[i], &all[i]
+		default:
+			byName[o.Name] = &all[i]
 		}
 	}
 	for _, row := range rows.Values {
@@ -121,8 +117,8 @@ func Stamps(objects []object.Object, rows Rows) []Stamp {
 			return stamps
 		}
 		name := strings.TrimSpace(row[0])
-		ownName[name].add(row)
 		byName[name].add(row)
+		byGroupProgram[name].add(row)
 		byGroupStem[name[:max(len(name)-groupSuffixWidth, 0)]].add(row)
 		at := min(len(name), classNameWidth)
 		if pool := byPoolStem[name[:at]]; pool != nil && name[at:] != "CS" { // CS is regenerated without any edit

@@ -47,15 +47,25 @@ func (r *Reader) Lister(ctx context.Context, roots []string, recursive bool) Lis
 		return l
 	}
 	ctx = icf.InBackground(ctx)
-	l.subpackages = r.subpackages(ctx, roots, recursive)
-	if packages := slices.Sorted(maps.Keys(l.subpackages)); len(packages) >= fewestPackagesForStamps {
+	// The packages are mostly those of the last time, so TADIR need not wait for TDEVC.
+	key := fmt.Sprint("packages ", recursive, roots)
+	expected := strings.Fields(string(r.cache.Get(ctx, key)))
+	err := parallel.Together(
+		func() (err error) { l.subpackages, err = r.subpackages(ctx, roots, recursive); return err },
+		func() error { l.directories = r.directories(ctx, expected); return nil },
+	)
+	if err != nil {
+		return Lister{reader: r}
+	}
+	if packages := slices.Sorted(maps.Keys(l.subpackages)); !slices.Equal(packages, expected) {
 		l.directories = r.directories(ctx, packages)
+		r.cache.Put(key, store.CacheEntry{Value: []byte(strings.Join(packages, " "))})
 	}
 	return l
 }
 
-// subpackages has an entry for each package that exists, or none at all.
-func (r *Reader) subpackages(ctx context.Context, roots []string, recursive bool) map[string][]string {
+// subpackages has an entry for each package that exists.
+func (r *Reader) subpackages(ctx context.Context, roots []string, recursive bool) (map[string][]string, error) {
 	levels := 1
 	if recursive {
 		levels = levelsPerQuery
@@ -69,7 +79,7 @@ func (r *Reader) subpackages(ctx context.Context, roots []string, recursive bool
 	for len(roots) > 0 {
 		paths, err := r.rowsFor(ctx, "tdevc", "SELECT "+columns+" FROM "+tables+" WHERE p0~devclass IN", levels+1, roots)
 		if err != nil {
-			return nil
+			return nil, err
 		}
 		roots = nil
 		for _, path := range paths {
@@ -81,7 +91,7 @@ func (r *Reader) subpackages(ctx context.Context, roots []string, recursive bool
 			}
 		}
 	}
-	return below
+	return below, nil
 }
 
 // addPath takes in packages of which each lies in the one before. What lies in the last is not known yet.
@@ -97,6 +107,9 @@ func addPath(below map[string][]string, path []string) {
 
 // directories joins TRDIR, since TADIR is the same for a program and for an include that replaces it.
 func (r *Reader) directories(ctx context.Context, packages []string) map[string]*directory {
+	if len(packages) < fewestPackagesForStamps {
+		return nil
+	}
 	const query = "SELECT d~devclass, d~object, d~obj_name, d~delflag, p~subc FROM tadir AS d " +
 		"LEFT OUTER JOIN trdir AS p ON p~name = d~obj_name WHERE d~pgmid = 'R3TR' AND d~devclass IN"
 	rows, err := r.rowsFor(ctx, "tadir", query, 5, packages)

@@ -61,8 +61,8 @@ func (c *Cache) Get(ctx context.Context, key string) []byte {
 	}
 	row, waiting := c.queue.find(c.slot(key))
 	if !waiting {
-		_ = c.file.read(ctx, func(db *sql.DB) error {
-			err := db.QueryRowContext(ctx, "SELECT checksum, value FROM entries WHERE slot = ?", c.slot(key)).Scan(&row.checksum, &row.Value)
+		_ = c.file.read(ctx, func(db *cacheDatabase) error {
+			err := db.valueOf.QueryRowContext(ctx, c.slot(key)).Scan(&row.checksum, &row.Value)
 			if errors.Is(err, sql.ErrNoRows) {
 				return nil
 			}
@@ -101,7 +101,9 @@ func (c *Cache) Lacking(ctx context.Context, keys []string, needed Needed) []str
 		FROM json_each(?) AS asked CROSS JOIN entries INDEXED BY stamps ON slot = asked.value
 		WHERE stamp != '' AND +entries.id NOT IN (SELECT rowid FROM trigrams WHERE trigrams MATCH ?)`
 	var found []byte
-	_ = c.file.read(ctx, func(db *sql.DB) error { return db.QueryRowContext(ctx, query, string(slots), match).Scan(&found) })
+	_ = c.file.read(ctx, func(db *cacheDatabase) error {
+		return db.QueryRowContext(ctx, query, string(slots), match).Scan(&found)
+	})
 	for line := range bytes.SplitSeq(found, []byte("\n")) {
 		position, stamp, _ := bytes.Cut(line, []byte(" "))
 		if i, err := strconv.Atoi(string(position)); err == nil {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -29,12 +30,20 @@ CREATE TABLE entries (
 	value    BLOB NOT NULL
 );
 CREATE INDEX stamps ON entries (slot, stamp);
-CREATE VIRTUAL TABLE trigrams USING fts5 (words, tokenize = 'trigram case_sensitive 1', detail = none, content = '', contentless_delete = 1);
+CREATE VIRTUAL TABLE trigrams USING fts5 (
+	words, tokenize = 'trigram case_sensitive 1', detail = none, content = '', contentless_delete = 1
+);
 CREATE TRIGGER unindex AFTER DELETE ON entries WHEN old.stamp != '' BEGIN DELETE FROM trigrams WHERE rowid = old.id; END;
 `
 )
 
 var errOtherCacheVersion = errors.New("another release wrote it")
+
+// cacheDatabase keeps its most frequent statement, which takes longer to prepare than to run.
+type cacheDatabase struct {
+	*sql.DB
+	valueOf *sql.Stmt
+}
 
 // cacheFile is the cache's database. It opens at first use, stays within its size, and is replaced if it is damaged.
 type cacheFile struct {
@@ -42,16 +51,18 @@ type cacheFile struct {
 	maxSize int64
 
 	mu     sync.Mutex
-	db     *sql.DB
+	db     *cacheDatabase
 	closed bool
 }
 
 // read does not create the file.
-func (f *cacheFile) read(ctx context.Context, work func(*sql.DB) error) error {
+func (f *cacheFile) read(ctx context.Context, work func(*cacheDatabase) error) error {
 	db, err := f.database(ctx, false)
 	if err == nil {
-		err = work(db)
-		f.recoverFrom(ctx, db, err)
+		// The general error could also come from a caller's words, which must not cost the file.
+		if err = work(db); sqliteCode(err) != sqlite3.SQLITE_ERROR {
+			f.recoverFrom(ctx, db, err)
+		}
 	}
 	return err
 }
@@ -59,7 +70,7 @@ func (f *cacheFile) read(ctx context.Context, work func(*sql.DB) error) error {
 func (f *cacheFile) write(ctx context.Context, work func(*sql.Tx) error) error {
 	db, err := f.database(ctx, true)
 	if err == nil {
-		err = inTransaction(ctx, db, sql.TxOptions{}, func(tx *sql.Tx) error {
+		err = inTransaction(ctx, db.DB, sql.TxOptions{}, func(tx *sql.Tx) error {
 			if err := work(tx); err != nil {
 				return err
 			}
@@ -88,7 +99,7 @@ func (f *cacheFile) prune(ctx context.Context, tx *sql.Tx) error {
 	}
 }
 
-func (f *cacheFile) database(ctx context.Context, create bool) (*sql.DB, error) {
+func (f *cacheFile) database(ctx context.Context, create bool) (*cacheDatabase, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.closed {
@@ -143,24 +154,33 @@ func (f *cacheFile) open(ctx context.Context) error {
 	case version != cacheVersion:
 		err = errOtherCacheVersion
 	}
+	opened := &cacheDatabase{DB: db}
+	if err == nil {
+		opened.valueOf, err = db.PrepareContext(ctx, "SELECT checksum, value FROM entries WHERE slot = ?")
+	}
 	if err != nil {
 		return errors.Join(err, db.Close())
 	}
-	f.db = db
+	f.db = opened
 	return nil
+}
+
+// sqliteCode leaves out the upper bits, which only refine the code. It is 0 for another error.
+func sqliteCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return 0
 }
 
 // isDamage includes SQLite's general error, which is what a lost table or index gives.
 func isDamage(err error) bool {
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		code := failure.Code() & 0xff
-		return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || code == sqlite3.SQLITE_ERROR || code == sqlite3.SQLITE_CONSTRAINT
-	}
-	return errors.Is(err, errOtherCacheVersion)
+	codes := []int{sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
+	return slices.Contains(codes, sqliteCode(err)) || errors.Is(err, errOtherCacheVersion)
 }
 
 // recoverFrom lets the next use begin with an empty file, if err shows that this one is damaged.
-func (f *cacheFile) recoverFrom(ctx context.Context, db *sql.DB, err error) {
+func (f *cacheFile) recoverFrom(ctx context.Context, db *cacheDatabase, err error) {
 	if !isDamage(err) {
 		return
 	}

@@ -38,7 +38,8 @@ func TestCacheRulesOutOnlyWhatLacksTheWords(t *testing.T) {
 		want   string
 	}{
 		{Needed{{"overwritten"}}, "ab"}, {Needed{{`select "ſtraẞe`}}, "b"}, {Needed{{"\uFFFD300\u212A"}}, "b"}, {Needed{{"日本語"}}, "a"},
-		{Needed{{"select", "write"}}, ""}, {Needed{{"select"}, {"write"}}, "ab"}, {Needed{{"nowhere", "zz"}}, ""}, {Needed{{"zz"}, {"write"}}, "a"},
+		{Needed{{"select", "write"}}, ""}, {Needed{{"select"}, {"write"}}, "ab"},
+		{Needed{{"nowhere", "zz"}}, ""}, {Needed{{"zz"}, {"write"}}, "a"},
 	} {
 		got := strings.Join(c.Lacking(t.Context(), []string{"a", "missing", "b", "of ben", "unstamped"}, test.needed), "")
 		if got = strings.ReplaceAll(got, "stamp of ", ""); got != test.want {

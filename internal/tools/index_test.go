@@ -25,7 +25,9 @@ type changingCode struct {
 
 var (
 	indexedPackages = []string{"ZP0", "ZP1", "ZP2", "ZP3", "ZP4", "ZP5", "ZP6", "ZSIDE", "ZOUTSIDE"}
-	indexedWords    = []string{"select", "SELECTION", "Straße", "STRAẞE", "waſſer", "300\u212A", "ab", "x", "日本語", `"quoted"`, "Ärger", "ΣΊΣΥΦΟΣ", "a-b"}
+	indexedWords    = []string{
+		"select", "SELECTION", "Straße", "STRAẞE", "waſſer", "300\u212A", "ab", "x", "日本語", `"quoted"`, "Ärger", "ΣΊΣΥΦΟΣ", "a-b",
+	}
 )
 
 func newChangingCode(t *testing.T, s setup, seed uint64) *changingCode {
@@ -105,10 +107,13 @@ func (c *changingCode) change() {
 
 func (c *changingCode) pattern() string {
 	literal := func() string {
-		letters := []rune(pickOne(c.random, []func(string) string{strings.ToUpper, strings.ToLower, strings.Clone})(pickOne(c.random, indexedWords)))
+		recase := pickOne(c.random, []func(string) string{strings.ToUpper, strings.ToLower, strings.Clone})
+		letters := []rune(recase(pickOne(c.random, indexedWords)))
 		return string(letters[c.random.IntN(1+len(letters)/3):])
 	}
-	form := pickOne(c.random, []string{"A", "A", "A", "A|B", "A ?B", "(A)?B", "(A|B)+$", "^A.*B", "(A){0,2}B", "(A){1,2}", "A|", "(?-i)A", `A\s|.B`})
+	form := pickOne(c.random, []string{
+		"A", "A", "A", "A|B", "A ?B", "(A)?B", "(A|B)+$", "^A.*B", "(A){0,2}B", "(A){1,2}", "A|", "(?-i)A", `A\s|.B`,
+	})
 	return strings.NewReplacer("A", literal(), "B", literal()).Replace(form)
 }
 
@@ -121,7 +126,8 @@ func TestIndexedSearchFindsWhatAFullScanDoes(t *testing.T) {
 			scanner := c.second(func(s *config.System) { s.Cache, s.AllowData = false, false })
 			for step := range 25 {
 				search := args{"packages": []string{"ZP0"}, "pattern": c.pattern(), "max_results": 1000}
-				if got, want := c.call("GrepPackages", search).text(), scanner.call("GrepPackages", search).wantText(" 0 failed").text(); got != want {
+				want := scanner.call("GrepPackages", search).wantText(" 0 failed").text()
+				if got := c.call("GrepPackages", search).text(); got != want {
 					t.Fatalf("step %d: %q finds\n%s\nwant\n%s", step, search["pattern"], got, want)
 				}
 				if step%3 == 0 { // which puts all on disk, where the trigrams are
@@ -154,7 +160,8 @@ func TestContextTakesIndexedClassesFromOneQuery(t *testing.T) {
 	t.Parallel()
 	h, user := start(t, setup{Empty: true}), "REPORT zuser.\n"
 	class := func(i int, method string) sim.Object {
-		return object("CLAS", cachedClass(i), fmt.Sprintf("CLASS %s DEFINITION PUBLIC.\nPUBLIC SECTION.\nCLASS-METHODS %s.\nENDCLASS.\n", cachedClass(i), method))
+		const source = "CLASS %s DEFINITION PUBLIC.\nPUBLIC SECTION.\nCLASS-METHODS %s.\nENDCLASS.\n"
+		return object("CLAS", cachedClass(i), fmt.Sprintf(source, cachedClass(i), method))
 	}
 	for i := range 9 {
 		h.add(class(i, "run IMPORTING before TYPE i"))
@@ -194,7 +201,8 @@ func TestGrepSkipsCommentsAndCounts(t *testing.T) {
 		return h.call("GrepPackages", a)
 	}
 	const counts = " objects searched, 0 failed, 0 left, 0 with unreadable code"
-	grep(args{"code_only": true}).wantLines("DDLS ZC", "3: needle */ needle /* needle */", "PROG ZA", `2: WRITE '"needle'. " one`, "2 matches; 3"+counts)
+	grep(args{"code_only": true}).wantLines("DDLS ZC", "3: needle */ needle /* needle */",
+		"PROG ZA", `2: WRITE '"needle'. " one`, "2 matches; 3"+counts)
 	grep(args{"summary": true}).wantLines("DDLS ZC: 3", "PROG ZA: 4", "PROG ZB: 1", "8 matches; 3"+counts)
 	grep(args{"summary": true, "code_only": true}).wantLines("DDLS ZC: 1", "PROG ZA: 1", "2 matches; 3"+counts)
 	grep(args{"summary": true, "max_results": 1}).wantText("DDLS ZC: 3", `cursor="PROG:ZA:0"`, "1 object searched, 0 failed, 2 left")

@@ -88,9 +88,9 @@ func programSuffixes(o *repo.Object, part string, r *repo.Revision) []string {
 }
 
 var (
-	programQuery     = regexp.MustCompile(`(?is)^\s*SELECT\s+progname,\s+r3state,\s+udat,\s+utime\s+FROM\s+reposrc\s+WHERE\s(.*)$`)
+	programQuery     = regexp.MustCompile(`(?i)^\s*SELECT\s+progname,\s+r3state,\s+udat,\s+utime\s+FROM\s+reposrc\s+WHERE\s`)
 	programCondition = regexp.MustCompile(
-		`(?i)^\s*progname\s+(?:=\s+'([\w/]+)'|LIKE\s+'((?:[A-Z0-9/]|#_)+)(=%|%|___)'\s+ESCAPE\s+'#')\s*(?:OR\s|$)`)
+		`(?i)^\s*progname\s+(?:=\s+'([\w/]+)'|LIKE\s+'((?:[A-Z0-9/]|#_)+)(=%|%|___)'\s+ESCAPE\s+'#')\s*$`)
 )
 
 // programsByName stands in for the index on PROGNAME: copying all of REPOSRC
@@ -101,19 +101,18 @@ func (s *previewer) programsByName(query string, limit int) (result sqldb.Result
 	if match == nil || s.Exists(repo.TableKind.Name, programTable.name) {
 		return result, false
 	}
-	seen := map[string]bool{}
-	for rest := match[1]; rest != ""; {
-		condition := programCondition.FindStringSubmatch(rest)
+	seen := map[[2]string]bool{}
+	for text := range strings.SplitSeq(query[len(match[0]):], " OR ") {
+		condition := programCondition.FindStringSubmatch(text)
 		if condition == nil {
 			return result, false
 		}
-		rest = rest[len(condition[0]):]
 		rows, ok := s.programsLike(condition[1]+strings.ReplaceAll(condition[2], "#", ""), condition[3])
 		if !ok {
 			return result, false
 		}
 		for _, row := range rows {
-			if key := row[0] + row[1]; !seen[key] {
+			if key := [2]string(row); !seen[key] {
 				seen[key], result.Rows = true, append(result.Rows, row)
 			}
 		}

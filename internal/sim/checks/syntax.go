@@ -37,18 +37,17 @@ type checkObject struct {
 }
 
 func (s *Checker) checkRoutes() []web.Route {
-	return []web.Route{web.Post("checkruns", s.checkRun, web.ADTMedia("checkmessages")...).Consuming(web.ADTMedia("checkobjects")...).
+	return []web.Route{web.Post("checkruns", web.Decoding(s.checkRun), web.ADTMedia("checkmessages")...).
+		Consuming(web.ADTMedia("checkobjects")...).
 		ListedIn(web.Workspace{Title: "Activation", Scheme: web.Categories + "check"}, "Check", "checkruns")}
 }
 
-func (s *Checker) checkRun(c *web.Call) (web.Reply, error) {
-	var request struct {
-		XMLName xml.Name      `xml:"http://www.sap.com/adt/checkrun checkObjectList"`
-		Objects []checkObject `xml:"http://www.sap.com/adt/checkrun checkObject"`
-	}
-	if err := c.Decode(&request); err != nil {
-		return web.Reply{}, err
-	}
+type checkObjectList struct {
+	XMLName xml.Name      `xml:"http://www.sap.com/adt/checkrun checkObjectList"`
+	Objects []checkObject `xml:"http://www.sap.com/adt/checkrun checkObject"`
+}
+
+func (s *Checker) checkRun(c *web.Call, request checkObjectList) (web.Reply, error) {
 	reports := web.El("chkrun:checkRunReports", "xmlns:chkrun", "http://www.sap.com/adt/checkrun")
 	for _, wanted := range request.Objects {
 		report, err := s.check(wanted)

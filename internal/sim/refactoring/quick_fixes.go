@@ -53,17 +53,15 @@ func (s *refactorer) evaluateFixes(c *web.Call) (web.Reply, error) {
 	return c.XML(results)
 }
 
-func (s *refactorer) computeFix(c *web.Call) (web.Reply, error) {
-	var request struct {
-		XMLName   xml.Name `xml:"http://www.sap.com/adt/quickfixes proposalRequest"`
-		Content   string   `xml:"input>content"`
-		Reference struct {
-			URI string `xml:"http://www.sap.com/adt/core uri,attr"`
-		} `xml:"input>objectReference"`
-	}
-	if err := c.Decode(&request); err != nil {
-		return web.Reply{}, err
-	}
+type proposalRequest struct {
+	XMLName   xml.Name `xml:"http://www.sap.com/adt/quickfixes proposalRequest"`
+	Content   string   `xml:"input>content"`
+	Reference struct {
+		URI string `xml:"http://www.sap.com/adt/core uri,attr"`
+	} `xml:"input>objectReference"`
+}
+
+func (s *refactorer) computeFix(c *web.Call, request proposalRequest) (web.Reply, error) {
 	fixes, err := s.fixesAt(request.Reference.URI, request.Content)
 	if err != nil {
 		return web.Reply{}, err

@@ -21,7 +21,7 @@ func Serve(repository *repo.Repository) {
 		rename.ListedIn(web.Workspace{Title: "Refactorings", Scheme: web.Categories + "refactorings"}, "Refactoring", "refactoring"),
 		web.Post("quickfixes/evaluation", s.evaluateFixes, web.MediaXML).
 			ListedIn(web.Workspace{Title: "Quickfixes", Scheme: web.Categories + "quickfixes"}, "Quickfixes", "evaluation"),
-		web.Post(providers+"{id}", s.computeFix, web.MediaXML).Consuming(web.MediaXML),
+		web.Post(providers+"{id}", web.Decoding(s.computeFix), web.MediaXML).Consuming(web.MediaXML),
 	})
 }
 

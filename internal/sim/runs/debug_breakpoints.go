@@ -91,11 +91,7 @@ func (b *breakpoint) matches(f *Frame, caught *raisedError) bool {
 	return false // no script sends a message with an id and a number
 }
 
-func (s *Runtime) setBreakpoints(c *web.Call) (web.Reply, error) {
-	var request breakpointRequest
-	if err := c.Decode(&request); err != nil {
-		return web.Reply{}, err
-	}
+func (s *Runtime) setBreakpoints(c *web.Call, request breakpointRequest) (web.Reply, error) {
 	request.Rows = slices.DeleteFunc(request.Rows, func(row breakpointRow) bool { return row.XMLName.Space != "" })
 	switch {
 	case request.Scope != "external" && request.Scope != "debugger":

@@ -20,7 +20,7 @@ func (s *Runtime) debuggerRoutes() []web.Route {
 	moveCursor := func(c *web.Call) (web.Reply, error) { return s.whileStopped(c, notAttached(), (*debuggee).moveCursor) }
 	return []web.Route{
 		web.Post("debugger", s.debuggerMethod).ListedIn(workspace, "Debugger", "debugger"),
-		web.Post("debugger/breakpoints", s.setBreakpoints, web.MediaXML).Consuming(web.MediaXML).
+		web.Post("debugger/breakpoints", web.Decoding(s.setBreakpoints), web.MediaXML).Consuming(web.MediaXML).
 			ListedIn(workspace, "Breakpoints", "debugger-breakpoints"),
 		web.Get("debugger/breakpoints", web.Refusing(nil)), // SAP lists none
 		web.Delete("debugger/breakpoints/{id}", s.deleteBreakpoint),

@@ -24,7 +24,8 @@ func (s *Runtime) testRunRoutes() []web.Route {
 		}, media).Since758()
 	}
 	return []web.Route{
-		web.Post("abapunit/runs", s.startTestRun).Consuming(web.ADTMedia("api.abapunit.run.v1", "api.abapunit.run.v2")...).Since758(),
+		web.Post("abapunit/runs", web.Decoding(s.startTestRun)).
+			Consuming(web.ADTMedia("api.abapunit.run.v1", "api.abapunit.run.v2")...).Since758(),
 		get("abapunit/runs/{id}", web.MediaADT+"api.abapunit.run-status.v1+xml", func(run testRun) *web.Element { return run.status }),
 		get("abapunit/results/{id}", testResultMedia, func(run testRun) *web.Element { return run.result }),
 	}
@@ -49,11 +50,7 @@ type testRunRequest struct {
 	} `xml:"objectSet>property"`
 }
 
-func (s *Runtime) startTestRun(c *web.Call) (web.Reply, error) {
-	var request testRunRequest
-	if err := c.Decode(&request); err != nil {
-		return web.Reply{}, err
-	}
+func (s *Runtime) startTestRun(c *web.Call, request testRunRequest) (web.Reply, error) {
 	configuration := testConfiguration{Risks: request.Risks, Durations: request.Durations}
 	configuration.Coverage.Active = request.Measurements.Type == "coverage"
 	include := func(o *repo.Object) {

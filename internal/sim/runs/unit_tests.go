@@ -53,7 +53,7 @@ func (s *Runtime) unitTestRoutes() []web.Route {
 		configurations, results = []string{web.MediaXML}, []string{web.MediaXML}
 	}
 	return []web.Route{
-		web.Post("abapunit/testruns", s.runUnitTests, results...).Consuming(configurations...).
+		web.Post("abapunit/testruns", web.Decoding(s.runUnitTests), results...).Consuming(configurations...).
 			ListedIn(web.Workspace{Title: "ABAP Unit", Scheme: web.Categories + "abapunit"}, "ABAP Unit Testruns",
 				"unittestruns", configurations...),
 		web.Post(measurementsPath+"{id}", s.readCoverage, web.MediaXML).Consuming(web.MediaXML),
@@ -148,11 +148,7 @@ func (s *Runtime) namedTests(classes []*testClass, sets repo.ObjectSets) []*test
 	})
 }
 
-func (s *Runtime) runUnitTests(c *web.Call) (web.Reply, error) {
-	var configuration testConfiguration
-	if err := c.Decode(&configuration); err != nil {
-		return web.Reply{}, err
-	}
+func (s *Runtime) runUnitTests(c *web.Call, configuration testConfiguration) (web.Reply, error) {
 	programs, err := s.programsOf(configuration.Objects)
 	if err != nil {
 		return web.Reply{}, err

@@ -108,11 +108,7 @@ func alreadyReleased(number string) *web.Exception {
 func RequestURI(number string) string { return web.ADTRoot + "/" + requestsPath + "/" + number }
 
 // checkTransport tells whether a change needs a request, and which ones would do.
-func (s *Organizer) checkTransport(c *web.Call) (web.Reply, error) {
-	var asked transportData
-	if err := c.Decode(&asked); err != nil {
-		return web.Reply{}, err
-	}
+func (s *Organizer) checkTransport(c *web.Call, asked transportData) (web.Reply, error) {
 	t, err := s.Resolve(asked.URI)
 	if err != nil {
 		return web.Reply{}, err

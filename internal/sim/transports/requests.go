@@ -23,14 +23,15 @@ func (s *Organizer) transportRoutes() []web.Route {
 	const organizer = web.MediaADT + "transportorganizer.v1+xml"
 	workspace := web.Workspace{Title: "Change and Transport System", Scheme: web.Categories + "cts"}
 	routes := []web.Route{
-		web.Post("cts/transportchecks", s.checkTransport, web.MediaASX).Consuming(web.MediaASX).
+		web.Post("cts/transportchecks", web.Decoding(s.checkTransport), web.MediaASX).Consuming(web.MediaASX).
 			ListedIn(workspace, "Transport Checks", "transportchecks"),
 		web.Post("cts/transports", s.createCorrection, web.MediaText, web.MediaASX).Consuming(web.MediaASX).
 			ListedIn(workspace, "Transports", "transports", web.MediaASX+"; charset=UTF-8; dataname="+createDataName),
 		web.Get(requestsPath, s.listRequests, web.ADTMedia("transportorganizertree.v1")...).
 			ListedIn(workspace, "Transport Management", "transportmanagement", organizer).
 			WithTemplate(web.Categories+requestsPath, requestsPath+"{?targets}", ""),
-		web.Post(requestsPath, s.newRequest, organizer).Consuming(organizer, web.MediaText), // SAP's own tools label this XML as plain text
+		// SAP's own tools label this XML as plain text.
+		web.Post(requestsPath, web.Decoding(s.newRequest), organizer).Consuming(organizer, web.MediaText),
 		web.Get(requestsPath+"/{number}", s.readRequest, organizer),
 		web.Delete(requestsPath+"/{number}", s.deleteRequest),
 		web.Post(requestsPath+"/{number}/{action}", s.releaseRequest, organizer),
@@ -76,23 +77,21 @@ func (s *Organizer) createCorrection(c *web.Call) (web.Reply, error) {
 	return web.TextReply(http.StatusOK, "/com.sap.cts/object_record/"+r.Number), nil
 }
 
+type organizerAction struct {
+	XMLName xml.Name `xml:"http://www.sap.com/cts/adt/tm root"`
+	Action  string   `xml:"http://www.sap.com/cts/adt/tm useraction,attr"`
+	Request struct {
+		Description string `xml:"http://www.sap.com/cts/adt/tm desc,attr"`
+		Type        string `xml:"http://www.sap.com/cts/adt/tm type,attr"`
+		Target      string `xml:"http://www.sap.com/cts/adt/tm target,attr"`
+		Tasks       []struct {
+			Owner string `xml:"http://www.sap.com/cts/adt/tm owner,attr"`
+		} `xml:"http://www.sap.com/cts/adt/tm task"`
+	} `xml:"http://www.sap.com/cts/adt/tm request"`
+}
+
 // newRequest makes a request of any type, with the target that is asked for.
-func (s *Organizer) newRequest(c *web.Call) (web.Reply, error) {
-	var body struct {
-		XMLName xml.Name `xml:"http://www.sap.com/cts/adt/tm root"`
-		Action  string   `xml:"http://www.sap.com/cts/adt/tm useraction,attr"`
-		Request struct {
-			Description string `xml:"http://www.sap.com/cts/adt/tm desc,attr"`
-			Type        string `xml:"http://www.sap.com/cts/adt/tm type,attr"`
-			Target      string `xml:"http://www.sap.com/cts/adt/tm target,attr"`
-			Tasks       []struct {
-				Owner string `xml:"http://www.sap.com/cts/adt/tm owner,attr"`
-			} `xml:"http://www.sap.com/cts/adt/tm task"`
-		} `xml:"http://www.sap.com/cts/adt/tm request"`
-	}
-	if err := c.Decode(&body); err != nil {
-		return web.Reply{}, err
-	}
+func (s *Organizer) newRequest(c *web.Call, body organizerAction) (web.Reply, error) {
 	wanted := TransportRequest{Owner: c.Session.User, Description: body.Request.Description,
 		Type: body.Request.Type, Target: body.Request.Target}
 	switch {

@@ -119,6 +119,17 @@ func (c *Call) Decode(into any) error {
 	return nil
 }
 
+// Decoding hands a handler the XML body of its request.
+func Decoding[T any](handle func(*Call, T) (Reply, error)) Handler {
+	return func(c *Call) (Reply, error) {
+		var body T
+		if err := c.Decode(&body); err != nil {
+			return Reply{}, err
+		}
+		return handle(c, body)
+	}
+}
+
 // FieldElements are the components of an ABAP structure, from pairs of name and value.
 func FieldElements(pairs ...string) []*Element {
 	var elements []*Element

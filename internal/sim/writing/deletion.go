@@ -12,22 +12,20 @@ import (
 
 func (s *Writer) deletionRoutes() []web.Route {
 	request, response := web.ADTMedia("deletion.request.v1"), web.ADTMedia("deletion.response.v1")
-	return []web.Route{web.Post("deletion/delete", s.InTurn(s.deleteUnlocked), response...).Consuming(request...).
+	return []web.Route{web.Post("deletion/delete", s.InTurn(web.Decoding(s.deleteUnlocked)), response...).Consuming(request...).
 		ListedIn(web.Workspace{Title: "Deletion", Scheme: web.Categories + "deletion"}, "Deletion", "delete", request...).Since758()}
 }
 
+type deletionRequest struct {
+	XMLName xml.Name `xml:"http://www.sap.com/adt/deletion deletionRequest"`
+	Objects []struct {
+		URI     string `xml:"http://www.sap.com/adt/core uri,attr"`
+		Request string `xml:"http://www.sap.com/adt/deletion transportNumber"`
+	} `xml:"http://www.sap.com/adt/deletion object"`
+}
+
 // deleteUnlocked deletes objects that nobody edits. It answers 200 whether or not it deletes.
-func (s *Writer) deleteUnlocked(c *web.Call) (web.Reply, error) {
-	var request struct {
-		XMLName xml.Name `xml:"http://www.sap.com/adt/deletion deletionRequest"`
-		Objects []struct {
-			URI     string `xml:"http://www.sap.com/adt/core uri,attr"`
-			Request string `xml:"http://www.sap.com/adt/deletion transportNumber"`
-		} `xml:"http://www.sap.com/adt/deletion object"`
-	}
-	if err := c.Decode(&request); err != nil {
-		return web.Reply{}, err
-	}
+func (s *Writer) deleteUnlocked(c *web.Call, request deletionRequest) (web.Reply, error) {
 	result := web.El("del:deletionResult", "xmlns:del", "http://www.sap.com/adt/deletion")
 	for _, wanted := range request.Objects {
 		row, severity, text := web.El("del:object", "adtcore:uri", wanted.URI), "S", ""

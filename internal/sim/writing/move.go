@@ -19,7 +19,7 @@ func (s *Writer) moveRoutes() []web.Route {
 		return route
 	}
 	return []web.Route{
-		step("preview", s.previewMove), step("execute", s.executeMove),
+		step("preview", web.Decoding(s.previewMove)), step("execute", web.Decoding(s.executeMove)),
 		web.Get("refactoring/changepackage", web.Refusing(web.UnsupportedMethod(http.MethodGet))).
 			ListedIn(web.Workspace{Title: "Change Package Assignment", Scheme: web.Categories + "refactoring"},
 				"Change Package", "changepackage"),
@@ -36,14 +36,12 @@ type move struct {
 	Transport string `xml:"transport"`
 }
 
-func (s *Writer) previewMove(c *web.Call) (web.Reply, error) {
-	var sent struct {
-		XMLName xml.Name `xml:"http://www.sap.com/adt/refactoring/changepackagerefactoring changePackageRefactoring"`
-		Move    move
-	}
-	if err := c.Decode(&sent); err != nil {
-		return web.Reply{}, err
-	}
+type movePreview struct {
+	XMLName xml.Name `xml:"http://www.sap.com/adt/refactoring/changepackagerefactoring changePackageRefactoring"`
+	Move    move
+}
+
+func (s *Writer) previewMove(c *web.Call, sent movePreview) (web.Reply, error) {
 	if c.Query.Get("rel") != web.Relations+"refactoring/changepackage" {
 		return web.Reply{}, web.MissingParameter("rel")
 	}
@@ -61,11 +59,7 @@ func (s *Writer) previewMove(c *web.Call) (web.Reply, error) {
 }
 
 // executeMove needs no lock. The keys of its refusals are SAP's; their status and wording are not known.
-func (s *Writer) executeMove(c *web.Call) (web.Reply, error) {
-	var sent move
-	if err := c.Decode(&sent); err != nil {
-		return web.Reply{}, err
-	}
+func (s *Writer) executeMove(c *web.Call, sent move) (web.Reply, error) {
 	t, err := s.ResolveExisting(sent.Object.URI)
 	if err != nil {
 		return web.Reply{}, err

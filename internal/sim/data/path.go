@@ -2,6 +2,7 @@ package data
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -50,17 +51,15 @@ func (v Variable) follow(selector, name, index string) (Variable, bool) {
 			return Variable{Value: v.Parts[row-1], Name: v.Name + "[" + index + "]", ReadOnly: v.ReadOnly}, true
 		}
 	case selector == "->" && v.Object != nil, selector == "-" && v.Type.Kind == StructureKind:
-		return v.Child(name)
+		return Named(v.Children(), name)
 	}
 	return Variable{}, false
 }
 
-// Child returns a component or an attribute.
-func (v Variable) Child(name string) (Variable, bool) {
-	for _, child := range v.Children() {
-		if child.Name == name {
-			return child, true
-		}
+// Named finds a variable in a list.
+func Named(list []Variable, name string) (Variable, bool) {
+	if i := slices.IndexFunc(list, func(v Variable) bool { return v.Name == name }); i >= 0 {
+		return list[i], true
 	}
 	return Variable{}, false
 }

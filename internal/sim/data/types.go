@@ -2,6 +2,8 @@
 // on and its debugger shows. Names are in upper case.
 package data
 
+import "slices"
+
 // Kind is the technical type, as the debugger names it.
 type Kind string
 
@@ -104,10 +106,6 @@ func (t *Type) Elementary() bool {
 func (t *Type) Numeric() bool { return t.Kind == IntKind || t.Kind == PackedKind }
 
 func (t *Type) deep() bool {
-	for _, field := range t.Fields {
-		if field.Type.deep() {
-			return true
-		}
-	}
-	return t.Kind == StringKind || t.Kind == TableKind || t.Kind == ReferenceKind
+	return t.Kind == StringKind || t.Kind == TableKind || t.Kind == ReferenceKind ||
+		slices.ContainsFunc(t.Fields, func(field Field) bool { return field.Type.deep() })
 }

@@ -40,13 +40,19 @@ func (s *Runtime) runClass(c *web.Call) (web.Reply, error) {
 	if _, stale := c.Session.Activated.Load(class.Key()); stale && s.Options().StaleLoads || !runnable(class) {
 		return web.TextReply(http.StatusOK, nothingToRun), nil
 	}
-	if isRunner(class) {
-		return s.console(c, playRunner)
-	}
-	return s.console(c, func(x *execution) {
+	main := func(x *execution) {
 		p := x.load(class)
 		x.enter(p, class.Name+"=>"+ClassRunMain, x.instantiate(p, p.class(class.Name)), x.allocate(consoleClass))
-	})
+	}
+	if isRunner(class) {
+		main = playRunner
+	}
+	x := newExecution(c, "CL_OO_ADT_RES_CLASSRUN")
+	x.trace.ProfilerID = c.Query.Get("profilerId")
+	if err := s.execute(x, main); err != nil {
+		return s.failedRun(c, err)
+	}
+	return web.TextReply(http.StatusOK, x.console.String()), nil
 }
 
 // runnable reports whether the active version has the method and can be instantiated.
@@ -59,16 +65,6 @@ func runnable(class *repo.Object) bool {
 	header := strings.Join(declared.Header, " ")
 	return !strings.Contains(header, " ABSTRACT") && !strings.Contains(header, "CREATE PR") &&
 		slices.ContainsFunc(source.Declarations().Procedures, func(p *syntax.Procedure) bool { return p.Name == ClassRunMain })
-}
-
-// console runs code as the main method of a class, and answers with what it wrote.
-func (s *Runtime) console(c *web.Call, main func(*execution)) (web.Reply, error) {
-	x := newExecution(c, "CL_OO_ADT_RES_CLASSRUN")
-	x.trace.ProfilerID = c.Query.Get("profilerId")
-	if err := s.execute(x, main); err != nil {
-		return s.failedRun(c, err)
-	}
-	return web.TextReply(http.StatusOK, x.console.String()), nil
 }
 
 // newExecution prepares a run that the POST method of one of SAP's resource classes starts.

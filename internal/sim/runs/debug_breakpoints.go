@@ -193,12 +193,11 @@ func (b *breakpoint) identify(id string, echoed ...string) {
 
 // placeBreakpoint finds the statement of a line breakpoint, or says what is wrong.
 func (s *Runtime) placeBreakpoint(b *breakpoint) (problem string) {
-	t, err := s.resolveForDebugger(b.URI)
-	if err != nil || !stopsAt(t) {
+	t, ok := s.stopAt(b.URI)
+	if !ok {
 		return "Cannot create a breakpoint at this position"
 	}
 	if b.Condition != "" {
-		var ok bool
 		if b.condition, ok = data.ParseCondition(b.Condition); !ok {
 			return "Check of condition failed"
 		}
@@ -211,24 +210,21 @@ func (s *Runtime) placeBreakpoint(b *breakpoint) (problem string) {
 	return ""
 }
 
-// resolveForDebugger also reads the URI that names an include with its main program.
-func (s *Runtime) resolveForDebugger(uri string) (repo.Target, error) {
+// stopAt resolves a URI, and reports whether an executable statement of the active source begins at its line.
+// It also reads the URI that names an include with its main program.
+func (s *Runtime) stopAt(uri string) (repo.Target, bool) {
 	const nameLength = 40
 	path, fragment, _ := strings.Cut(uri, "#")
 	if names, ok := web.MatchPath(web.ADTRoot+"/vit/wb/object_type/progi%20%20/object_name/{name}", path); ok &&
 		len(names["name"]) > nameLength {
 		uri = s.URI(&repo.Object{Kind: repo.IncludeKind, Name: strings.TrimSpace(names["name"][nameLength:])}) + "#" + fragment
 	}
-	return s.Resolve(uri)
-}
-
-// stopsAt reports whether an executable statement of the active source begins at a target's line.
-func stopsAt(t repo.Target) bool {
-	if t.Object == nil || t.Kind.Language != repo.ABAPSource {
-		return false
+	t, err := s.Resolve(uri)
+	if err != nil || t.Object == nil || t.Kind.Language != repo.ABAPSource {
+		return t, false
 	}
-	source := t.Object.Source(t.Part, repo.Active)
-	return source != nil && source.Version == repo.Active &&
+	source := t.Object.Parts[t.Part].Active
+	return t, source != nil &&
 		slices.ContainsFunc(source.Statements(), func(st abap.Statement) bool { return st.Line == t.Line && executable(st) })
 }
 

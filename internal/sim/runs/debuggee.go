@@ -51,15 +51,7 @@ func (s *Runtime) newDebuggee(x *execution) *debuggee {
 	return &debuggee{system: s, x: x, id: web.NewGUID(), stopped: make(chan struct{})}
 }
 
-// pass is called before each statement, and returns when the run may go on.
-// At a CATCH, caught is the exception.
-func (d *debuggee) pass(f *Frame, caught *raisedError) error {
-	if halted := d.haltAt(f, caught); halted != nil {
-		return d.wait(halted)
-	}
-	return nil
-}
-
+// haltAt is called before each statement, and returns nil if the run may go on. At a CATCH, caught is the exception.
 func (d *debuggee) haltAt(f *Frame, caught *raisedError) *stop {
 	g := &d.system.debugging
 	g.mu.Lock()

@@ -98,11 +98,10 @@ func (s *Runtime) attach(c *web.Call) (web.Reply, error) {
 	g := &s.debugging
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	i := slices.IndexFunc(g.debuggees, func(d *debuggee) bool { return d.id == id })
-	if i < 0 {
+	d := syntax.First(g.debuggees, func(d *debuggee) bool { return d.id == id })
+	if d == nil {
 		return web.Reply{}, debuggerFailure(http.StatusInternalServerError, "invalidDebuggee")
 	}
-	d := g.debuggees[i]
 	if d.context != nil || g.attachedTo(c.Context) != nil {
 		return web.Reply{}, web.Refuse(http.StatusInternalServerError, "AdiFailed", "Debuggee already attached")
 	}
@@ -228,8 +227,8 @@ func (s *Runtime) lineToRunTo(c *web.Call) (repo.Site, error) {
 	if err != nil {
 		return repo.Site{}, err
 	}
-	t, err := s.resolveForDebugger(uri)
-	if err != nil || !stopsAt(t) {
+	t, ok := s.stopAt(uri)
+	if !ok {
 		return repo.Site{}, web.InvalidData("Cannot create a breakpoint at this position")
 	}
 	return repo.UnitSource{Object: t.Object, Part: t.Part}.Site(t.Line), nil

@@ -27,7 +27,7 @@ func playRunner(x *execution) {
 	r := &standIn{x, x.system.runnerArguments()}
 	r.print("BEGIN", r.token)
 	if report := r.admit(); report != nil {
-		r.show(x.submit(report, r.variant, r.rsparams()))
+		r.show(x.submit(report, r.variant, r.selections))
 	}
 	r.print("END", r.token)
 }
@@ -71,11 +71,11 @@ func (r *standIn) fitsScreen(report *repo.Object) bool {
 		}
 	}
 	given := map[string]bool{}
-	for _, s := range r.selections {
+	for i, s := range r.selections {
 		switch isParameter := slices.Contains(parameters, s.Name); {
 		case !isParameter && !slices.Contains(options, s.Name):
 			r.print("REFUSED", "NO_SELECTION", s.Name)
-		case isParameter && (s.kind != "P" || given[s.Name]):
+		case isParameter && (r.kinds[i] != "P" || given[s.Name]):
 			r.print("REFUSED", "ONE_VALUE", s.Name)
 		default:
 			given[s.Name] = true
@@ -121,13 +121,9 @@ func (r *standIn) variantsOf(report *repo.Object) []string {
 type runnerArguments struct {
 	token, report, variant string
 	limit                  int
-	selections             []runnerSelection
-	unknown                string // a key that made no sense
-}
-
-type runnerSelection struct {
-	Selection
-	kind string
+	selections             []Selection
+	kinds                  []string // of each selection: P for a parameter
+	unknown                string   // a key that made no sense
 }
 
 // runnerArguments reads the draft, and without one the active version.
@@ -160,7 +156,8 @@ func (a *runnerArguments) take(key, value string) bool {
 		return err == nil
 	case key == "SEL":
 		words := append(strings.SplitN(value, " ", 4), "", "", "")
-		a.selections = append(a.selections, runnerSelection{Selection{Name: words[0], Sign: words[2], Option: words[3]}, words[1]})
+		a.selections = append(a.selections, Selection{Name: words[0], Sign: words[2], Option: words[3]})
+		a.kinds = append(a.kinds, words[1])
 	case key == "LOW" && last >= 0:
 		a.selections[last].Low = intoField(value, 45)
 	case key == "HIGH" && last >= 0:
@@ -169,14 +166,6 @@ func (a *runnerArguments) take(key, value string) bool {
 		return false
 	}
 	return true
-}
-
-func (a *runnerArguments) rsparams() []Selection {
-	rows := make([]Selection, len(a.selections))
-	for i, s := range a.selections {
-		rows[i] = s.Selection
-	}
-	return rows
 }
 
 // intoField cuts a text without a word, as an assignment in ABAP does.

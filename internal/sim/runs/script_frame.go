@@ -41,7 +41,9 @@ func (f *Frame) reach(beginning string, caught *raisedError) {
 			f.position = next
 			f.x.executed[f.site()] = true
 			f.x.elapsed += statementTime
-			abort(f.x.debuggee.pass(f, caught))
+			if halted := f.x.debuggee.haltAt(f, caught); halted != nil {
+				abort(f.x.debuggee.wait(halted))
+			}
 			return
 		}
 	}
@@ -83,7 +85,7 @@ func (f *Frame) Local(name string, t *data.Type) *data.Value { return f.declare(
 
 // Global returns a variable of the program, and declares it at first use.
 func (f *Frame) Global(name string, t *data.Type) *data.Value {
-	v, ok := variableNamed(f.globals(), name)
+	v, ok := data.Named(f.globals(), name)
 	if !ok {
 		v = data.Variable{Value: data.New(t), ID: name, Name: name}
 		f.x.globals[f.program.main.Key()] = append(f.globals(), v)
@@ -96,13 +98,6 @@ func (f *Frame) globals() []data.Variable { return f.x.globals[f.program.main.Ke
 // Sy returns a system field, such as SUBRC.
 func (f *Frame) Sy(name string) *data.Value { return f.x.sy.Field(name) }
 
-func variableNamed(list []data.Variable, name string) (data.Variable, bool) {
-	if i := slices.IndexFunc(list, func(v data.Variable) bool { return v.Name == name }); i >= 0 {
-		return list[i], true
-	}
-	return data.Variable{}, false
-}
-
 // lookUp is the frame's data.Scope.
 func (f *Frame) lookUp(name string) (data.Variable, bool) {
 	visible := slices.Clone(f.variables)
@@ -114,7 +109,7 @@ func (f *Frame) lookUp(name string) (data.Variable, bool) {
 	for _, o := range f.x.objects {
 		visible = append(visible, o.Variable())
 	}
-	return variableNamed(visible, name)
+	return data.Named(visible, name)
 }
 
 // result is the returning parameter, or nil.

@@ -54,7 +54,7 @@ type execution struct {
 	objects  []*data.Object
 	sy       *data.Value
 	executed map[repo.Site]bool
-	elapsed  time.Duration // by the model of scriptcost.go
+	elapsed  time.Duration // by the model of script_cost.go
 
 	console strings.Builder
 	report  *submission // nil outside a report

@@ -25,7 +25,7 @@ func (r *standIn) fitValues(screen []screenField) bool {
 	for i := range r.selections {
 		s := &r.selections[i]
 		field := fieldNamed(screen, s.Name)
-		if reason := field.fitSelection(&s.Selection); reason != "" {
+		if reason := field.fitSelection(s); reason != "" {
 			r.print("REFUSED", reason, s.Name)
 			r.print("FIELD", field.Letter, strconv.Itoa(field.Length), strconv.Itoa(field.Decimals))
 			return false
@@ -142,8 +142,8 @@ func (r *standIn) completeRadioGroups(screen []screenField) bool {
 		ticked := 0
 		for _, button := range slices.DeleteFunc(slices.Clone(screen), func(f screenField) bool { return f.group != group }) {
 			buttons = append(buttons, button.name)
-			if at := slices.IndexFunc(r.selections, func(s runnerSelection) bool { return s.Name == button.name }); at < 0 {
-				r.selections = append(r.selections, runnerSelection{Selection{Name: button.name, Sign: "I", Option: "EQ"}, "P"})
+			if at := slices.IndexFunc(r.selections, func(s Selection) bool { return s.Name == button.name }); at < 0 {
+				r.selections = append(r.selections, Selection{Name: button.name, Sign: "I", Option: "EQ"})
 			} else if r.selections[at].Low != "" {
 				ticked++
 			}

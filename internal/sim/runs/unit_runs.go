@@ -67,11 +67,7 @@ func (s *Runtime) startTestRun(c *web.Call, request testRunRequest) (web.Reply, 
 		}
 		include(s.Objects.Get(repo.PackageKind.Name, property.Value))
 	}
-	programs, err := s.programsOf(configuration.Objects)
-	if err != nil {
-		return web.Reply{}, err
-	}
-	result, err := s.runTests(c, programs, configuration)
+	result, err := s.runTests(c, configuration)
 	if err != nil {
 		return s.failedRun(c, err)
 	}

@@ -149,18 +149,18 @@ func (s *Runtime) namedTests(classes []*testClass, sets repo.ObjectSets) []*test
 }
 
 func (s *Runtime) runUnitTests(c *web.Call, configuration testConfiguration) (web.Reply, error) {
-	programs, err := s.programsOf(configuration.Objects)
-	if err != nil {
-		return web.Reply{}, err
-	}
-	result, err := s.runTests(c, programs, configuration)
+	result, err := s.runTests(c, configuration)
 	if err != nil {
 		return s.failedRun(c, err)
 	}
 	return c.XML(result)
 }
 
-func (s *Runtime) runTests(c *web.Call, programs []*repo.Object, configuration testConfiguration) (*web.Element, error) {
+func (s *Runtime) runTests(c *web.Call, configuration testConfiguration) (*web.Element, error) {
+	programs, err := s.programsOf(configuration.Objects)
+	if err != nil {
+		return nil, err
+	}
 	var classes []*testClass
 	for i, main := range programs {
 		if !slices.Contains(programs[:i], main) {

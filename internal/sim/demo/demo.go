@@ -109,3 +109,9 @@ func fill(system *sim.System) error {
 	}
 	return errors.Join(addShipping(system), addTexts(system), addFileRows(system, files), addSystemRows(system), addScripts(system))
 }
+
+func addAPIStates(system *sim.System) {
+	system.SetAPIState("CLAS", "CL_ABAP_MATH", sim.APIState{State: "RELEASED"})
+	system.SetAPIState("INTF", "ZIF_SALES_PRICING", sim.APIState{State: "RELEASED"})
+	system.SetAPIState("FUNC", "Z_SALES_ORDER_TOTAL", sim.APIState{State: "DEPRECATED", SuccessorType: "CLAS", Successor: "ZCL_SALES_ORDER"})
+}

@@ -3,38 +3,32 @@ package activation
 
 import (
 	"encoding/xml"
-	"errors"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
 	"sap-mcp/internal/sim/repo"
-	"sap-mcp/internal/sim/sqldb"
 	"sap-mcp/internal/sim/web"
 	"sap-mcp/internal/sim/writing"
 )
+
+const inactiveMedia = web.MediaADT + "inactivectsobjects.v1+xml"
 
 type activator struct{ *writing.Writer }
 
 // Serve adds the routes of this area.
 func Serve(writer *writing.Writer) {
 	s := &activator{Writer: writer}
-	s.Serve(s.activationRoutes())
-}
-
-const inactiveMedia = web.MediaADT + "inactivectsobjects.v1+xml"
-
-func (s *activator) activationRoutes() []web.Route {
 	workspace, listMedia := web.Workspace{Title: "Activation", Scheme: web.Categories + "activation"}, []string{inactiveMedia, web.MediaXML}
 	if s.Is750() {
 		listMedia = []string{web.MediaXML}
 	}
-	return []web.Route{
+	s.Serve([]web.Route{
 		web.Post("activation", s.InTurn(s.activate), web.MediaXML).ListedIn(workspace, "Activation", "activationruns"),
 		web.Get("activation/inactiveobjects", s.InTurn(s.listInactive), listMedia...).ListedIn(workspace, "Inactive Objects", "inactiveobjects").
 			WithTemplate(web.Relations+"activation/inactiveobjects", "activation/inactiveobjects{?USERNAME}", ""),
-	}
+	})
 }
 
 // activationItem is one reference of an activation request.
@@ -86,8 +80,7 @@ func (s *activator) activate(c *web.Call) (web.Reply, error) {
 		s.MakeActive(o)
 		c.Session.Activated.Store(o.Key(), true)
 	}
-	done := s.activatePools(batch) || len(pending) > 0
-	done = s.activateSettings(batch) || done
+	done := s.activateOtherParts(batch) || len(pending) > 0
 	if done {
 		s.CountChange()
 	}
@@ -141,59 +134,11 @@ func (s *activator) readBatch(c *web.Call) ([]activationItem, error) {
 	return batch, nil
 }
 
-func (s *activator) referenceErrors(batch []activationItem) []*web.Element {
-	var messages []*web.Element
-	for _, a := range batch {
-		switch {
-		case a.Object == nil:
-			messages = append(messages, activationMessage("E", "", 0, "", a.Kind.Label+" "+a.Name+" does not exist"))
-		case a.Kind == repo.IncludeKind && !s.IsMainProgram(a.Context):
-			messages = append(messages, activationMessage("E", a.Object.Title(), 0, "", "Select a main program for include "+a.Name))
-		}
-	}
-	return messages
-}
-
 func (s *activator) needsPreaudit(a activationItem) bool {
 	if a.wholeGroup() {
 		return slices.ContainsFunc(s.Objects.WithMembers(a.Object), func(o *repo.Object) bool { return len(o.Drafts()) > 0 })
 	}
 	return len(a.Object.Drafts()) > 1
-}
-
-func (s *activator) sourceErrors(pending []*repo.Object) []*web.Element {
-	var messages []*web.Element
-	for _, o := range pending {
-		for _, part := range o.Drafts() {
-			draft := o.Source(part, repo.Inactive)
-			if (o.Kind.Language == repo.DDLSource || o.Kind.Language == repo.XMLSource) && strings.TrimSpace(draft.Text) == "" {
-				messages = append(messages, activationMessage("E", o.Title(), len(messages)+1, s.PartURI(o, part), "The source is empty"))
-			}
-			for _, f := range repo.SyntaxErrors(o.Kind.Language, draft) {
-				message := activationMessage("E", o.Title(), len(messages)+1, s.PartURI(o, part)+f.At.Fragment(), f.Text)
-				messages = append(messages, message.Set("forceSupported", "true"))
-			}
-		}
-	}
-	return messages
-}
-
-// dictionaryErrors tries the tables out on a database of their own.
-func (s *activator) dictionaryErrors(pending []*repo.Object) []*web.Element {
-	var messages []*web.Element
-	for _, o := range pending {
-		if o.Kind != repo.TableKind {
-			continue
-		}
-		err := sqldb.New(s.Options().Client).Define(s.Running, o.Source(repo.MainPart, repo.Inactive).Text)
-		if e, ok := errors.AsType[*sqldb.SyntaxError](err); ok {
-			href := s.PartURI(o, repo.MainPart)
-			messages = append(messages,
-				activationMessage("E", o.Title(), len(messages)+1, href, e.Message),
-				activationMessage("E", o.Title(), len(messages)+2, href, "TABL "+o.Name+" was not activated").Set("code", "D0(408)"))
-		}
-	}
-	return messages
 }
 
 // cancelActivation is a failure with status 200. The dictionary even says that
@@ -225,31 +170,20 @@ func activationMessage(severity, object string, number int, href, text string) *
 		Add(web.El("shortText").Add(web.Leaf("txt", text)))
 }
 
-// activatePools activates the pools that a batch names together with their owners.
-func (s *activator) activatePools(batch []activationItem) (done bool) {
+// activateOtherParts activates the technical settings of tables, and the pools that a batch names together with their owners.
+func (s *activator) activateOtherParts(batch []activationItem) (done bool) {
 	for _, a := range batch {
-		if a.Part != repo.WholePool || !slices.ContainsFunc(batch,
-			func(b activationItem) bool { return b.Object == a.Object && b.Part != repo.WholePool }) {
-			continue
+		parts := []string{repo.SettingsPart}
+		isOwner := func(b activationItem) bool { return b.Object == a.Object && b.Part != repo.WholePool }
+		if a.Part == repo.WholePool && slices.ContainsFunc(batch, isOwner) {
+			parts = append(parts, repo.PoolParts...)
 		}
-		o := s.Objects.Get(a.Kind.Name, a.Name)
-		for _, name := range repo.PoolParts {
-			if p := o.Parts[name]; p.Inactive != nil {
-				o, done = o.WithActive(name, p.Inactive.Text, p.Inactive.Author), true
+		for _, name := range parts {
+			o := s.Objects.Get(a.Kind.Name, a.Name)
+			if draft := o.Parts[name].Inactive; draft != nil {
+				s.Objects.Put(o.WithActive(name, draft.Text, draft.Author))
+				done = true
 			}
-		}
-		s.Objects.Put(o)
-	}
-	return done
-}
-
-// activateSettings activates the technical settings of the tables in a batch.
-func (s *activator) activateSettings(batch []activationItem) (done bool) {
-	for _, a := range batch {
-		o := s.Objects.Get(a.Kind.Name, a.Name)
-		if draft := o.Parts[repo.SettingsPart].Inactive; draft != nil {
-			s.Objects.Put(o.WithActive(repo.SettingsPart, draft.Text, draft.Author))
-			done = true
 		}
 	}
 	return done

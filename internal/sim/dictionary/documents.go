@@ -18,10 +18,6 @@ type dictionary struct{ *writing.Writer }
 // Serve adds the routes of this area.
 func Serve(writer *writing.Writer) {
 	s := &dictionary{Writer: writer}
-	s.Serve(s.documentRoutes())
-}
-
-func (s *dictionary) documentRoutes() []web.Route {
 	routes := s.publishRoutes()
 	for _, k := range repo.Kinds {
 		if k.Language != repo.XMLDocument || !s.Serves(k) {
@@ -35,7 +31,7 @@ func (s *dictionary) documentRoutes() []web.Route {
 			web.Delete(path, s.WithObjectInTurn(k, s.DeleteObject)),
 		)
 	}
-	return routes
+	s.Serve(routes)
 }
 
 func (s *dictionary) readDocument(c *web.Call, o *repo.Object) (web.Reply, error) {
@@ -57,7 +53,7 @@ func (s *dictionary) readDocument(c *web.Call, o *repo.Object) (web.Reply, error
 		root.Set("adtcore:abapLanguageVersion", "standard")
 	}
 	prefix, _, _ := strings.Cut(o.Kind.Root, ":")
-	root.Set("xmlns:"+prefix, "http://www.sap.com/"+o.Kind.Namespace, "xmlns:adtcore", web.NSCore)
+	root.Set("xmlns:"+prefix, o.Kind.RootName().Space, "xmlns:adtcore", web.NSCore)
 	if o.Kind.Name != "MSAG" && !s.Is750() { // these come without a history
 		root.Add(web.Link("versions", web.Relations+"versions", "title", "Historic versions"))
 	}
@@ -130,8 +126,8 @@ func sentDocument(c *web.Call, o *repo.Object) (string, error) {
 	}
 	var fault error
 	received := sent{body.Root(), &fault}
-	_, root, _ := strings.Cut(o.Kind.Root, ":")
-	received.expect(received.Tag == root && received.NamespaceURI() == "http://www.sap.com/"+o.Kind.Namespace, root)
+	root := o.Kind.RootName()
+	received.expect(received.Tag == root.Local && received.NamespaceURI() == root.Space, root.Local)
 	o.Description = received.attribute("adtcore:description")
 	if o.Description == "" {
 		return "", missingDescription()

@@ -17,6 +17,7 @@ const (
 	dumpDate      = "02.01.2006"
 )
 
+// withDump finds the dump that the path names. SAP's refusal has a type and no message of its own.
 func (s *Log) withDump(handle func(*web.Call, *writtenDump) (web.Reply, error)) web.Handler {
 	return func(c *web.Call) (web.Reply, error) {
 		for _, d := range s.all() {
@@ -24,15 +25,10 @@ func (s *Log) withDump(handle func(*web.Call, *writtenDump) (web.Reply, error)) 
 				return handle(c, d)
 			}
 		}
-		return web.Reply{}, unexplained(http.StatusNotFound, "com.sap.adt.runtime.dump", "notFound")
+		missing := web.Refuse(http.StatusNotFound, "notFound", "An exception was raised").Keyed("SY", "530").SubTyped("notFound")
+		missing.Namespace = "com.sap.adt.runtime.dump"
+		return web.Reply{}, missing
 	}
-}
-
-// unexplained is a refusal that has a type and no message of its own.
-func unexplained(status int, namespace, id string) *web.Exception {
-	e := web.Refuse(status, id, "An exception was raised").Keyed("SY", "530")
-	e.Namespace, e.SubType = namespace, id
-	return e
 }
 
 func (s *Log) dumpDocument(c *web.Call, d *writtenDump) (web.Reply, error) {

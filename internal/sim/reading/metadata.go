@@ -38,7 +38,7 @@ func (s *reader) metadata(c *web.Call, o *repo.Object) (web.Reply, error) {
 	}
 	s.Describe(c, root, o, o.Latest(version))
 	prefix, _, _ := strings.Cut(o.Kind.Root, ":")
-	root.Set("xmlns:"+prefix, "http://www.sap.com/"+o.Kind.Namespace, "xmlns:abapsource", web.NSSource, "xmlns:adtcore", web.NSCore)
+	root.Set("xmlns:"+prefix, o.Kind.RootName().Space, "xmlns:abapsource", web.NSSource, "xmlns:adtcore", web.NSCore)
 
 	if o.Variant != "" {
 		root.Set(prefix+":"+o.Kind.Variant.Attribute, o.Variant)
@@ -100,10 +100,7 @@ func classHeader(main *repo.Revision) []string {
 
 func describeClass(root *web.Element, main *repo.Revision) {
 	header := classHeader(main)
-	visibility, category := "public", "generalObjectType"
-	if create := syntax.WordAfter(header, "CREATE"); create != "" {
-		visibility = strings.ToLower(create)
-	}
+	visibility, category := strings.ToLower(cmp.Or(syntax.WordAfter(header, "CREATE"), "public")), "generalObjectType"
 	if strings.Contains(syntax.WordAfter(header, "FROM"), "CX_") {
 		category = "exceptionClass"
 	}
@@ -134,12 +131,6 @@ func (s *reader) versionsLink(o *repo.Object) string {
 		return "." + uri[strings.LastIndexByte(uri, '/'):] + "/" + path
 	}
 	return path
-}
-
-func (s *reader) packageRoutes() []web.Route {
-	return []web.Route{
-		s.CollectionRoute(repo.PackageKind).Since758(), web.Get("packages/{name}", s.readPackage, repo.PackageKind.Media...).Since758(),
-	}
 }
 
 func (s *reader) readPackage(c *web.Call) (web.Reply, error) {

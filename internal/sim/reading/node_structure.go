@@ -15,11 +15,6 @@ const (
 	rootNode  = "000000"
 )
 
-func (s *reader) nodeStructureRoutes() []web.Route {
-	return []web.Route{web.Post("repository/nodestructure", s.nodeStructure, web.MediaASX).
-		ListedIn(web.RepositoryInformation, "Node Structure", "nodestructure")}
-}
-
 // folder is the objects of one type under a package or a function group.
 type folder struct {
 	id      string

@@ -11,11 +11,6 @@ import (
 	"sap-mcp/internal/sim/web"
 )
 
-func (s *reader) searchRoutes() []web.Route {
-	return []web.Route{web.Get("repository/informationsystem/search", s.quickSearch, web.MediaXML).
-		ListedIn(web.RepositoryInformation, "Search", "search")}
-}
-
 func (s *reader) quickSearch(c *web.Call) (web.Reply, error) {
 	operation, err := c.Parameter("operation")
 	if err != nil {

@@ -13,7 +13,13 @@ type reader struct{ *repo.Repository }
 // Serve adds the routes of this area.
 func Serve(repository *repo.Repository) {
 	s := &reader{Repository: repository}
-	s.Serve(s.objectRoutes(), s.packageRoutes(), s.nodeStructureRoutes(), s.searchRoutes())
+	s.Serve(s.objectRoutes(), []web.Route{
+		s.CollectionRoute(repo.PackageKind).Since758(),
+		web.Get("packages/{name}", s.readPackage, repo.PackageKind.Media...).Since758(),
+		web.Post("repository/nodestructure", s.nodeStructure, web.MediaASX).
+			ListedIn(web.RepositoryInformation, "Node Structure", "nodestructure"),
+		web.Get("repository/informationsystem/search", s.quickSearch, web.MediaXML).ListedIn(web.RepositoryInformation, "Search", "search"),
+	})
 }
 
 // objectRoutes are the resources of every kind that has source.

@@ -2,6 +2,7 @@
 package refactoring
 
 import (
+	"cmp"
 	"fmt"
 	"unicode/utf16"
 
@@ -37,9 +38,7 @@ func (s *refactorer) cursorAt(uri string, text *repo.Revision) (cursor, error) {
 	if err != nil {
 		return cursor{}, err
 	}
-	if text == nil {
-		text = t.Object.Source(t.Part, repo.Active)
-	}
+	text = cmp.Or(text, t.Object.Source(t.Part, repo.Active))
 	if text == nil || t.Kind.Language != repo.ABAPSource || t.Line < 1 || t.Line > len(abap.Lines(text.Text)) {
 		return cursor{}, web.InvalidData("%s is no position in ABAP source code", uri)
 	}

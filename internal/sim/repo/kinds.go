@@ -2,6 +2,7 @@ package repo
 
 import (
 	"cmp"
+	"encoding/xml"
 	"slices"
 	"strings"
 
@@ -212,6 +213,12 @@ func KindNamed(name string) *Kind {
 		return Kinds[i]
 	}
 	return &Kind{Name: name, ADTType: name, Label: name, Category: otherObjects}
+}
+
+// RootName is the root of the kind's metadata document, with its namespace.
+func (k *Kind) RootName() xml.Name {
+	_, local, _ := strings.Cut(k.Root, ":")
+	return xml.Name{Space: "http://www.sap.com/" + k.Namespace, Local: local}
 }
 
 // HasSource reports whether ADT serves objects of the kind as text.

@@ -202,10 +202,7 @@ func SyntaxErrors(l language, r *Revision) []syntax.Finding {
 			findings = append(findings, syntax.Finding{At: at, Text: fmt.Sprintf("The line is longer than %d characters.", syntax.MaxLineLength)})
 		}
 	}
-	if f, found := syntax.FirstStructureError(r.Statements()); found {
-		findings = append(findings, f)
-	}
-	return findings
+	return append(findings, syntax.FirstStructureError(r.Statements())...)
 }
 
 // A text pool is kept as further parts of its owner, which are no sources.
@@ -219,11 +216,11 @@ const (
 // PoolParts are the parts of a text pool.
 var PoolParts = []string{SymbolsPart, SelectionsPart, HeadingsPart}
 
-// Pool stands for the object's text pool in the lock table.
-func (o *Object) Pool() *Object {
-	pool := *o
-	pool.lockedPart = WholePool
-	return &pool
+// PartLock stands in the lock table for a part with a lock of its own: WholePool or SettingsPart.
+func (o *Object) PartLock(part string) *Object {
+	locked := *o
+	locked.lockedPart = part
+	return &locked
 }
 
 // StoredVersion is an entry of the version database.
@@ -235,3 +232,24 @@ type StoredVersion struct {
 
 // VersionRequest is the request of a version. It has no number if none holds the source.
 type VersionRequest struct{ Number, Type, Description string }
+
+// SettingsPart holds the technical settings of a table, which are no source.
+const SettingsPart = "settings"
+
+// Attributes are what a save of an object's own document changes.
+type Attributes struct{ Description, Processing string }
+
+// WithAttributesOf returns the object with the attributes that a version of it has.
+func (o *Object) WithAttributesOf(version string) *Object {
+	if o.DraftAttributes == nil || version == Active {
+		return o
+	}
+	shown := *o
+	shown.Description, shown.Processing, shown.DraftAttributes = o.DraftAttributes.Description, o.DraftAttributes.Processing, nil
+	return &shown
+}
+
+// SetAttributes gives an object active attributes, as another editor would.
+func (s *Repository) SetAttributes(objectType, name string, a Attributes) error {
+	return s.Adjust(objectType, name, func(o *Object) { o.Description, o.Processing = a.Description, a.Processing })
+}

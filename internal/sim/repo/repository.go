@@ -26,7 +26,8 @@ type Repository struct {
 
 // New returns a repository that holds nothing but the package $TMP.
 func New(server *web.Server) *Repository {
-	s := &Repository{Server: server, Objects: newStore(), DB: sqldb.New(server.Options().Client)}
+	objects := &Store{objects: map[ObjectKey]*Object{}, removed: map[ObjectKey]*Object{}}
+	s := &Repository{Server: server, Objects: objects, DB: sqldb.New(server.Options().Client)}
 	s.AddPackage(Package{Name: localPackage, Description: "Temporary Objects (never transported!)"})
 	return s
 }
@@ -57,10 +58,6 @@ type Store struct {
 	mu      sync.RWMutex
 	objects map[ObjectKey]*Object
 	removed map[ObjectKey]*Object // the last state of each deleted object
-}
-
-func newStore() *Store {
-	return &Store{objects: map[ObjectKey]*Object{}, removed: map[ObjectKey]*Object{}}
 }
 
 // Get returns nil for an object that does not exist.

@@ -63,14 +63,14 @@ func MalformedXML(text string) []Finding {
 }
 
 // FirstStructureError finds an open literal, a missing period or wrong nesting.
-func FirstStructureError(statements []abap.Statement) (Finding, bool) {
+func FirstStructureError(statements []abap.Statement) []Finding {
 	var open []string
 	for _, st := range statements {
 		if i := slices.IndexFunc(st.Tokens, Unclosed); i >= 0 {
-			return Finding{spanOf(st.Tokens[i], st.Tokens[i]), "Literals across more than one line are not allowed."}, true
+			return []Finding{{spanOf(st.Tokens[i], st.Tokens[i]), "Literals across more than one line are not allowed."}}
 		}
 		if st.Unterminated {
-			return Finding{statementSpan(st), "The last statement is not complete (period missing)."}, true
+			return []Finding{{statementSpan(st), "The last statement is not complete (period missing)."}}
 		}
 		innermost := ""
 		if len(open) > 0 {
@@ -82,23 +82,23 @@ func FirstStructureError(statements []abap.Statement) (Finding, bool) {
 		case opens != "":
 			open = append(open, opens)
 		case expected != "" && !slices.Contains(open, expected):
-			return Finding{statementSpan(st), fmt.Sprintf(
-				"Incorrect nesting: For the statement %q, there is no open structure introduced by %q.", st.Keyword(), expected)}, true
+			return []Finding{{statementSpan(st), fmt.Sprintf(
+				"Incorrect nesting: For the statement %q, there is no open structure introduced by %q.", st.Keyword(), expected)}}
 		case expected != "" && expected != innermost:
-			return stillOpen(st, fmt.Sprintf("the statement %q", st.Keyword()), innermost), true
+			return stillOpen(st, fmt.Sprintf("the statement %q", st.Keyword()), innermost)
 		case closes != "":
 			open = open[:len(open)-1]
 		}
 	}
 	if len(open) > 0 {
-		return stillOpen(statements[len(statements)-1], "the end of the program", open[len(open)-1]), true
+		return stillOpen(statements[len(statements)-1], "the end of the program", open[len(open)-1])
 	}
-	return Finding{}, false
+	return nil
 }
 
-func stillOpen(st abap.Statement, before, opener string) Finding {
-	return Finding{statementSpan(st), fmt.Sprintf(
-		"Incorrect nesting: Before %s, the control structure introduced by %q must be closed by %q.", before, opener, closers[opener])}
+func stillOpen(st abap.Statement, before, opener string) []Finding {
+	return []Finding{{statementSpan(st), fmt.Sprintf(
+		"Incorrect nesting: Before %s, the control structure introduced by %q must be closed by %q.", before, opener, closers[opener])}}
 }
 
 // ddlBrackets matches brackets, and the comments and literals that hide them.

@@ -62,10 +62,8 @@ func (d *Declaration) Typing() []string {
 		return nil
 	}
 	typing := d.Words[start:]
-	if end := slices.IndexFunc(typing, func(word string) bool {
-		return word == "VALUE" || word == "READ-ONLY" ||
-			word == "DEFAULT"
-	}); end >= 0 {
+	endsTyping := func(word string) bool { return word == "VALUE" || word == "READ-ONLY" || word == "DEFAULT" }
+	if end := slices.IndexFunc(typing, endsTyping); end >= 0 {
 		return typing[:end]
 	}
 	return typing

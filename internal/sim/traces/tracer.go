@@ -54,12 +54,7 @@ func (s *Tracer) TraceRun(run Run) {
 		s.writeTrace(run, parameters, parameters.description, run.URL)
 		return
 	}
-	for _, r := range s.requests {
-		if r.waits(run) && r.names(run) {
-			s.fulfil(r, run)
-			return
-		}
-	}
+	s.fulfil(run, func(r *traceRequest) bool { return r.names(run) })
 }
 
 // traceADT follows each call of ADT. A request that names no object measures
@@ -68,12 +63,7 @@ func (s *Tracer) traceADT(c *web.Call) {
 	run := Run{User: c.Session.User, Process: HTTPProcess, URL: c.Path, Profile: adtProfile}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, r := range s.requests {
-		if r.waits(run) && r.objectName == "" {
-			s.fulfil(r, run)
-			return
-		}
-	}
+	s.fulfil(run, func(r *traceRequest) bool { return r.objectName == "" })
 }
 
 var adtProfile = Profile{Hits: []ProfileHit{
@@ -87,8 +77,14 @@ var adtProfile = Profile{Hits: []ProfileHit{
 	},
 }}
 
-func (s *Tracer) fulfil(r *traceRequest, run Run) {
-	r.files = append(r.files, s.writeTrace(run, r.parameters, r.description, cmp.Or(r.objectName, run.Report, run.Function, run.URL)))
+// fulfil writes a trace for the first request that waits for a run and wants it.
+func (s *Tracer) fulfil(run Run, wants func(*traceRequest) bool) {
+	for _, r := range s.requests {
+		if r.waits(run) && wants(r) {
+			r.files = append(r.files, s.writeTrace(run, r.parameters, r.description, cmp.Or(r.objectName, run.Report, run.Function, run.URL)))
+			return
+		}
+	}
 }
 
 func (s *Tracer) writeTrace(run Run, parameters traceParameters, title, objectName string) *traceFile {

@@ -119,9 +119,7 @@ func (s *Organizer) checkTransport(c *web.Call, asked transportData) (web.Reply,
 		p = s.Objects.Get(repo.PackageKind.Name, asked.Package)
 	}
 	transportable := p != nil && s.Transportable(p)
-	if p == nil {
-		p = &repo.Object{} // an unknown package looks like a local one without a name
-	}
+	p = cmp.Or(p, &repo.Object{}) // an unknown package looks like a local one without a name
 	holder, requests, locks := s.Holder(e), web.El("REQUESTS"), web.El("LOCKS")
 	if holder != nil {
 		locks.Add(s.objectLock(e, holder))

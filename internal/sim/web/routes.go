@@ -52,14 +52,6 @@ func (r Route) Since758() Route {
 	return r
 }
 
-// breadth puts a route with Only before the one that takes the other calls.
-func (r Route) breadth() int {
-	if r.Only != nil {
-		return 0
-	}
-	return 1
-}
-
 // Refusing is the handler of a resource that only ever fails. With nil, it only ever answers 200.
 func Refusing(err error) Handler {
 	return func(*Call) (Reply, error) { return Reply{}, err }

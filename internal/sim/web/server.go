@@ -50,8 +50,15 @@ func New(options Options) *Server {
 
 // Serve adds to the route table, in which the first match wins.
 func (s *Server) Serve(routes ...[]Route) {
-	s.routes = append(s.routes, slices.DeleteFunc(slices.Concat(routes...), func(r Route) bool { return r.since > s.options.Release })...)
-	slices.SortStableFunc(s.routes, func(a, b Route) int { return a.breadth() - b.breadth() })
+	for _, r := range slices.Concat(routes...) {
+		switch {
+		case r.since > s.options.Release:
+		case r.Only != nil: // before the route that takes the other calls
+			s.routes = slices.Insert(s.routes, 0, r)
+		default:
+			s.routes = append(s.routes, r)
+		}
+	}
 }
 
 // AddGauge lets an area put its present counts into the statistics.

@@ -14,7 +14,9 @@ import (
 func (s *Writer) attributeRoutes() []web.Route {
 	const settings = "ddic/db/settings/{name}"
 	media := web.ADTMedia("table.settings.v2")
-	lock := func(c *web.Call, o *repo.Object) (web.Reply, error) { return s.LockAction(c, o.SettingsLock()) }
+	lock := func(c *web.Call, o *repo.Object) (web.Reply, error) {
+		return s.LockAction(c, o.PartLock(repo.SettingsPart))
+	}
 	routes := []web.Route{
 		web.Get(settings, s.WithObject(repo.TableKind, s.readSettings), media...).Since758(),
 		web.Post(settings, s.WithObjectInTurn(repo.TableKind, lock)).Since758(),
@@ -39,9 +41,8 @@ func (s *Writer) saveAttributes(c *web.Call, o *repo.Object) (web.Reply, error) 
 	if err := cmp.Or(s.CheckHandle(c, o), c.Decode(&sent)); err != nil {
 		return web.Reply{}, err
 	}
-	_, root, _ := strings.Cut(o.Kind.Root, ":")
 	switch {
-	case sent.XMLName != xml.Name{Space: "http://www.sap.com/" + o.Kind.Namespace, Local: root} || !strings.EqualFold(sent.Name, o.Name):
+	case sent.XMLName != o.Kind.RootName() || !strings.EqualFold(sent.Name, o.Name):
 		return web.Reply{}, web.InvalidData("The document is not that of %s", o.Title())
 	case utf8.RuneCountInString(sent.Description) > o.Kind.TextLimit:
 		return web.Reply{}, web.InvalidData("The description is longer than %d characters", o.Kind.TextLimit)
@@ -93,7 +94,7 @@ func (s *Writer) readSettings(c *web.Call, o *repo.Object) (web.Reply, error) {
 // saveSettings resets what the request leaves out. The activation of the table activates the draft.
 func (s *Writer) saveSettings(c *web.Call, o *repo.Object) (web.Reply, error) {
 	var sent tableSettings
-	if err := cmp.Or(s.CheckHandle(c, o.SettingsLock()), c.Decode(&sent)); err != nil {
+	if err := cmp.Or(s.CheckHandle(c, o.PartLock(repo.SettingsPart)), c.Decode(&sent)); err != nil {
 		return web.Reply{}, err
 	}
 	switch {

@@ -23,6 +23,7 @@ type creation struct {
 	Others      []xml.Attr    `xml:",any,attr"`
 	Package     repo.CoreName `xml:"http://www.sap.com/adt/core packageRef"`
 	Container   repo.CoreName `xml:"http://www.sap.com/adt/core containerRef"`
+	Children    []web.Element `xml:",any"`
 	Template    []struct {
 		Key string `xml:"http://www.sap.com/adt/core key,attr"`
 	} `xml:"http://www.sap.com/adt/core adtTemplate>adtProperty"`
@@ -72,16 +73,7 @@ func (s *Writer) create(c *web.Call, k *repo.Kind, fill firstContent) (web.Reply
 		CreatedBy: cmp.Or(wanted.Responsible, c.Session.User), CreatedAt: web.Now(), Parts: map[string]repo.Part{},
 		IsExtension: wanted.isExtension(k, c.Body), Variant: wanted.variantOf(k),
 	}
-	if err := s.checkCreation(wanted, o); err != nil {
-		return web.Reply{}, err
-	}
-	var err error
-	if k == repo.PackageKind {
-		err = s.placePackage(c, wanted, o)
-	} else {
-		err = s.place(wanted, o)
-	}
-	if err != nil {
+	if err := cmp.Or(s.checkCreation(wanted, o), s.place(c, wanted, o)); err != nil {
 		return web.Reply{}, err
 	}
 	var members []*repo.Object
@@ -90,7 +82,8 @@ func (s *Writer) create(c *web.Call, k *repo.Kind, fill firstContent) (web.Reply
 		top.Kind, top.Name, top.Group, top.Description = repo.GroupIncludeKind, repo.IncludePrefix(o.Name)+"TOP", o.Name, ""
 		members = append(members, s.WithSkeleton(&top, c.Session.User))
 	}
-	if o, err = fill(c, o); err != nil {
+	o, err := fill(c, o)
+	if err != nil {
 		return web.Reply{}, err
 	}
 	if err := s.Commit(c, o, members...); err != nil {
@@ -104,9 +97,7 @@ func (s *Writer) create(c *web.Call, k *repo.Kind, fill firstContent) (web.Reply
 }
 
 func (s *Writer) checkCreation(wanted creation, o *repo.Object) error {
-	k := o.Kind
-	_, local, _ := strings.Cut(k.Root, ":")
-	root := xml.Name{Space: "http://www.sap.com/" + k.Namespace, Local: local}
+	k, root := o.Kind, o.Kind.RootName()
 	switch {
 	case wanted.XMLName != root:
 		return web.InvalidData("System expected the element '{%s}%s'", root.Space, root.Local)
@@ -163,7 +154,10 @@ func (s *Writer) alreadyExists(o *repo.Object) *web.Exception {
 }
 
 // place finds the package of a new object.
-func (s *Writer) place(wanted creation, o *repo.Object) error {
+func (s *Writer) place(c *web.Call, wanted creation, o *repo.Object) error {
+	if o.Kind == repo.PackageKind {
+		return s.placePackage(c, wanted, o)
+	}
 	o.Pkg = strings.ToUpper(wanted.Package.Name)
 	if o.Kind.InGroup() {
 		group := s.Objects.Get(repo.GroupKind.Name, o.Group)
@@ -192,8 +186,12 @@ type packageSetting struct {
 
 // placePackage reads and checks what only a package has.
 func (s *Writer) placePackage(c *web.Call, wanted creation, p *repo.Object) error {
-	if err := checkPackageElements(c); err != nil {
-		return err
+	children := slices.DeleteFunc(wanted.Children, func(child web.Element) bool { return child.XMLName.Space == web.NSCore })
+	for i, local := range packageElements {
+		expected := xml.Name{Space: wanted.XMLName.Space, Local: local}
+		if i >= len(children) || children[i].XMLName != expected {
+			return web.InvalidData("System expected the element '{%s}%s'", expected.Space, local)
+		}
 	}
 	var body struct {
 		Attributes struct {
@@ -225,23 +223,6 @@ func (s *Writer) placePackage(c *web.Call, wanted creation, p *repo.Object) erro
 		return failure("Change recording must be activated for package %s", p.Name)
 	case temporary && (body.Attributes.RecordChanges || p.Transport.Layer != ""):
 		return failure("Local package %s cannot record changes or have a transport layer", p.Name)
-	}
-	return nil
-}
-
-func checkPackageElements(c *web.Call) error {
-	var body struct {
-		Children []struct{ XMLName xml.Name } `xml:",any"`
-	}
-	if err := c.Decode(&body); err != nil {
-		return err
-	}
-	children := slices.DeleteFunc(body.Children, func(child struct{ XMLName xml.Name }) bool { return child.XMLName.Space == web.NSCore })
-	for i, local := range packageElements {
-		expected := xml.Name{Space: "http://www.sap.com/" + repo.PackageKind.Namespace, Local: local}
-		if i >= len(children) || children[i].XMLName != expected {
-			return web.InvalidData("System expected the element '{%s}%s'", expected.Space, local)
-		}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package writing
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/base64"
 	"fmt"
@@ -119,10 +120,7 @@ func (s *Writer) lock(c *web.Call, o *repo.Object) (web.Reply, error) {
 	if c.Context != nil { // else the handle is dead before the client sees it
 		s.locks[o.Key()] = &lock{user: c.Session.User, handle: handle, context: c.Context}
 	}
-	holder := s.Holder(transports.EntryOf(o))
-	if holder == nil {
-		holder = &transports.TransportRequest{}
-	}
+	holder := cmp.Or(s.Holder(transports.EntryOf(o)), &transports.TransportRequest{})
 	support := ""
 	if o.Kind == repo.ClassKind {
 		support = "NoModification" // although the class can be changed

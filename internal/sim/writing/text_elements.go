@@ -27,7 +27,9 @@ func (s *Writer) textElementRoutes() []web.Route {
 		return nil
 	}
 	workspace := web.Workspace{Title: "Text Elements", Scheme: web.Categories + "textelements"}
-	lock := func(c *web.Call, o *repo.Object) (web.Reply, error) { return s.LockAction(c, o.Pool()) }
+	lock := func(c *web.Call, o *repo.Object) (web.Reply, error) {
+		return s.LockAction(c, o.PartLock(repo.WholePool))
+	}
 	var routes []web.Route
 	for _, pool := range pools {
 		path := "textelements/" + pool.folder
@@ -53,7 +55,7 @@ func readPoolPart(part string) repo.ObjectHandler {
 // savePoolPart ignores the logon language, as SAP does: the original is overwritten.
 func (s *Writer) savePoolPart(part string) repo.ObjectHandler {
 	return func(c *web.Call, o *repo.Object) (web.Reply, error) {
-		if err := s.CheckHandle(c, o.Pool()); err != nil {
+		if err := s.CheckHandle(c, o.PartLock(repo.WholePool)); err != nil {
 			return web.Reply{}, err
 		}
 		text, err := storedPoolPart(part, c.Body)
@@ -73,7 +75,7 @@ func (s *Writer) ResolveToActivate(uri string) (repo.Target, error) {
 			if t.Object == nil {
 				return t, nil
 			}
-			return t, s.CheckUnlocked(t.Object.Pool())
+			return t, s.CheckUnlocked(t.Object.PartLock(repo.WholePool))
 		}
 	}
 	return s.Resolve(uri)

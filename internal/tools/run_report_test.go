@@ -3,6 +3,7 @@ package tools_test
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -199,15 +200,16 @@ func TestSelectionValuesStayTextAndOffTheDisk(t *testing.T) {
 	if changes := h.journaledChanges(); len(changes) != 2 {
 		t.Errorf("the journal has more or less than the two creations: %+v", changes)
 	}
-	files, err := filepath.Glob(filepath.Join(h.state, "*"))
-	must(t, err)
-	for _, file := range files {
-		content, err := os.ReadFile(file)
-		must(t, err)
-		if bytes.Contains(content, []byte("zsecret")) {
-			t.Errorf("%s holds a selection value", filepath.Base(file))
+	must(t, filepath.WalkDir(h.state, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
 		}
-	}
+		content, err := os.ReadFile(file)
+		if bytes.Contains(content, []byte("zsecret")) {
+			t.Errorf("%s holds a selection value", entry.Name())
+		}
+		return err
+	}))
 }
 
 // journaledChanges lists the journal's changes with their texts, newest first.

@@ -1,12 +1,14 @@
 package attributes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"strings"
 
+	"sap-mcp/internal/adt"
 	"sap-mcp/internal/adt/documents"
 	"sap-mcp/internal/change"
 	"sap-mcp/internal/gate"
@@ -23,6 +25,8 @@ type job struct {
 
 	result Result
 	sheet  gate.SheetChange
+	// unmoved is the refusal of a move that an undo has gone on without.
+	unmoved error
 }
 
 func (j *job) run(ctx context.Context, intent gate.Intent, ref object.Ref) (Result, error) {
@@ -36,6 +40,7 @@ func (j *job) run(ctx context.Context, intent gate.Intent, ref object.Ref) (Resu
 	if err == nil && len(j.result.Drafted) > 0 {
 		err = j.confirm(context.WithoutCancel(ctx))
 	}
+	err = cmp.Or(err, j.unmoved)
 	j.result.Saved = len(j.result.InEffect)+len(j.result.Drafted) > 0
 	j.result.Unchanged = err == nil && !j.result.Saved
 	return j.result, err
@@ -132,11 +137,15 @@ func (j *job) requireOriginalLanguage(ctx context.Context, permit *gate.Permit) 
 // save moves first, since a save puts the object into a request, and SAP moves none that a request holds.
 func (j *job) save(ctx context.Context, s *change.Step) error {
 	if pkg, moves := j.wanted[documents.Package]; moves {
-		if err := s.Permit.Move(ctx, pkg); err != nil {
+		switch err := s.Permit.Move(ctx, pkg); {
+		case err == nil:
+			j.result.InEffect[documents.Package] = pkg
+			ctx = context.WithoutCancel(ctx)
+		case j.approve != nil && adt.IsHeldByRequest(err): // the change itself put it there
+			j.unmoved = err
+		default:
 			return err
 		}
-		j.result.InEffect[documents.Package] = pkg
-		ctx = context.WithoutCancel(ctx)
 	}
 	if len(j.sheet.After) == 0 {
 		return nil

@@ -38,6 +38,11 @@ func (p *Plan) removeAll(ctx context.Context) error {
 	due := func() int {
 		return len(slices.DeleteFunc(slices.Clone(p.Steps), func(s *Step) bool { return !isDue(s) }))
 	}
+	if p.whole && !p.isRollback && due() > 1 { // what one deletion has taken, no refusal of the next brings back in full
+		if err := p.run(ctx, p.Phase, isDue, (*Step).tryRemoval); err != nil {
+			return err
+		}
+	}
 	for {
 		before := due()
 		err := p.run(ctx, Deleting, isDue, (*Step).remove)
@@ -50,18 +55,30 @@ func (p *Plan) removeAll(ctx context.Context) error {
 	}
 }
 
-// remove is the one way to delete.
-func (s *Step) remove(ctx context.Context) error {
+// tryRemoval is remove up to the deletion itself.
+func (s *Step) tryRemoval(ctx context.Context) error {
 	defer s.Permit.Close(ctx)
+	_, _, err := s.lockForRemoval(ctx)
+	return err
+}
+
+func (s *Step) lockForRemoval(ctx context.Context) (*gate.Lock, []gate.Snapshot, error) {
 	lock, err := s.Permit.Lock(ctx)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	snapshots, err := s.c.vetRemoval(ctx, s, s.plan.deletes)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	if err := s.requireNoNewDraft(ctx, snapshots); err != nil {
+	return lock, snapshots, s.requireNoNewDraft(ctx, snapshots)
+}
+
+// remove is the one way to delete.
+func (s *Step) remove(ctx context.Context) error {
+	defer s.Permit.Close(ctx)
+	lock, snapshots, err := s.lockForRemoval(ctx)
+	if err != nil {
 		return err
 	}
 	if err := lock.Delete(ctx, snapshots); err != nil {
@@ -79,7 +96,7 @@ func (c *Changer) vetRemoval(ctx context.Context, s *Step, excused func(object.O
 	var loss error
 	err = parallel.Together(
 		func() (err error) { snapshots, err = c.snapshotsOf(ctx, s.Permit.Metadata); return err },
-		func() error { loss = c.vetDeletion(ctx, s.Permit, excused); return nil },
+		func() error { loss = c.vetDeletion(ctx, s, excused); return nil },
 	)
 	if err != nil {
 		return nil, err

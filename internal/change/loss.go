@@ -52,6 +52,9 @@ func (c *Changer) vetActivation(ctx context.Context, candidates []gate.Candidate
 func (p *Plan) vetRows(ctx context.Context) error {
 	texts, anyExists := map[object.Object]string{}, false
 	for _, s := range p.Steps {
+		if p.whole && s.Delete && !s.skipped && s.Permit != nil && shapesRows(s.Permit.Type) {
+			texts[s.Permit.Object], anyExists = "", true
+		}
 		for _, e := range s.editors {
 			// A new type counts too, since a field that exists may get it.
 			if s.Activate != KeepDraft && s.Err == nil && shapesRows(e.part.Type) {
@@ -60,11 +63,19 @@ func (p *Plan) vetRows(ctx context.Context) error {
 			}
 		}
 	}
-	if p.intent.AcceptsLoss || !anyExists {
+	if !anyExists || p.intent.AcceptsLoss && !p.tellsOfForce() {
 		return nil
 	}
-	return p.c.vetTexts(ctx, texts)
+	err := p.c.vetTexts(ctx, texts)
+	if loss, refused := errors.AsType[*UndoRefusedError](err); refused && p.intent.AcceptsLoss {
+		p.acceptedLoss = "force=true accepts that " + loss.Reason + "."
+		return nil
+	}
+	return err
 }
+
+// tellsOfForce reports whether the plan looks for the refusals that force overrides, to name them in the result.
+func (p *Plan) tellsOfForce() bool { return p.whole && !p.isRollback && p.Phase == Planned }
 
 // vetTexts refuses new texts whose joint activation can destroy rows. Objects that shape no table cost no request.
 func (c *Changer) vetTexts(ctx context.Context, texts map[object.Object]string) error {
@@ -87,8 +98,11 @@ func (c *Changer) warnOfForce(ctx context.Context, outcome *Outcome, refusal err
 }
 
 // vetDeletion refuses to delete what holds rows, or is in use by others than the excused.
-func (c *Changer) vetDeletion(ctx context.Context, permit *gate.Permit, excused func(object.Object) bool) error {
-	if permit.Intent().AcceptsLoss || permit.Type == object.Package { // SAP deletes only an empty package
+// Until a whole Set deletes, its other members decide what becomes of the rows, so vetRows judges those.
+func (c *Changer) vetDeletion(ctx context.Context, s *Step, excused func(object.Object) bool) error {
+	permit := s.Permit
+	forced := permit.Intent().AcceptsLoss
+	if forced && !s.plan.tellsOfForce() || permit.Type == object.Package { // SAP deletes only an empty package
 		return nil
 	}
 	var reasons []string
@@ -96,7 +110,9 @@ func (c *Changer) vetDeletion(ctx context.Context, permit *gate.Permit, excused 
 	var usersErr error
 	err := parallel.Together(
 		func() (err error) {
-			reasons, err = c.rowLosses(ctx, map[object.Object]string{permit.Object: ""})
+			if !s.plan.whole || s.plan.Phase == Deleting {
+				reasons, err = c.rowLosses(ctx, map[object.Object]string{permit.Object: ""})
+			}
 			return err
 		},
 		func() error { users, usersErr = c.outsideUsers(ctx, permit.Object); return nil },
@@ -115,6 +131,10 @@ func (c *Changer) vetDeletion(ctx context.Context, permit *gate.Permit, excused 
 		reasons = append(reasons, fmt.Sprintf("it is used by %s (%s)", counted(len(users), "object"), firstFew(users)))
 	}
 	if len(reasons) == 0 {
+		return nil
+	}
+	if forced {
+		s.Note("force=true deletes %s although %s.", s.Ref, strings.Join(reasons, "; "))
 		return nil
 	}
 	return &UndoRefusedError{Reason: strings.Join(reasons, "; "), WithForce: withForce}

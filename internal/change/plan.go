@@ -31,6 +31,8 @@ type Plan struct {
 	// isRollback marks the plan of a rollback, and left is what that could not do.
 	isRollback bool
 	left       []Leftover
+	// acceptedLoss tells of the Loss that force has overridden.
+	acceptedLoss string
 	// waves follow each other, and the chains of one run side by side.
 	waves       [][]chain
 	newPackages []adt.NewObject
@@ -67,6 +69,8 @@ type Step struct {
 	earlierDrafts objectVersions
 
 	skipped, saveFailed bool
+	// undoesActive means that what the step takes back had become active.
+	undoesActive bool
 }
 
 // Skip takes the member out of the plan, and its refusal with it.
@@ -82,8 +86,8 @@ func (c *Changer) Plan(ctx context.Context, set Set) (*Plan, error) {
 	return p, p.make(ctx, set.Members)
 }
 
-// Refusal is the first reason for which Apply would change nothing.
-func (p *Plan) Refusal() error { return cmp.Or(p.firstError(), p.Loss) }
+// Refusal is the first reason for which Apply would change nothing, with the Loss that the same force would accept.
+func (p *Plan) Refusal() error { return bothRefusals(p.firstError(), p.Loss) }
 
 func (p *Plan) firstError() error {
 	for _, s := range p.Steps {

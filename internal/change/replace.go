@@ -168,7 +168,10 @@ func linesAt(text string, offsets []int) string {
 // nearMiss shows the text that the caller probably meant, which spares a read.
 func nearMiss(src adt.Source, from, to int, sought string) string {
 	at, found := abap.FindText(src.Text[from:to], sought, src.Type.Dialect())
-	if !found && src.Type == object.Class && src.Include == object.Main {
+	if !found && strings.Contains(src.Text, sought) {
+		return "It occurs only outside this method"
+	}
+	if !found && to-from == len(src.Text) && src.Type == object.Class && src.Include == object.Main {
 		return "It must match exactly, and local and test classes need their include; GrepObjects shows where a text is"
 	}
 	if !found {

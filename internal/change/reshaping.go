@@ -56,13 +56,14 @@ type textOf func(context.Context, typeKey) string
 
 // harmedTables lists the tables in which stored values would not survive new texts. A large activation
 // takes domains first and data elements next, so the states in between have to be harmless too.
+// Deletions come last.
 func (c *Changer) harmedTables(ctx context.Context, texts map[object.Object]string) ([]tableHarm, error) {
 	var harms []tableHarm
 	changed, served := map[typeKey]string{}, map[typeKey]adt.Source{}
 	for _, label := range []string{"DOMA", "DTEL", "TABL"} {
 		earlier := len(changed)
 		for object, text := range texts {
-			if object.Type.Label() == label {
+			if text != "" && object.Type.Label() == label || text == "" && label == "TABL" && shapesRows(object.Type) {
 				changed[keyOfType(object)] = text
 			}
 		}

@@ -18,6 +18,10 @@ import (
 
 // isShell reports whether a text is no more than what SAP starts a source with, on the way to wanted.
 func isShell(part object.Part, text, wanted string) bool {
+	if part.Type == object.Class && part.Include != object.Main && !part.Include.IsPoolPart() {
+		isWritten := func(line string) bool { return strings.TrimSpace(line) != "" && !strings.HasPrefix(line, `*"*`) }
+		return !slices.ContainsFunc(strings.Split(text, "\n"), isWritten) // any other comment is someone's text
+	}
 	return abapgit.Source{Type: part.Type.Label(), Name: part.Name, Parent: part.Group, Text: wanted}.Completes(text)
 }
 

@@ -27,9 +27,9 @@ type UndoRefusedError struct{ Reason, WithForce string }
 
 func (e *UndoRefusedError) Error() string { return e.Reason + "; force=true " + e.WithForce }
 
-func changedSince(part object.Part, id int64) error {
+func changedSince(id int64, parts ...object.Part) error {
 	return &UndoRefusedError{
-		Reason:    fmt.Sprintf("%s has changed since change %d", part, id),
+		Reason:    fmt.Sprintf("%s has changed since change %d", firstFew(parts), id),
 		WithForce: "discards that work too, and the journal keeps it. Otherwise, undo the later changes first",
 	}
 }
@@ -103,6 +103,8 @@ type undoer struct {
 	object object.Object
 	// inSet marks the change as a member of a set, which is taken back in full or not at all.
 	inSet bool
+	// mayBeShell means that the set did not end well, so the journal may lack the first text of what it created.
+	mayBeShell bool
 	// recorded is what the journal has on the change, wanted what is to come back, and present what SAP held before the undo.
 	recorded, wanted, present objectVersions
 }
@@ -132,6 +134,7 @@ func (u *undoer) undoCreation(ctx context.Context) (Outcome, error) {
 }
 
 func (u *undoer) approveDeletion(ctx context.Context, s *Step, snapshots []gate.Snapshot) error {
+	s.undoesActive = versionsIn(snapshots).of(u.object.Main()).active != nil
 	err := u.requireAsCreated(s, snapshots)
 	if err != nil || len(s.plan.left) == 0 || u.Force {
 		return err
@@ -155,9 +158,15 @@ func (u *undoer) requireAsCreated(s *Step, snapshots []gate.Snapshot) error {
 				"deletes it, and the journal keeps only its text"}
 		}
 	}
-	filled := slices.DeleteFunc(versionsIn(snapshots), func(now sourceVersions) bool { return u.inSet && now.isShellFor(nil) })
-	if part, found := u.recorded.firstUnknown(filled); found {
-		return changedSince(part, u.change.ID)
+	var changed []object.Part
+	for _, now := range versionsIn(snapshots) {
+		isOwnShell := u.mayBeShell && permit.ForeignAuthor() == "" && now.isShellFor(nil)
+		if _, unknown := u.recorded.firstUnknown(objectVersions{now}); unknown && !isOwnShell {
+			changed = append(changed, now.Part)
+		}
+	}
+	if len(changed) > 0 {
+		return changedSince(u.change.ID, changed...)
 	}
 	if permit.Package != u.change.Package {
 		return &UndoRefusedError{fmt.Sprintf("%s is now in package %s, not in %s", u.object, permit.Package, u.change.Package),
@@ -171,19 +180,27 @@ func (u *undoer) inspectSaved(ctx context.Context, s *Step) error {
 	if len(u.recorded) == 1 {
 		s.Part = u.recorded[0].Part
 	}
+	var changed []object.Part
 	for i, then := range u.recorded {
 		now := u.present.of(then.Part)
+		if !then.knows(now.newest()) && !u.isHalfRestored(then, now) {
+			changed = append(changed, then.Part)
+		}
 		switch {
 		case then.newest() == nil && then.Include == object.Main:
 			return fmt.Errorf("change %d also created %s, which has to be deleted by itself", u.change.ID, then.Part)
-		case !u.Force && !then.knows(now.newest()) && !u.isHalfRestored(then, now):
-			return bothRefusals(changedSince(then.Part, u.change.ID), u.loss(ctx))
 		case then.draft == nil || then.Include.IsPoolPart():
 		case now.active == nil || !then.wrote(now.active): // the change never went live, so what is active is not its doing
 			u.wanted[i].active = nil
 		case then.active == nil:
 			s.Note("the journal has no earlier active version of %s, so the changed text stays active.", then.Part)
 		}
+	}
+	if len(changed) > 0 && !u.Force {
+		return bothRefusals(changedSince(u.change.ID, changed...), u.loss(ctx))
+	}
+	if len(changed) > 0 && u.inSet {
+		s.Note("force=true discards the later work on %s; the journal keeps it.", firstFew(changed))
 	}
 	return nil
 }
@@ -212,7 +229,7 @@ func (u *undoer) undoDeletion(ctx context.Context) (Outcome, error) {
 func (u *undoer) inspectDeleted(ctx context.Context, s *Step) error {
 	s.Staged = func(context.Context, *Step) error {
 		if s.Created && u.object.Type.HasSource() {
-			s.Note("%s are not in the journal, so none are back.", beyondSources(u.object.Type))
+			s.Note("%s: %s are not in the journal, so none are back.", u.object, beyondSources(u.object.Type))
 		}
 		return nil
 	}

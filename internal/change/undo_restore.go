@@ -79,6 +79,9 @@ func (t sourceVersions) isUnfinished() bool {
 func (u *undoer) restore(ctx context.Context) (Outcome, error) {
 	step := u.c.applyOne(ctx, u.Intent, u.member())
 	outcome, err := step.Outcome, step.Err
+	if err != nil && step.plan != nil && step.plan.Phase == Planned {
+		outcome.Notes = nil // they tell of what the undo would have done
+	}
 	outcome.Incomplete = outcome.Incomplete || step.saveFailed && !outcome.Deleted && (outcome.Saved || outcome.Created)
 	outcome.Unchanged = err == nil && !outcome.Saved && !outcome.Created
 	if _, broken := errors.AsType[*SyntaxError](err); broken {
@@ -99,6 +102,7 @@ func (u *undoer) edits(s *Step) (actives, drafts []Edit) {
 			s.Note("ADT cannot remove an include, so %s is left empty.", then.Part)
 		}
 		isActive := now.active != nil && then.same(then.active, now.active)
+		s.undoesActive = s.undoesActive || then.active != nil && now.active != nil && !isActive
 		if then.active != nil && (!isActive || then.draft == nil && now.draft != nil) {
 			actives = append(actives, u.edit(s, then, *then.active))
 		}
@@ -118,7 +122,7 @@ func (u *undoer) edit(s *Step, then sourceVersions, text string) Edit {
 			seen = &stored
 		}
 		if !u.Force && !then.same(seen, &current.Text) {
-			return "", changedSince(then.Part, u.change.ID)
+			return "", changedSince(u.change.ID, then.Part)
 		}
 		return text, nil
 	}

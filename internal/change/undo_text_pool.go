@@ -48,7 +48,7 @@ func (u *undoer) restorePool(ctx context.Context, s *Step) error {
 		for _, then := range wanted {
 			seen, now := u.present.of(then.Part), present.Format(then.Include)
 			if !u.Force && !seen.same(seen.active, &now) && !seen.knows(&now) {
-				return nil, changedSince(then.Part, u.change.ID)
+				return nil, changedSince(u.change.ID, then.Part)
 			}
 		}
 		return withParts(present, wanted, func(t sourceVersions) *string { return t.active })

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"sap-mcp/internal/adt"
 	"sap-mcp/internal/gate"
@@ -29,15 +31,22 @@ type Result struct {
 	// TakenBack means that what the set had written was undone, apart from Left.
 	TakenBack bool
 	Left      []Leftover
+	// WasLive had their new text active until then. Recreated were deleted, and have only what the journal keeps.
+	WasLive, Recreated []object.Ref
+	// Refused means that the call wrote nothing. Loss is then the refusal for the sake of rows, beside those of the steps.
+	Refused bool
+	Loss    error
+	// WasCutShort means that the call took over the set of an earlier one.
+	WasCutShort bool
 	// Standing says what is where, if anything is left.
 	Standing Standing
 	Notes    []string
 }
 
-// AllNotes lists the remarks of the result and, unless they were taken back, those of its steps.
+// AllNotes lists the remarks of the result and, unless they were refused or taken back, those of its steps.
 func (r Result) AllNotes() (notes []string) {
 	for _, s := range r.Steps {
-		if !r.TakenBack {
+		if !r.TakenBack && !r.Refused {
 			notes = append(notes, s.Notes...)
 		}
 	}
@@ -90,9 +99,15 @@ func (c *Changer) applyWhole(ctx context.Context, intent gate.Intent, members []
 	p := &Plan{c: c, intent: intent, whole: true}
 	err := cmp.Or(policy.Write(c.system.Rules()), p.make(ctx, members))
 	defer p.Close(ctx) // the objects stay reserved while they are put back
-	result := Result{DryRun: dryRun, Steps: p.Steps}
+	result := Result{DryRun: dryRun, Steps: p.Steps, Loss: p.Loss, WasCutShort: isResumed}
 	if err = cmp.Or(err, p.Refusal()); err == nil {
 		err = p.vetOverlap(ctx, claim.ID)
+	}
+	if err == nil && !dryRun { // a lock that passes is no reason to take back what is half done
+		err = p.requireNoEditors(ctx, func(s *Step) bool { return s.Delete || isResumed && !s.IsNew() })
+	}
+	if result.Refused = err != nil; !result.Refused && p.acceptedLoss != "" {
+		result.Notes = append(result.Notes, p.acceptedLoss)
 	}
 	if err != nil || dryRun {
 		claim.Release()
@@ -108,10 +123,13 @@ func (c *Changer) applyWhole(ctx context.Context, intent gate.Intent, members []
 	ctx = context.WithoutCancel(ctx)
 	if err == nil {
 		c.end(ctx, claim, store.Done, &result)
+		result.Notes = append(result.Notes, p.requestNotes()...)
 		return result, nil
 	}
 	if intent.AcceptsLoss && slices.ContainsFunc(p.Steps, (*Step).mayHaveCostRows) {
 		result.Notes = append(result.Notes, "no rollback brings back rows that the forced change has destroyed.")
+	} else {
+		result.Notes = nil
 	}
 	// What was activated a moment ago holds no rows yet that its rollback would cost.
 	intent.AcceptsLoss = intent.AcceptsLoss || !isResumed
@@ -119,6 +137,35 @@ func (c *Changer) applyWhole(ctx context.Context, intent gate.Intent, members []
 	back := rollback{c: c, claim: claim, intent: intent, reserved: true, inDoubt: unknown && adt.MayStillHappen(err)}
 	back.run(ctx, &result)
 	return result, err
+}
+
+// requireNoEditors tries the locks of the chosen steps before anything is written.
+func (p *Plan) requireNoEditors(ctx context.Context, chosen func(*Step) bool) error {
+	return p.run(ctx, Planned, func(s *Step) bool { return s.Permit != nil && chosen(s) },
+		func(s *Step, ctx context.Context) error { return s.Permit.RequireNoEditor(ctx) })
+}
+
+// requestNotes says where the set is recorded, unless that is the one request that the caller expects.
+func (p *Plan) requestNotes() []string {
+	held := map[string][]object.Ref{}
+	for _, s := range p.Steps {
+		if s.Permit != nil && s.Permit.Request != "" {
+			held[s.Permit.Request] = append(held[s.Permit.Request], s.Ref)
+		}
+	}
+	var places []string
+	for _, request := range slices.Sorted(maps.Keys(held)) {
+		places = append(places, fmt.Sprintf("%s has %s", request, firstFew(held[request])))
+	}
+	switch given := strings.ToUpper(strings.TrimSpace(p.intent.Transport)); {
+	case len(places) > 1:
+		return []string{"the change is split, since an object stays in the request that holds it: " + strings.Join(places, "; ") +
+			". Import them together, or the next system gets only a part of it."}
+	case len(places) == 1 && given != "" && held[given] == nil:
+		return []string{fmt.Sprintf("the change is not recorded in %s: %s.", given, places[0])}
+	default:
+		return nil
+	}
 }
 
 func (s *Step) mayHaveCostRows() bool {

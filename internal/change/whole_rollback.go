@@ -71,13 +71,21 @@ func (r rollback) pass(ctx context.Context, result *Result) (left []Leftover) {
 		return []Leftover{{Why: err}}
 	}
 	if p.Loss != nil {
+		p.dropFailed(nil) // the same force would override those refusals too
 		p.Close(ctx)
-		return []Leftover{{Why: errors.New(p.Loss.Error())}} // not final, so that the set waits for force
+		return append(p.left, Leftover{Why: errors.New(p.Loss.Error())}) // not final, so that the set waits for force
 	}
 	p.doWhatCan(ctx)
 	p.Close(ctx)
 	for _, s := range p.Steps {
 		result.Notes = append(result.Notes, s.Notes...)
+		switch {
+		case slices.Contains(result.Recreated, s.Ref) || slices.Contains(result.WasLive, s.Ref):
+		case s.Created:
+			result.Recreated = append(result.Recreated, s.Ref)
+		case s.undoesActive:
+			result.WasLive = append(result.WasLive, s.Ref)
+		}
 	}
 	return p.left
 }
@@ -122,13 +130,15 @@ func (p *Plan) dropFailed(err error) {
 
 // undoing builds the members that take back what a set has written.
 func (c *Changer) undoing(ctx context.Context, id int64, force bool) (members []Member, err error) {
+	set, setErr := c.journal.Get(ctx, id)
 	entries, err := c.entriesOf(ctx, id)
-	if err != nil {
+	if err = cmp.Or(setErr, err); err != nil {
 		return nil, err
 	}
 	for _, entry := range slices.Backward(entries) {
 		u := c.undoerOf(entry, Undo{Intent: gate.Intent{Undoes: entry.ID}, Force: force})
 		u.change.ID, u.inSet = id, true // the caller knows only the set's id
+		u.mayBeShell = set.Outcome != store.Done
 		member := u.member()
 		member.undoes, member.mayBeGone = entry.ID, member.Delete
 		if entry.Action == store.Deleted { // no request may hold it any more
@@ -186,7 +196,7 @@ func (c *Changer) undoSet(ctx context.Context, set store.Change, in Undo) (Resul
 		if err != nil {
 			return Result{}, err
 		}
-		var result Result
+		result := Result{WasCutShort: true}
 		in.Transport = cmp.Or(in.Transport, set.Transport)
 		rollback{c: c, claim: claim, intent: in.Intent, force: in.Force}.run(context.WithoutCancel(ctx), &result)
 		if len(result.Left) > 0 {

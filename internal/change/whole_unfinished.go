@@ -57,7 +57,7 @@ func (s Standing) Advice() string {
 	if s.Open {
 		return fmt.Sprintf("ApplyChanges finish=%d completes it; UndoChange id=%[1]d takes it back", s.ID)
 	}
-	return fmt.Sprintf("Mend those by hand, or call UndoChange id=%d; with force=true it overwrites the work of others too", s.ID)
+	return fmt.Sprintf("Mend those by hand, or call UndoChange id=%d, which names all that force would override", s.ID)
 }
 
 // CutShort finds the logon user's sets that no live process is working on, each once.

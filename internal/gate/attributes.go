@@ -146,5 +146,8 @@ func (g *Gate) explainMove(ctx context.Context, err error) error {
 	if discovery, lookErr := g.sap.Discovery(ctx); lookErr == nil && !discovery.Lists(adt.MoveCollection) {
 		return &adt.UnsupportedError{System: g.system.Name, Feature: "a change of package"}
 	}
+	if !adt.MayStillHappen(err) {
+		return fmt.Errorf("%w. If SAP keeps refusing the move over ADT, make it in SE80 (Change Package Assignment)", err)
+	}
 	return err
 }

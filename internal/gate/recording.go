@@ -93,7 +93,7 @@ func (p *Permit) chooseRequest(ctx context.Context, r recording) error {
 	case p.Request != "":
 		return nil
 	case r.heldBy != "":
-		if p.Request = r.heldBy; given != "" && given != r.heldBy {
+		if p.Request = r.heldBy; given != "" && given != r.heldBy && p.intent.Set == 0 { // a set says it once
 			p.note("request %s already holds %s, so the change is recorded there, not in %s.", r.heldBy, p.Owner(), given)
 		}
 		return nil

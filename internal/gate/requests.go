@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"sap-mcp/internal/adt"
+	"sap-mcp/internal/object"
 	"sap-mcp/internal/policy"
 )
 
@@ -42,6 +43,11 @@ func (g *Gate) CreateRequest(ctx context.Context, request adt.NewRequest) (numbe
 	}
 	request.Owner = g.User()
 	number, err = g.writer.CreateRequest(ctx, request)
+	if err != nil && request.Package != "" {
+		if _, lookErr := g.sap.Metadata(ctx, object.Object{Type: object.Package, Name: request.Package}); adt.IsNotFound(lookErr) {
+			return "", fmt.Errorf("%w. For a package that is yet to be made, leave package out", err)
+		}
+	}
 	if adt.MayHaveHappened(err) {
 		return "", fmt.Errorf("the request may or may not have been created, so look at ListTransports before calling again: %w", err)
 	}

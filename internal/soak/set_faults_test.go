@@ -172,6 +172,8 @@ func sweep(t *testing.T, name string, requests int, test func(t *testing.T, nth 
 	}
 }
 
+var holdsNone = regexp.MustCompile(`^(Nothing was changed|The change failed and was taken back)`)
+
 var openSet = regexp.MustCompile(`ApplyChanges finish=(\d+) completes it; UndoChange id=\d+ takes it back`)
 
 func TestSetIsAllOrNothingWhateverRequestFails(t *testing.T) {
@@ -217,7 +219,7 @@ func (tr *trial) settle(a answer, none, all holdings, finish bool) {
 		}
 	case killed && maps.Equal(tr.holdings(), all), !killed && a.outcome == succeeded:
 		none = all
-	case !killed && !strings.HasPrefix(a.text(), "Nothing was changed"):
+	case !killed && !holdsNone.MatchString(a.text()):
 		tr.t.Errorf("the answer does not say what SAP holds:\n%s", a.text())
 	}
 	tr.want(a, none)

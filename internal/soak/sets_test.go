@@ -56,7 +56,7 @@ func (c *client) applySet(s *system) {
 		switch now := c.rosterLine(s, name); {
 		case applied && !strings.HasSuffix(now, mark):
 			c.fault(a, errors.New(name+" lacks the change: "+now))
-		case strings.HasPrefix(a.text(), "Nothing was changed") && strings.HasSuffix(now, mark):
+		case holdsNone.MatchString(a.text()) && strings.HasSuffix(now, mark):
 			c.fault(a, errors.New(name+" had "+line+" and has "+now))
 		}
 	}

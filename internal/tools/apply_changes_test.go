@@ -122,7 +122,7 @@ func TestSetDeletesNoDraftThatWasSavedMeanwhile(t *testing.T) {
 		}
 		return false
 	}})
-	h.call("ApplyChanges", setOf(priceEdit, about("PROG ZLIST", args{"delete": true}))).wantError("Nothing was changed", "just saved PROG ZLIST")
+	h.call("ApplyChanges", setOf(priceEdit, about("PROG ZLIST", args{"delete": true}))).wantError("Active for a while: CLAS ZCL_PRICE", "just saved PROG ZLIST")
 	h.wantStored("PROG ZLIST", sim.Inactive, "REPORT zlist.\n")
 	h.wantOnlyActive("CLAS ZCL_PRICE", priceSource)
 }
@@ -141,7 +141,8 @@ func TestSetRefusesToLoseRowsUnlessForced(t *testing.T) {
 	h := forSets(t)
 	h.add(object("TABL", "ZROWS", "define table zrows {\n  key id : abap.numc(4) not null;\n  text : abap.char(40);\n}\n"))
 	must(t, h.dev.AddRows("ZROWS", []string{"ID", "TEXT"}, [][]string{{"0001", "kept"}}))
-	h.call("ApplyChanges", setOf(about("TABL ZROWS", replacing("}", "more : abap.char(1);\n}")), brokenEdit)).wantError("Nothing was changed")
+	h.call("ApplyChanges", setOf(about("TABL ZROWS", replacing("}", "more : abap.char(1);\n}")), brokenEdit)).
+		wantError("failed and was taken back", "Active for a while: TABL ZROWS").without("Nothing was changed")
 	shorter := about("TABL ZROWS", replacing("char(40)", "char(2)"))
 	h.wantNoEffect("ApplyChanges", setOf(listEdit, shorter), "can destroy data", "force=true")
 	h.call("ApplyChanges", setWith(args{"force": true}, shorter, brokenEdit)).wantError("no rollback brings back rows")
@@ -179,7 +180,7 @@ func TestSetCreatesAndUndoesGroupsAndIncludes(t *testing.T) {
 		created("FUGR ZSHIP", "", "INCLUDE lzshiptop.\nINCLUDE lzshipuxx.\n"),
 		about("PROG ZLIST", replacing("WRITE 'two'.", "INCLUDE zlist_f01.")), created("INCL ZLIST_F01", "", "FORM f.\nENDFORM.\n"),
 	}
-	h.call("ApplyChanges", setOf(append(changes, brokenEdit)...)).wantError("Nothing was changed")
+	h.call("ApplyChanges", setOf(append(changes, brokenEdit)...)).wantError("error CLAS ZCL_PRICE")
 	h.call("GetSource", about("FUGR ZSHIP")).wantError()
 	_, id, _ := strings.Cut(h.call("ApplyChanges", setOf(changes...)).wantText("Changed 4 objects").Blocks[0], "change: ")
 	h.wantOnlyActive("INCL ZLIST_F01", "FORM f.\nENDFORM.\n")

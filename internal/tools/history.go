@@ -94,6 +94,8 @@ func outcomeInList(ctx context.Context, c *call, entry store.Change) string {
 		return "cut short: " + change.Standing{ID: entry.ID, Open: true}.Advice()
 	case entry.Action == store.Applied && entry.Outcome == store.Failed:
 		return "taken back"
+	case entry.Action == store.Applied && entry.Outcome == store.Unknown:
+		return "failed, and SAP may hold a part of it"
 	default:
 		return "outcome " + string(entry.Outcome)
 	}

@@ -110,6 +110,9 @@ func (r *report) addSetDiff(steps []*change.Step) {
 				continue
 			}
 			places, lines := changedLines(changed)
+			if n := len(lines) / max(len(places), 1); n > 0 && slices.Equal(lines, slices.Repeat(lines[:n], len(places))) {
+				lines = lines[:n] // every place has the same change
+			}
 			r.add("%s, %s %s:", changed.Part, when(len(places) == 1, "line")+when(len(places) != 1, "lines"), some(places, ", ", 10))
 			r.lines = append(r.lines, first(lines, share)...)
 			if len(lines) > share {
@@ -169,31 +172,61 @@ func (e setError) Unwrap() error { return e.cause }
 // setFailure says first what SAP holds, then why.
 func setFailure(result change.Result, err error) error {
 	var r report
-	switch {
-	case len(result.Left) > 0:
-		r.add("SAP holds a part of change %d, since not all of it could be put back.", result.ID)
-	case result.TakenBack && result.ID != 0:
-		r.add("%s: a step failed, and all that had been saved was put back.", nothingChanged)
-	default:
-		r.add("%s.", nothingChanged)
+	r.addAftermath(result)
+	cause := func(err error) string {
+		if locked, ok := errors.AsType[*gate.LockedError](err); ok && result.WasCutShort && (locked.Own || locked.Holder == "") {
+			return fmt.Sprintf("%v. If no editor has it open, the lock is that of the call that was cut short: "+
+				"call again when SAP's session has timed out, or remove the lock in SM12", locked.Cause)
+		}
+		return causeInSet(err)
 	}
 	failed := slices.DeleteFunc(slices.Clone(result.Steps), func(s *change.Step) bool { return s.Err == nil })
 	failed, unrecorded := withOneMissingRequest(failed)
 	r.addCauses("", each(failed, func(s *change.Step) string { return s.Ref.String() }),
-		each(failed, func(s *change.Step) string { return causeInSet(s.Err) }))
+		each(failed, func(s *change.Step) string { return cause(s.Err) }))
 	if len(unrecorded) > 0 {
 		r.add("These need the request too: %s", names(unrecorded, 10))
 	}
 	if len(failed) == 0 && (len(result.Steps) > 0 || !result.TakenBack) {
 		r.add("%s", causeInSet(err))
 	}
+	if len(failed) > 0 && result.Loss != nil {
+		r.add("Besides, %v", result.Loss)
+	}
+	others := slices.DeleteFunc(slices.Clone(failed), func(s *change.Step) bool { return isForcible(s.Err) })
+	if len(others) > 0 && (len(others) < len(failed) || result.Loss != nil) {
+		r.add("Mend the other refusals first, still without force: what it would cost in those objects is not known yet.")
+	}
 	r.addSetFindings(result.Steps, adt.Message.IsError)
 	if len(result.Left) > 0 {
 		r.addCauses("Not put back: ", each(result.Left, func(l change.Leftover) string { return strings.TrimSpace(l.Ref.String()) }),
-			each(result.Left, func(l change.Leftover) string { return l.Why.Error() }))
+			each(result.Left, func(l change.Leftover) string { return cause(l.Why) }))
 		r.add("%s.", join("\n", result.Standing.String(), result.Standing.Advice()))
 	}
 	return setError{r.String(), err}
+}
+
+func isForcible(err error) bool { return errors.As(err, new(*change.UndoRefusedError)) }
+
+// addAftermath says what a failed set has left, and what it did while it ran.
+func (r *report) addAftermath(result change.Result) {
+	switch {
+	case len(result.Left) > 0:
+		r.add("SAP holds a part of change %d, since not all of it could be put back.", result.ID)
+	case len(result.WasLive)+len(result.Recreated) > 0, result.TakenBack && result.WasCutShort:
+		r.add("The change failed and was taken back.")
+	case result.TakenBack && result.ID != 0:
+		r.add("%s: a step failed, and all that had been saved was put back.", nothingChanged)
+	case result.WasCutShort:
+		r.add("%s by this call; the set is still cut short.", nothingChanged)
+	default:
+		r.add("%s.", nothingChanged)
+	}
+	r.field("Deleted and created again, with only what the journal keeps", names(result.Recreated, 30))
+	r.field("Active for a while", names(result.WasLive, 30))
+	if slices.ContainsFunc(result.WasLive, func(ref object.Ref) bool { return ref.Label == "TABL" }) {
+		r.add("Values written to new table fields meanwhile are gone.")
+	}
 }
 
 // withOneMissingRequest keeps the first refusal for want of a request, since each lists the same open ones.

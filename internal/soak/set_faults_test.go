@@ -281,3 +281,26 @@ func TestSetKeepsWhatAColleagueSavesBetweenItsSteps(t *testing.T) {
 		})
 	}
 }
+
+func TestFinishWaitsForTheLockOfAKilledProcess(t *testing.T) {
+	tr := newTrial(t)
+	tr.system.instead.Store(new(disturbance(func(sap *sim.System, w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPut && strings.Contains(r.URL.Path, "zorders") {
+			faults["kill"](tr, w, r)
+		}
+		sap.ServeHTTP(w, r)
+	})))
+	tr.do("ApplyChanges", mixedSet(false))
+	tr.system.instead.Store(nil)
+	_ = tr.server.command.Wait()
+	tr.disconnect()
+	tr.startServer()
+	half := tr.holdings()
+	a := tr.do("ApplyChanges", args{"finish": 1})
+	if !a.says("still cut short") || !a.says("remove the lock in SM12") {
+		t.Errorf("the answer does not explain the lock:\n%s", a.text())
+	}
+	tr.want(a, half)
+	tr.system.endSessions()
+	tr.ok(tr.do("ApplyChanges", args{"finish": 1}))
+}

@@ -68,7 +68,9 @@ func TestUndoOfASetKeepsACommentInANewClass(t *testing.T) {
 func TestSetWarnsOnceOfASplitOverRequests(t *testing.T) {
 	t.Parallel()
 	h := toChangeIn(t, setup{})
-	created := func(name string) args { return about("PROG "+name, args{"source": "REPORT " + name + ".", "package": "ZSALES"}) }
+	created := func(name string) args {
+		return about("PROG "+name, args{"source": "REPORT " + name + ".", "package": "ZSALES"})
+	}
 	h.call("ApplyChanges", setWith(args{"transport": "DEVK900005"}, created("ZA"))).wantText()
 	h.call("ApplyChanges", setWith(args{"transport": "DEVK900003"}, about("PROG ZA", replacing("ZA.", "za.")), created("ZB"))).
 		wantText("DEVK900003 has PROG ZB; DEVK900005 has PROG ZA. Import them together").without("already holds")

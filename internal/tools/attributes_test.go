@@ -105,6 +105,7 @@ func TestSetAttributesRefusesWithoutEffect(t *testing.T) {
 	h.wantNoEffect("SetAttributes", about("CLAS ZCL_PRICE", both), "original language")
 
 	moved := h.call("SetAttributes", about("FUGR ZPING", both)).wantText("$TMP → ZKITES", fmt.Sprint("recorded in ", both["transport"]))
+	h.call("UndoChange", takingBack(moved, false)).wantError("only partly restored", "open request holds")
 	h.wantNoEffect("UndoChange", takingBack(moved, false), "open request holds")
 }
 

@@ -168,7 +168,7 @@ func createTransport(ctx context.Context, c *call, in createTransportArgs) (stri
 	r.addRequest(created)
 	if created.Target == "" {
 		r.add("It has no target, so its release sends nothing to another system.%s", when(request.Package == "",
-			" For a package with a transport layer, create one with that package or, if it is yet to be made, with target."))
+			" For a package with a transport layer, create one with that package or, if it is yet to be made, with target (not on 7.50)."))
 	}
 	return r.String(), nil
 }

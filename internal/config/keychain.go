@@ -84,26 +84,11 @@ func askKeychain(ctx context.Context, call func() (string, error)) (Secret, erro
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
 	}
-
-	var (
-		password string
-		err      error
-	)
-	done := make(chan struct{})
-	panics.Go(func() {
-		err = panics.Catch(func() (err error) {
-			password, err = call()
-			return err
-		})
+	return panics.Await(ctx, func() (Secret, error) {
+		password, err := panics.CatchValue(call)
 		<-keychainTurn
-		close(done)
-	})
-	select {
-	case <-done:
 		return Secret(password), keychainError(err)
-	case <-ctx.Done():
-		return "", context.Cause(ctx)
-	}
+	})
 }
 
 func keychainError(err error) error {

@@ -129,16 +129,15 @@ func (c *Client) joinLocked(given jar) (*logon, *trial) {
 // runTrial sends the request that logs on. It is never abandoned: unread, a
 // refusal would be provoked again and a security session would stay behind.
 func (c *Client) runTrial(ctx context.Context, t *trial, send task) (*Response, error) {
-	return detach(ctx, func(ctx context.Context) (resp *Response, err error) {
-		err = panics.Catch(func() (err error) { // the other requests wait for the trial to end
+	return detach(ctx, func(ctx context.Context) (*Response, error) {
+		resp, err := panics.CatchValue(func() (*Response, error) { // the other requests wait for the trial to end
 			if err := c.auth.prepare(ctx, !t.logon.admitted); err != nil {
-				return err
+				return nil, err
 			}
 			if err := c.examine(ctx, t.logon); err != nil {
-				return err
+				return nil, err
 			}
-			resp, err = send(ctx)
-			return err
+			return send(ctx)
 		})
 		// Without this, each waiting request would sit out its own time-out in turn.
 		if isA[*NetworkError](err) || isA[*LogonError](err) {

@@ -21,24 +21,7 @@ func take(ctx context.Context, semaphore chan<- struct{}) error {
 
 // detach runs work to its end, but waits for it only as long as ctx lasts.
 func detach(ctx context.Context, work task) (*Response, error) {
-	var (
-		resp *Response
-		err  error
-	)
-	done := make(chan struct{})
-	panics.Go(func() {
-		defer close(done)
-		err = panics.Catch(func() (err error) {
-			resp, err = work(context.WithoutCancel(ctx))
-			return err
-		})
-	})
-	select {
-	case <-done:
-		return resp, err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
+	return panics.Await(ctx, func() (*Response, error) { return work(context.WithoutCancel(ctx)) })
 }
 
 // task is work that ends in a reply.

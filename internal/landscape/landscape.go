@@ -159,20 +159,7 @@ func (l *Landscape) Close(ctx context.Context) error {
 		closing.Go(func() { errs[i] = panics.Catch(func() error { return system.close(ctx) }) })
 	}
 	closing.Wait()
-	await(ctx, &l.retiring)
+	panics.Wait(ctx, l.retiring.Wait)
 	l.cache.Close()
 	return errors.Join(append(errs, l.journal.Close())...)
-}
-
-// await waits for a group, but no longer than ctx lasts.
-func await(ctx context.Context, group *sync.WaitGroup) {
-	done := make(chan struct{})
-	panics.Go(func() {
-		group.Wait()
-		close(done)
-	})
-	select {
-	case <-done:
-	case <-ctx.Done():
-	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"sap-mcp/internal/config"
 	"sap-mcp/internal/icf"
+	"sap-mcp/internal/panics"
 )
 
 const logoffTimeout = 10 * time.Second
@@ -64,7 +65,7 @@ func (s *System) close(ctx context.Context) error {
 	if services := s.connected(); services != nil {
 		services.Debugger.Retire() // calls that wait for stopped code would wait in vain
 	}
-	await(ctx, &s.users)
+	panics.Wait(ctx, s.users.Wait)
 	conn, services := s.dialled(), s.connected()
 	if conn == nil {
 		return nil

@@ -3,6 +3,7 @@
 package panics
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -19,6 +20,15 @@ func Catch(work func() error) (err error) {
 	return work()
 }
 
+// CatchValue is Catch for work with a result.
+func CatchValue[T any](work func() (T, error)) (result T, err error) {
+	err = Catch(func() (err error) {
+		result, err = work()
+		return err
+	})
+	return result, err
+}
+
 // Logged wraps work for a timer or a WaitGroup, where nobody waits for an error.
 func Logged(work func()) func() {
 	return func() {
@@ -32,3 +42,28 @@ func Logged(work func()) func() {
 // Go starts work on a goroutine. Whoever waits for it must be told in a defer,
 // or be given the error of Catch.
 func Go(work func()) { go Logged(work)() }
+
+// Await runs work to its end on a goroutine, but waits for it only as long as ctx lasts.
+func Await[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
+	var result T
+	done := make(chan error, 1)
+	Go(func() {
+		var err error
+		result, err = CatchValue(work)
+		done <- err
+	})
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, context.Cause(ctx)
+	}
+}
+
+// Wait is Await for work without a result.
+func Wait(ctx context.Context, work func()) {
+	_, _ = Await(ctx, func() (any, error) { // a panic is in the log
+		work()
+		return nil, nil
+	})
+}

@@ -92,19 +92,14 @@ func (s *Server) Serve(ctx context.Context, tools *mcp.Server, page http.Handler
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
-	failed := make(chan error, 1)
-	panics.Go(func() {
-		failed <- panics.Catch(func() error {
-			if s.tls != nil {
-				return web.ServeTLS(s.listener, "", "")
-			}
-			return web.Serve(s.listener)
-		})
+	_, err := panics.Await(ctx, func() (any, error) {
+		if s.tls != nil {
+			return nil, web.ServeTLS(s.listener, "", "")
+		}
+		return nil, web.Serve(s.listener)
 	})
-	select {
-	case err := <-failed:
+	if ctx.Err() == nil {
 		return err
-	case <-ctx.Done():
 	}
 
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)

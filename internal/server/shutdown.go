@@ -36,15 +36,9 @@ func endingWith(ctx, stop context.Context) (context.Context, context.CancelFunc)
 
 // closeSessions waits for the sessions and their calls to end, as long as ctx lasts.
 func closeSessions(ctx context.Context, tools *mcp.Server) {
-	closed := make(chan struct{})
-	panics.Go(func() {
-		defer close(closed)
+	panics.Wait(ctx, func() {
 		for session := range tools.Sessions() {
 			_ = session.Close()
 		}
 	})
-	select {
-	case <-closed:
-	case <-ctx.Done():
-	}
 }

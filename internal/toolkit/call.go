@@ -74,11 +74,7 @@ func (c *Call) execute(ctx context.Context) reply {
 			release()
 		}
 	}()
-	var text string
-	err := panics.Catch(func() (err error) {
-		text, err = c.run(icf.WithAllowance(ctx))
-		return err
-	})
+	text, err := panics.CatchValue(func() (string, error) { return c.run(icf.WithAllowance(ctx)) })
 	c.audit(ctx, err)
 	if err != nil {
 		text = c.raw.clipEchoes(err.Error())

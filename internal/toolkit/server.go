@@ -107,11 +107,7 @@ func (h *host) add(server *mcp.Server, tool Tool) {
 
 // containPanics covers the goroutine on which the SDK handles a request.
 func containPanics(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
-		err = panics.Catch(func() (err error) {
-			result, err = next(ctx, method, request)
-			return err
-		})
-		return result, err
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		return panics.CatchValue(func() (mcp.Result, error) { return next(ctx, method, request) })
 	}
 }

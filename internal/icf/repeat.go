@@ -64,20 +64,17 @@ func (c *Client) repeat(ctx context.Context, req Request, attempt func(context.C
 // classify says what kind of setback err is, and how long to wait after it. SAP
 // has executed nothing in any of them but a passing fault.
 func classify(err error, req Request) (setback, time.Duration) {
-	if failure, ok := errors.AsType[*SAPError](err); ok && failure.MayHaveRun {
-		return final, 0
-	}
-	if isExpiry(err) {
-		return expired, 0
-	}
-	if failure, ok := errors.AsType[*NetworkError](err); ok && failure.Fault == ConnectionCut && (!req.Changes || !failure.Sent) {
-		return passingFault, 0
-	}
-	failure, ok := errors.AsType[*SAPError](err)
-	if !ok {
-		return final, 0
-	}
+	failure, answered := errors.AsType[*SAPError](err)
+	lost, unanswered := errors.AsType[*NetworkError](err)
 	switch {
+	case answered && failure.MayHaveRun:
+		return final, 0
+	case isExpiry(err):
+		return expired, 0
+	case unanswered && lost.Fault == ConnectionCut && (!req.Changes || !lost.Sent):
+		return passingFault, 0
+	case !answered:
+		return final, 0
 	case failure.tokenRefused:
 		return staleToken, 0
 	case failure.Status == http.StatusNotAcceptable:

@@ -97,6 +97,9 @@ func (e *SAPError) Advice() string {
 	}
 }
 
+// TokenRefused reports whether the 403 is about the CSRF token, not about an authorisation.
+func (e *SAPError) TokenRefused() bool { return e.tokenRefused }
+
 func (e *SAPError) overloaded() bool {
 	return e.Status == http.StatusBadGateway || e.Status == http.StatusServiceUnavailable || e.Status == http.StatusTooManyRequests
 }

@@ -79,6 +79,13 @@ func (s *Session) Do(ctx context.Context, req Request) (*Response, error) {
 	return s.client.repeat(ctx, req, s.attempt)
 }
 
+// HasContext reports whether SAP has opened a context for the session and not ended it.
+func (s *Session) HasContext() bool {
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	return s.context.isOpen() && !s.context.gone
+}
+
 func (s *Session) attempt(ctx context.Context, req Request) (*Response, error) {
 	switch {
 	case s.context.gone:

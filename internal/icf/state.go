@@ -1,5 +1,10 @@
 package icf
 
+import (
+	"net/http"
+	"net/url"
+)
+
 // LogonState says how far the logon has come.
 type LogonState int
 
@@ -42,4 +47,13 @@ func (c *Client) State() State {
 func (c *Client) AllowLogon() {
 	c.needsHTTPS.Store(false)
 	c.auth.forgetRefusal()
+}
+
+// Proxy returns the proxy that requests go through, without its credentials, or nil.
+func (c *Client) Proxy() (*url.URL, error) {
+	proxy, err := c.wire.transport.Proxy(&http.Request{URL: c.wire.base})
+	if proxy == nil {
+		return nil, err
+	}
+	return &url.URL{Scheme: proxy.Scheme, Host: proxy.Host}, nil
 }

@@ -72,15 +72,10 @@ func (s System) ownCookies(all []*http.Cookie) ([]*http.Cookie, error) {
 		}
 	}
 
-	names := slices.Sorted(maps.Keys(kept))
-	if !slices.ContainsFunc(names, logsOn) {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(kept)), logsOn) {
 		return nil, missing
 	}
-	cookies := make([]*http.Cookie, len(names))
-	for i, name := range names {
-		cookies[i] = kept[name]
-	}
-	return cookies, nil
+	return slices.SortedFunc(maps.Values(kept), func(a, b *http.Cookie) int { return strings.Compare(a.Name, b.Name) }), nil
 }
 
 func logsOn(name string) bool { return name == ticketCookie || sessionCookie.MatchString(name) }

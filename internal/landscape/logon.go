@@ -1,6 +1,7 @@
 package landscape
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,10 +18,7 @@ import (
 func (s *System) User() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.Config.Username != "" {
-		return s.Config.Username
-	}
-	return s.discoveredUser
+	return cmp.Or(s.Config.Username, s.discoveredUser)
 }
 
 // Settings returns Config with the name of [System.User].
@@ -110,9 +108,7 @@ func (s *System) admit(ctx context.Context, logon icf.Sender) error {
 	}
 
 	s.mu.Lock()
-	if s.discoveredUser == "" {
-		s.discoveredUser = identity.User
-	}
+	s.discoveredUser = cmp.Or(s.discoveredUser, identity.User)
 	s.mu.Unlock()
 	switch user := s.User(); {
 	case user == "":

@@ -28,8 +28,6 @@ type Server struct {
 	listener net.Listener
 	tls      *tls.Config // nil for plain HTTP
 	guard    guard
-	host     string
-	log      *slog.Logger
 }
 
 // Listen checks the options and binds the port. Serve must follow.
@@ -42,7 +40,7 @@ func Listen(ctx context.Context, opts Options) (*Server, error) {
 		return nil, err
 	}
 	opts.Logger = cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
-	s := &Server{guard: guard{Options: opts}, host: opts.Host, log: opts.Logger}
+	s := &Server{guard: guard{Options: opts}}
 	if cert != nil {
 		s.tls = &tls.Config{Certificates: []tls.Certificate{*cert}}
 		s.guard.certificate = cert.Leaf
@@ -55,7 +53,7 @@ func Listen(ctx context.Context, opts Options) (*Server, error) {
 
 // URL returns the address of the MCP endpoint for a client on this machine.
 func (s *Server) URL() string {
-	scheme, host := "http", s.host
+	scheme, host := "http", s.guard.Host
 	if s.tls != nil {
 		scheme = "https"
 	}
@@ -90,7 +88,7 @@ func (s *Server) Serve(ctx context.Context, tools *mcp.Server, page http.Handler
 		TLSConfig:         s.tls,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
-		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(s.guard.Logger.Handler(), slog.LevelWarn),
 	}
 	_, err := panics.Await(ctx, func() (any, error) {
 		if s.tls != nil {
@@ -105,7 +103,7 @@ func (s *Server) Serve(ctx context.Context, tools *mcp.Server, page http.Handler
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
 	if web.Shutdown(grace) != nil {
-		s.log.Warn("closing connections that are still busy")
+		s.guard.Logger.Warn("closing connections that are still busy")
 		_ = web.Close()
 	}
 	closeSessions(grace, tools)

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sap-mcp/internal/object"
 )
 
 // argument is a field of an input struct, described by its tags:
@@ -112,3 +114,11 @@ func (t Tool) Arguments() (docs []ArgumentDoc) {
 	}
 	return docs
 }
+
+// WithLabels fills in a text from the table of kinds: {labels} are those with a source, and {documents} those kept as documents.
+func WithLabels(text string) string { return labelLists.Replace(text) }
+
+var labelLists = strings.NewReplacer(
+	"{labels}", strings.Join(object.Labels(object.Type.HasSource), " "),
+	"{documents}", strings.Join(object.Labels(object.Type.IsDocument), ", "),
+)

@@ -161,7 +161,7 @@ func (u *undoer) requireAsCreated(s *Step, snapshots []gate.Snapshot) error {
 	var changed []object.Part
 	for _, now := range versionsIn(snapshots) {
 		isOwnShell := u.mayBeShell && permit.ForeignAuthor() == "" && now.isShellFor(nil)
-		if _, unknown := u.recorded.firstUnknown(objectVersions{now}); unknown && !isOwnShell {
+		if u.recorded.lacksAny(objectVersions{now}) && !isOwnShell {
 			changed = append(changed, now.Part)
 		}
 	}
@@ -268,7 +268,7 @@ func (u *undoer) requireOwnAttempt(ctx context.Context, present objectVersions) 
 	filled := slices.DeleteFunc(slices.Clone(present), func(now sourceVersions) bool {
 		return attempted && now.isShellFor(u.recorded.of(now.Part).newest())
 	})
-	if _, found := versionsOf(records).firstUnknown(filled); found {
+	if versionsOf(records).lacksAny(filled) {
 		return &UndoRefusedError{u.object.String() + " exists again, with other contents",
 			"gives it the deleted sources, and the journal keeps its present ones"}
 	}

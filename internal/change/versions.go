@@ -95,18 +95,18 @@ func (all objectVersions) of(part object.Part) sourceVersions {
 	return sourceVersions{Part: part}
 }
 
-// firstUnknown finds a present source with a text that the versions do not know.
-func (all objectVersions) firstUnknown(present objectVersions) (part object.Part, found bool) {
+// lacksAny reports whether a present source has a text that the versions do not know.
+func (all objectVersions) lacksAny(present objectVersions) bool {
 	for _, now := range present {
 		then := all.of(now.Part)
 		hasNewIncludes := now.Type == object.FunctionGroup && slices.ContainsFunc(then.written, func(sent *string) bool {
 			return isStoredFormOf(now.Part, *sent, *now.newest())
 		})
 		if !object.IsGenerated(now.Object) && !then.knows(now.newest()) && !hasNewIncludes {
-			return now.Part, true
+			return true
 		}
 	}
-	return object.Part{}, false
+	return false
 }
 
 // packageSettings is the part under which the journal keeps what it takes to create a package again.

@@ -301,6 +301,6 @@ func TestFinishWaitsForTheLockOfAKilledProcess(t *testing.T) {
 		t.Errorf("the answer does not explain the lock:\n%s", a.text())
 	}
 	tr.want(a, half)
-	tr.system.endSessions()
+	tr.system.sap.ExpireSessions()
 	tr.ok(tr.do("ApplyChanges", args{"finish": 1}))
 }

@@ -117,10 +117,7 @@ func (w *watch) poll(wait time.Duration) ([]debugger.Debuggee, error) {
 	panics.Go(func() {
 		defer close(returned)
 		defer end()
-		err = panics.Catch(func() (err error) {
-			waiting, err = w.sap.Listen(polling, wait)
-			return err
-		})
+		waiting, err = panics.CatchValue(func() ([]debugger.Debuggee, error) { return w.sap.Listen(polling, wait) })
 	})
 
 	w.awaitRegistration(polling)

@@ -167,11 +167,7 @@ func (d *Debugger) execute(ctx context.Context, x *Execution) {
 		}
 		_ = runner.Close(ctx) // logging off ends what this could not
 	})
-	var text string
-	err := panics.Catch(func() (err error) {
-		text, err = x.plan.Do(ctx, runner)
-		return err
-	})
+	text, err := panics.CatchValue(func() (string, error) { return x.plan.Do(ctx, runner) })
 	close(returned)
 	if <-timedOut && errors.Is(err, icf.ErrClosed) {
 		err = &TimeoutError{What: x.What, Limit: x.limit}

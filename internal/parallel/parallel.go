@@ -55,11 +55,7 @@ func ReadAhead[In, Out any](
 				done, item := make(chan outcome, 1), items[next]
 				queue = append(queue, done)
 				running.Go(panics.Logged(func() {
-					var result Out
-					err := panics.Catch(func() (err error) {
-						result, err = work(ctx, item)
-						return err
-					})
+					result, err := panics.CatchValue(func() (Out, error) { return work(ctx, item) })
 					done <- outcome{result, err}
 				}))
 			}

@@ -1,15 +1,18 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"database/sql"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
+
+	"github.com/bits-and-blooms/bloom/v3"
 )
 
 // Cache keeps what can be fetched again, in a SQLite file of its own with an
@@ -86,29 +89,31 @@ func (c *Cache) Put(key string, entry CacheEntry) {
 func (c *Cache) Drop(key string) { c.Put(key, CacheEntry{}) }
 
 // Lacking has, for each key whose text cannot hold what is needed, the stamp of that text, and otherwise "".
+// An entry whose trigrams are damaged is dropped, so that it is read and indexed again.
 func (c *Cache) Lacking(ctx context.Context, keys []string, needed Needed) []string {
-	stamps, match := make([]string, len(keys)), needed.match()
-	if c == nil || match == "" || len(keys) == 0 {
+	stamps, conditions := make([]string, len(keys)), needed.conditions()
+	if c == nil || len(conditions) == 0 || len(keys) == 0 {
 		return stamps
 	}
-	slots := []byte{'['}
-	for _, key := range keys {
-		slots = append(strconv.AppendInt(slots, c.slot(key), 10), ',')
+	positions := make(map[int64]int, len(keys))
+	for i, key := range keys {
+		positions[c.slot(key)] = i
 	}
-	slots[len(slots)-1] = ']'
-	// One statement sees one state of the file, whatever other processes write. One row is far quicker than many.
-	const query = `SELECT group_concat(asked.key || ' ' || stamp, char(10))
-		FROM json_each(?) AS asked CROSS JOIN entries INDEXED BY stamps ON slot = asked.value
-		WHERE stamp != '' AND +entries.id NOT IN (SELECT rowid FROM trigrams WHERE trigrams MATCH ?)`
-	var found []byte
+	var filter bloom.BloomFilter
+	unmet := func(condition alternatives) bool { return !condition.mayBeIn(&filter) }
+	var damaged []string
 	_ = c.file.read(ctx, func(db *cacheDatabase) error {
-		return db.QueryRowContext(ctx, query, string(slots), match).Scan(&found)
+		return db.eachSummary(ctx, slices.Sorted(maps.Keys(positions)), func(slot int64, summary []byte) {
+			switch stamp, intact := readSummary(slot, summary, &filter); {
+			case !intact:
+				damaged = append(damaged, keys[positions[slot]])
+			case slices.ContainsFunc(conditions, unmet):
+				stamps[positions[slot]] = stamp
+			}
+		})
 	})
-	for line := range bytes.SplitSeq(found, []byte("\n")) {
-		position, stamp, _ := bytes.Cut(line, []byte(" "))
-		if i, err := strconv.Atoi(string(position)); err == nil {
-			stamps[i] = string(stamp)
-		}
+	for _, key := range damaged {
+		c.Drop(key)
 	}
 	return stamps
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,21 +20,18 @@ import (
 // cacheSchema has no migrations: a file of another version is replaced.
 // Ids rise with the time of writing. The value comes last, so that the other columns are read without it.
 const (
-	cacheVersion = 1
+	cacheVersion = 2
 	cacheSchema  = `
 CREATE TABLE entries (
 	id       INTEGER PRIMARY KEY,
 	slot     INTEGER NOT NULL,
-	stamp    TEXT NOT NULL,
 	written  INTEGER NOT NULL,
 	checksum INTEGER NOT NULL,
 	value    BLOB NOT NULL
 );
-CREATE INDEX stamps ON entries (slot, stamp);
-CREATE VIRTUAL TABLE trigrams USING fts5 (
-	words, tokenize = 'trigram case_sensitive 1', detail = none, content = '', contentless_delete = 1
-);
-CREATE TRIGGER unindex AFTER DELETE ON entries WHEN old.stamp != '' BEGIN DELETE FROM trigrams WHERE rowid = old.id; END;
+CREATE INDEX slots ON entries (slot);
+CREATE TABLE trigrams (slot INTEGER PRIMARY KEY, summary BLOB NOT NULL);
+CREATE TRIGGER unindex AFTER DELETE ON entries BEGIN DELETE FROM trigrams WHERE slot = old.slot; END;
 `
 )
 
@@ -43,6 +41,26 @@ var errOtherCacheVersion = errors.New("another release wrote it")
 type cacheDatabase struct {
 	*sql.DB
 	valueOf *sql.Stmt
+}
+
+// eachSummary visits those of the slots that are indexed. A summary is valid only during its visit.
+func (db *cacheDatabase) eachSummary(ctx context.Context, slots []int64, visit func(slot int64, summary []byte)) error {
+	list, _ := json.Marshal(slots) // numbers cannot fail
+	const query = "SELECT asked.value, summary FROM json_each(?) AS asked CROSS JOIN trigrams ON slot = asked.value"
+	rows, err := db.QueryContext(ctx, query, string(list))
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var slot int64
+		var summary sql.RawBytes
+		if err := rows.Scan(&slot, &summary); err != nil {
+			return err
+		}
+		visit(slot, summary)
+	}
+	return rows.Err()
 }
 
 // cacheFile is the cache's database. It opens at first use, stays within its size, and is replaced if it is damaged.
@@ -59,10 +77,8 @@ type cacheFile struct {
 func (f *cacheFile) read(ctx context.Context, work func(*cacheDatabase) error) error {
 	db, err := f.database(ctx, false)
 	if err == nil {
-		// The general error could also come from a caller's words, which must not cost the file.
-		if err = work(db); sqliteCode(err) != sqlite3.SQLITE_ERROR {
-			f.recoverFrom(ctx, db, err)
-		}
+		err = work(db)
+		f.recoverFrom(ctx, db, err)
 	}
 	return err
 }

@@ -93,30 +93,17 @@ func (q *cacheQueue) takeFailure() (err error) {
 	return err
 }
 
-// storeRows deletes, adds and indexes in three passes: FTS5 writes a segment whenever another statement comes between two of its own.
 func storeRows(ctx context.Context, tx *sql.Tx, rows map[int64]*cacheRow) error {
-	for slot := range rows {
-		if _, err := tx.ExecContext(ctx, "DELETE FROM entries WHERE slot = ?", slot); err != nil {
-			return err
-		}
-	}
-	var ids []int64
-	var texts [][]byte
 	for slot, row := range rows {
-		if row.Value == nil {
-			continue
+		_, err := tx.ExecContext(ctx, "DELETE FROM entries WHERE slot = ?", slot)
+		if err == nil && row.Value != nil {
+			const insert = "INSERT INTO entries (slot, written, checksum, value) VALUES (?, unixepoch(), ?, ?)"
+			_, err = tx.ExecContext(ctx, insert, slot, row.checksum, row.Value)
 		}
-		var id int64
-		const insert = "INSERT INTO entries (slot, stamp, written, checksum, value) VALUES (?, ?, unixepoch(), ?, ?) RETURNING id"
-		if err := tx.QueryRowContext(ctx, insert, slot, row.Stamp, row.checksum, row.Value).Scan(&id); err != nil {
-			return err
+		if err == nil && row.Stamp != "" {
+			_, err = tx.ExecContext(ctx, "INSERT INTO trigrams VALUES (?, ?)", slot, summarize(slot, row.Stamp, row.Value[row.TextAt:]))
 		}
-		if row.Stamp != "" {
-			ids, texts = append(ids, id), append(texts, row.Value[row.TextAt:])
-		}
-	}
-	for i, id := range ids {
-		if _, err := tx.ExecContext(ctx, "INSERT INTO trigrams (rowid, words) VALUES (?, ?)", id, distinctWords(string(texts[i]))); err != nil {
+		if err != nil {
 			return err
 		}
 	}

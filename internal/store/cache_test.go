@@ -80,6 +80,27 @@ func TestDamagedCacheIsRebuilt(t *testing.T) {
 	}
 }
 
+func TestDamagedTrigramsRuleNothingOut(t *testing.T) {
+	t.Parallel()
+	c, keys := cacheIn(t, t.TempDir()), []string{"key"}
+	putText(t, c, "key", "sha1_blob")
+	whole := summarize(c.slot("key"), "stamp of key", []byte("sha1_blob"))
+	damages := [][]byte{{}, whole[:len(whole)-1], summarize(c.slot("other"), "stamp of key", nil)}
+	for i := range whole {
+		flipped := bytes.Clone(whole)
+		flipped[i] ^= 1 << (i % 8)
+		damages = append(damages, flipped)
+	}
+	for _, damaged := range damages {
+		_, err := c.file.db.ExecContext(t.Context(), "UPDATE trigrams SET summary = ?", damaged)
+		check(t, err)
+		equal(t, c.Lacking(t.Context(), keys, Needed{{"sha1_blob"}}), []string{""})
+		equal(t, c.Get(t.Context(), "key"), nil) // which makes the caller read it again
+		putText(t, c, "key", "sha1_blob")
+		equal(t, c.Lacking(t.Context(), keys, Needed{{"elsewhere"}}), []string{"stamp of key"})
+	}
+}
+
 func TestCacheReplacesTheFilesOfEarlierReleases(t *testing.T) {
 	t.Parallel()
 	c := cacheIn(t, t.TempDir())

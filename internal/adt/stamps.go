@@ -11,7 +11,7 @@ import (
 	"sap-mcp/internal/object"
 )
 
-// Stamp sums up when the parts of an object were saved, as its kind's table of saves has it.
+// Stamp sums up when the parts of an object were saved, as REPOSRC has it.
 // The zero Stamp means unknown, never unchanged.
 type Stamp struct {
 	Digest string
@@ -19,46 +19,21 @@ type Stamp struct {
 	LacksTests bool
 }
 
-const (
-	// classNameWidth is where the suffix begins in the program names of a class or interface.
-	classNameWidth = 30
-	// groupSuffixWidth is that of TOP, U01 and the like, which end the names of a function group's includes.
-	groupSuffixWidth = 3
-)
+// classNameWidth is where the suffix begins in the program names of a class or interface.
+const classNameWidth = 30
 
-// programOfGroup puts letters between a group's namespace and its name: SAPLZFG, /ABC/LFG.
-func programOfGroup(letters, group string) string {
-	start := strings.LastIndex(group, "/") + 1
-	return group[:start] + letters + group[start:]
-}
-
-// StampCovers reports whether a save of a group's member shows in the group's stamp. A group can include any program.
-func StampCovers(group, member object.Object) bool {
-	suffix, own := strings.CutPrefix(member.Name, programOfGroup("L", group.Name))
-	return member.Type == object.FunctionGroup || member.Type == object.FunctionModule || own && len(suffix) == groupSuffixWidth
-}
-
-// StampQuery asks for the save times of objects that have one table of saves. Each condition fixes the start of the table's key.
+// StampQuery asks for the save times of objects of stamped kinds. Each condition fixes the start of the table's key.
 func StampQuery(objects []object.Object) (abapsql.Query, error) {
-	table := objects[0].Type.Kind().Saves
-	equal := func(name string) string { return table.Name + " = '" + strings.ReplaceAll(name, "'", "''") + "'" }
-	like := func(start, rest string) string {
-		return table.Name + " LIKE '" + likeEscaper.Replace(start) + rest + "' ESCAPE '#'"
-	}
-	var conditions []string
-	for _, o := range objects {
-		switch {
-		case o.Type.Is(object.ObjectOriented):
-			conditions = append(conditions, like(poolStem(o)[:min(len(o.Name)+1, classNameWidth)], "%"))
-		case o.Type == object.FunctionGroup:
-			includes := like(programOfGroup("L", o.Name), strings.Repeat("_", groupSuffixWidth))
-			conditions = append(conditions, equal(programOfGroup("SAPL", o.Name)), includes)
-		default:
-			conditions = append(conditions, equal(o.Name))
+	conditions := make([]string, len(objects))
+	for i, o := range objects {
+		if o.Type.Is(object.ObjectOriented) {
+			start := poolStem(o)[:min(len(o.Name)+1, classNameWidth)]
+			conditions[i] = "progname LIKE '" + likeEscaper.Replace(start) + "%' ESCAPE '#'"
+		} else {
+			conditions[i] = "progname = '" + strings.ReplaceAll(o.Name, "'", "''") + "'"
 		}
 	}
-	columns := strings.Join([]string{table.Name, table.State, table.Date, table.Time}, ", ")
-	return abapsql.Parse("SELECT " + columns + " FROM " + table.Table + " WHERE " + strings.Join(conditions, " OR "))
+	return abapsql.Parse("SELECT progname, r3state, udat, utime FROM reposrc WHERE " + strings.Join(conditions, " OR "))
 }
 
 // likeEscaper keeps _ from being a wildcard, after which the database could not use its index.
@@ -101,14 +76,11 @@ func (s *saves) add(row []string) {
 // none, since the table does not say to whom SAP serves that draft.
 func Stamps(objects []object.Object, rows Rows) []Stamp {
 	all, stamps := make([]saves, len(objects)), make([]Stamp, len(objects))
-	byName, byPoolStem, byGroupProgram, byGroupStem := map[string]*saves{}, map[string]*saves{}, map[string]*saves{}, map[string]*saves{}
+	byName, byPoolStem := map[string]*saves{}, map[string]*saves{}
 	for i, o := range objects {
-		switch {
-		case o.Type.Is(object.ObjectOriented):
+		if o.Type.Is(object.ObjectOriented) {
 			byPoolStem[poolStem(o)] = &all[i]
-		case o.Type == object.FunctionGroup:
-			byGroupProgram[programOfGroup("SAPL", o.Name)], byGroupStem[programOfGroup("L", o.Name)] = &all[i], &all[i]
-		default:
+		} else {
 			byName[o.Name] = &all[i]
 		}
 	}
@@ -118,8 +90,6 @@ func Stamps(objects []object.Object, rows Rows) []Stamp {
 		}
 		name := strings.TrimSpace(row[0])
 		byName[name].add(row)
-		byGroupProgram[name].add(row)
-		byGroupStem[name[:max(len(name)-groupSuffixWidth, 0)]].add(row)
 		at := min(len(name), classNameWidth)
 		if pool := byPoolStem[name[:at]]; pool != nil && name[at:] != "CS" { // CS is regenerated without any edit
 			pool.add(row)

@@ -29,8 +29,9 @@ type Kind struct {
 	Traits   Trait
 	TextPool TextPool
 	Files    Files
-	// Saves shows every change of all its sources, so one query tells which of many objects have changed. It may be nil.
-	Saves *Saves
+	// Stamped means that REPOSRC shows every change of all its sources, so one query tells which of many objects have changed.
+	// That is not known of function groups, whose modules keep their signatures in FUPARAREF, nor of DDDDLSRC's times for CDS.
+	Stamped bool
 	// Rank puts a kind after those that it is usually built on. Imports and activations go by it.
 	Rank int
 	// Entries are the types of transport entries (LIMU) that carry a part of an object under the object's own name.
@@ -81,9 +82,6 @@ type Creation struct {
 	Element, Namespace      string // the namespace is below http://www.sap.com/
 	MaxName, MaxDescription int
 }
-
-// Saves is a table with a row for each version of a source, and its columns.
-type Saves struct{ Table, Name, State, Date, Time string }
 
 // Variant says which of two sorts an object is. SAP fixes that at the creation, mostly by an attribute, and never takes it from the source.
 type Variant struct {

@@ -31,8 +31,7 @@ const (
 // Of two rows with one label, the first speaks for the label.
 var kinds = []Kind{
 	{
-		Type: Program, Label: "PROG", Aliases: []string{"PROGRAM", "REPORT"}, Family: "sources", Language: ABAP, Rank: 190,
-		Saves:      programSaves,
+		Type: Program, Label: "PROG", Aliases: []string{"PROGRAM", "REPORT"}, Family: "sources", Language: ABAP, Rank: 190, Stamped: true,
 		Collection: "programs/programs", MediaType: "programs.programs.v3+xml", Traits: Executable | HoldsTests,
 		Creation:   Creation{"abapProgram", "adt/programs/programs", 30, 70},
 		TextPool:   TextPool{"PROG/PX", "textelements/programs", []Include{Symbols, Selections, Headings}},
@@ -41,14 +40,13 @@ var kinds = []Kind{
 		Uncopied:   "screens, GUI statuses, variants, attributes such as the program type",
 	},
 	{
-		Type: ProgramInclude, Label: "INCL", Aliases: []string{"INCLUDE"}, Family: "sources", Language: ABAP, Rank: 180,
-		Saves:      programSaves,
+		Type: ProgramInclude, Label: "INCL", Aliases: []string{"INCLUDE"}, Family: "sources", Language: ABAP, Rank: 180, Stamped: true,
 		Collection: "programs/includes", MediaType: "programs.includes.v2+xml", Traits: Executable | HoldsTests | HasParent,
 		Creation:   Creation{"abapInclude", "adt/programs/includes", 30, 70},
 		NamedAfter: []string{"INCLUDE"},
 	},
 	{
-		Type: Class, Label: "CLAS", Aliases: []string{"CLASS"}, Family: "sources", Language: ABAP, Rank: 160, Saves: programSaves,
+		Type: Class, Label: "CLAS", Aliases: []string{"CLASS"}, Family: "sources", Language: ABAP, Rank: 160, Stamped: true,
 		Collection: "oo/classes", MediaType: "oo.classes.v4+xml",
 		Traits:   ObjectOriented | HasIncludes | Executable | HoldsTests | DeclaresType,
 		Creation: Creation{"abapClass", "adt/oo/classes", 30, 60},
@@ -56,8 +54,7 @@ var kinds = []Kind{
 		Files:    Files{Extension: "abap", Header: "VSEOCLASS", Name: "CLSNAME", Sections: []string{"TPOOL"}},
 	},
 	{
-		Type: Interface, Label: "INTF", Aliases: []string{"INTERFACE"}, Family: "sources", Language: ABAP, Rank: 150,
-		Saves:      programSaves,
+		Type: Interface, Label: "INTF", Aliases: []string{"INTERFACE"}, Family: "sources", Language: ABAP, Rank: 150, Stamped: true,
 		Collection: "oo/interfaces", MediaType: "oo.interfaces.v5+xml", Traits: ObjectOriented | DeclaresType,
 		Creation: Creation{"abapInterface", "adt/oo/interfaces", 30, 60},
 		Files:    Files{Extension: "abap", Header: "VSEOINTERF", Name: "CLSNAME", Language: "LANGU", Description: "DESCRIPT"},
@@ -65,7 +62,6 @@ var kinds = []Kind{
 	},
 	{
 		Type: FunctionGroup, Label: "FUGR", Aliases: []string{"FUNCTIONGROUP"}, Family: "sources", Language: ABAP, Rank: 170,
-		Saves:      programSaves,
 		Collection: "functions/groups", MediaType: "functions.groups.v3+xml", Traits: Executable | HoldsTests,
 		Creation: Creation{"abapFunctionGroup", "adt/functions/groups", 26, 40},
 		TextPool: TextPool{"FUGR/PX", "textelements/functiongroups", []Include{Symbols, Selections, Headings}},
@@ -86,7 +82,6 @@ var kinds = []Kind{
 	},
 	{
 		Type: DataDefinition, Label: "DDLS", Aliases: []string{"CDS", "CDSVIEW"}, Family: "CDS and RAP", Language: DDL, Rank: 80,
-		Saves:      definitionSaves,
 		Collection: "ddic/ddl/sources", MediaType: "ddlSource+xml", Traits: Optional | BeforeCode | DeclaresType,
 		Creation: Creation{"ddlSource", "adt/ddic/ddlsources", 30, 60},
 		Files:    Files{Extension: "asddls", Header: "DDLS", Name: "DDLNAME", Language: "DDLANGUAGE", Description: "DDTEXT"},
@@ -181,11 +176,6 @@ var kinds = []Kind{
 		Entries:  []string{"DEVP"},
 	},
 }
-
-var (
-	programSaves    = &Saves{"reposrc", "progname", "r3state", "udat", "utime"}
-	definitionSaves = &Saves{"ddddlsrc", "ddlname", "as4local", "as4date", "as4time"}
-)
 
 // dictionaryType is what the types of the classic dictionary share.
 const dictionaryType = InDictionary | BeforeCode | Rewritten | Optional

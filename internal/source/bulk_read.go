@@ -49,19 +49,18 @@ type bulkPlace struct{ batch, inBatch, position int }
 // Bulk prepares the reading of objects. needed is for RulesOut, and may be nil.
 func (r *Reader) Bulk(ctx context.Context, objects []object.Object, version object.Version, needed store.Needed) *Bulk {
 	b := &Bulk{reader: r, version: version, places: make(map[object.Object]bulkPlace, len(objects))}
-	var stamped []object.Object
-	for _, sameTable := range byTableOfSaves(objects) {
-		if len(sameTable) < fewestForStamps {
-			continue
+	stamped := slices.DeleteFunc(slices.Clone(objects), func(obj object.Object) bool { return !obj.Type.Kind().Stamped })
+	if len(stamped) < fewestForStamps {
+		return b
+	}
+	queries := (len(stamped) + namesPerQuery - 1) / namesPerQuery
+	perQuery := (len(stamped) + queries - 1) / queries
+	for chunk := range slices.Chunk(stamped, perQuery) {
+		for i, obj := range chunk {
+			b.places[obj] = bulkPlace{len(b.batches), i, len(b.batches)*perQuery + i}
 		}
-		queries := (len(sameTable) + namesPerQuery - 1) / namesPerQuery
-		for chunk := range slices.Chunk(sameTable, (len(sameTable)+queries-1)/queries) {
-			for i, obj := range chunk {
-				b.places[obj], stamped = bulkPlace{len(b.batches), i, len(stamped)}, append(stamped, obj)
-			}
-			read := func() []adt.Stamp { return r.stamps(icf.InBackground(ctx), chunk) }
-			b.batches = append(b.batches, &stampBatch{stamps: sync.OnceValue(read)})
-		}
+		read := func() []adt.Stamp { return r.stamps(icf.InBackground(ctx), chunk) }
+		b.batches = append(b.batches, &stampBatch{stamps: sync.OnceValue(read)})
 	}
 	b.lacking = sync.OnceValue(func() []string {
 		keys := make([]string, len(stamped))
@@ -71,21 +70,6 @@ func (r *Reader) Bulk(ctx context.Context, objects []object.Object, version obje
 		return r.cache.Lacking(ctx, keys, needed)
 	})
 	return b
-}
-
-func byTableOfSaves(objects []object.Object) (groups [][]object.Object) {
-	for _, obj := range objects {
-		table := obj.Type.Kind().Saves
-		if table == nil {
-			continue
-		}
-		at := slices.IndexFunc(groups, func(group []object.Object) bool { return group[0].Type.Kind().Saves == table })
-		if at < 0 {
-			at, groups = len(groups), append(groups, nil)
-		}
-		groups[at] = append(groups[at], obj)
-	}
-	return groups
 }
 
 // askAhead starts the queries of a batch and of those that follow it.
@@ -142,7 +126,7 @@ func (r *Reader) stamps(ctx context.Context, objects []object.Object) []adt.Stam
 	var rows adt.Rows
 	query, err := adt.StampQuery(objects)
 	if err == nil {
-		rows, err = r.allRows(ctx, objects[0].Type.Kind().Saves.Table, query)
+		rows, err = r.allRows(ctx, "reposrc", query)
 	}
 	if errors.Is(err, errTooManyRows) && len(objects) >= 2*fewestForStamps {
 		halves := [][]object.Object{objects[:len(objects)/2], objects[len(objects)/2:]}

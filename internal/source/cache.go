@@ -11,7 +11,7 @@ import (
 	"sap-mcp/internal/store"
 )
 
-// allIncludes stands for a whole class or function group in a cache key.
+// allIncludes stands for a whole class in a cache key.
 const allIncludes object.Include = "*"
 
 func cacheKey(part object.Part, version object.Version) string {
@@ -20,7 +20,7 @@ func cacheKey(part object.Part, version object.Version) string {
 
 // wholeKey is that of the entry with all sources of an object.
 func wholeKey(obj object.Object, version object.Version) string {
-	if obj.Type == object.Class || obj.Type == object.FunctionGroup {
+	if obj.Type == object.Class {
 		return cacheKey(object.Part{Object: obj, Include: allIncludes}, version)
 	}
 	return cacheKey(obj.Main(), version)
@@ -133,21 +133,4 @@ func (r *Reader) classSources(
 	}
 	localTypes, err := readIfPresent(object.LocalTypes)
 	return append(sources, localTypes...), err
-}
-
-// readGroup reads all sources of a function group. With no stamp, its listing and each ETag take a request.
-func (r *Reader) readGroup(ctx context.Context, group object.Object, version object.Version, stamp adt.Stamp) ([]adt.Source, error) {
-	if stamp.Digest == "" {
-		return r.groupSources(ctx, group, version)
-	}
-	key := wholeKey(group, filedAs(version, stamp))
-	known := r.recall(ctx, key)
-	if known.confirmedBy(stamp) {
-		return known.Sources, nil
-	}
-	sources, err := r.groupSources(ctx, group, version)
-	if err == nil && !slices.ContainsFunc(sources, func(s adt.Source) bool { return !adt.StampCovers(group, s.Object) }) {
-		r.remember(key, known, cached{Stamp: stamp.Digest, Sources: sources})
-	}
-	return sources, err
 }

@@ -91,7 +91,7 @@ func (r *Reader) stampedSources(ctx context.Context, obj object.Object, version 
 	case object.Class:
 		return r.readClass(ctx, obj, version, stamp)
 	case object.FunctionGroup:
-		return r.readGroup(ctx, obj, version, stamp)
+		return r.groupSources(ctx, obj, version)
 	default:
 		source, err := r.readPart(ctx, obj.Main(), version, stamp)
 		if adt.IsNotFound(err) && obj.Type == object.Table {

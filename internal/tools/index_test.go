@@ -41,9 +41,10 @@ func newChangingCode(t *testing.T, s setup, seed uint64) *changingCode {
 		}
 		c.dev.AddPackage(sim.Package{Name: name, Parent: parent})
 	}
-	for i := range 10 {
-		c.names = append(c.names, fmt.Sprint("DDLS ZI_", i), fmt.Sprint([]string{"CLAS ZCL_", "PROG ZR_", "INTF /ABC/IF_"}[i%3], i))
+	for i := range 18 {
+		c.names = append(c.names, fmt.Sprint([]string{"CLAS ZCL_", "PROG ZR_", "INTF /ABC/IF_"}[i%3], i))
 	}
+	c.names = append(c.names, "DDLS ZI_1", "DDLS ZI_2")
 	c.names = append(c.names, "FUGR ZG", "FUGR /ABC/G", "FUNC Z_ONE ZG", "FUNC Z_TWO ZG", "INCL LZGF01 ZG", "FUNC /ABC/ONE /ABC/G")
 	for _, name := range c.names {
 		c.importAs(name)
@@ -140,7 +141,7 @@ func TestIndexedSearchFindsWhatAFullScanDoes(t *testing.T) {
 	}
 }
 
-func TestIndexedCodeCostsOnlyQueries(t *testing.T) {
+func TestIndexedCodeCostsOnlyQueriesAndETags(t *testing.T) {
 	t.Parallel()
 	c := newChangingCode(t, setup{}, 1)
 	c.dev.AddPackage(sim.Package{Name: "ZOUTSIDE", Parent: "ZP0"})
@@ -150,8 +151,9 @@ func TestIndexedCodeCostsOnlyQueries(t *testing.T) {
 	h.call("SearchObject", args{"query": "Z*"})
 	h.dev.ResetStats()
 	h.call("GrepPackages", search).wantText(want)
-	// TDEVC twice for seven levels, TADIR, REPOSRC and DDDDLSRC
-	if queries := h.requestsFor(http.StatusOK, "datapreview"); queries != 5 || h.dev.Stats().Requests != queries {
+	// TDEVC twice for seven levels, TADIR and REPOSRC; the ETags of two views and six parts of groups, and the groups' listings
+	queries, unchanged := h.requestsFor(http.StatusOK, "datapreview"), h.requestsFor(http.StatusNotModified, "source/main")
+	if queries != 4 || unchanged < 8 || h.requestsFor(http.StatusOK, "source/main") > 0 || h.dev.Stats().Requests > queries+unchanged+2 {
 		t.Errorf("the search sent:\n%s", requestLog(h.dev))
 	}
 }

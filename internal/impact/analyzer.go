@@ -113,6 +113,13 @@ func (r *reading) root(ctx context.Context, q Question) (Unit, error) {
 	if own := main.classes[main.Name]; own != nil && name == strings.ToUpper(q.Symbol) && own.methods[name].at.Line > 0 {
 		return Unit{Part: main.Part, Kind: abap.Method, Class: own.name, Name: name}, nil
 	}
+	if main.Type == object.Interface {
+		u := Unit{Part: main.Part, Kind: abap.Method, Class: main.Name, Name: name}
+		meant, owner, err := r.unaliased(ctx, main.Part, u.qualifiedName())
+		if err != nil || meant != u.qualifiedName() && owner != nil && owner.methods[lastName(meant)].at.Line > 0 {
+			return u, err
+		}
+	}
 	site, err := r.sources.FindMethod(ctx, main.Source, q.Symbol, object.Active)
 	if err == nil {
 		block, err := abap.FindMethod(site.Text, site.Method)

@@ -35,11 +35,10 @@ func (r *reading) rowsOf(ctx context.Context, query, include string) ([][]string
 	if !isPattern {
 		return r.rows(ctx, query+" AND include = %s", include)
 	}
-	rows, err := r.rows(ctx, query+" AND include LIKE %s", include)
-	// In LIKE, _ stands for any character. What a class's tests call is no part of what it does.
-	return slices.DeleteFunc(slices.Clone(rows), func(row []string) bool {
-		return !strings.HasPrefix(row[0], stem) || row[0] == stem+poolSuffixes[object.TestClasses]
-	}), err
+	// Not LIKE: there _ is a wildcard, so the database could narrow by no more than the ZCL of ZCL_A.
+	rows, err := r.rows(ctx, query+" AND include BETWEEN %s AND %s", stem+"A", stem+"Z")
+	// What a class's tests call is no part of what it does.
+	return slices.DeleteFunc(slices.Clone(rows), func(row []string) bool { return row[0] == stem+poolSuffixes[object.TestClasses] }), err
 }
 
 // methodName matches ZCL_A\ME:RUN, also with an interface between the two.
@@ -82,14 +81,24 @@ func (r *reading) otherCalls(ctx context.Context, include string) ([]Node, error
 	return nodes, cmp.Or(rowsErr, err)
 }
 
-// implementations lists the methods at which the call of an interface's method can arrive.
-func (r *reading) implementations(ctx context.Context, method Unit) links {
-	below, err := r.relativesInTable(ctx, method.Object, false)
-	found := links{gap: err}
-	for _, n := range below {
-		if n.Type == object.Class {
-			n.Kind, n.Class, n.Name = abap.Method, n.Object.Name, method.Class+"~"+method.Name
-			found.nodes = append(found.nodes, n)
+// implementations lists the methods at which the call of an interface's method can arrive,
+// also in the classes that have the interface by way of another.
+func (r *reading) implementations(ctx context.Context, method Unit) (found links) {
+	name, _, err := r.unaliased(ctx, method.Part, method.qualifiedName())
+	found.gap = err
+	interfaces := []object.Object{method.Object}
+	for asked := 0; asked < len(interfaces); {
+		lists, err := parallel.Collect(interfaces[asked:], func(o object.Object) ([]Node, error) {
+			return r.relativesInTable(ctx, o, false)
+		})
+		asked, found.gap = len(interfaces), cmp.Or(found.gap, err)
+		for _, n := range slices.Concat(lists...) {
+			if n.Type == object.Class {
+				n.Kind, n.Class, n.Name = abap.Method, n.Object.Name, name
+				found.nodes = append(found.nodes, n)
+			} else if !slices.Contains(interfaces, n.Object) {
+				interfaces = append(interfaces, n.Object)
+			}
 		}
 	}
 	return found

@@ -21,16 +21,18 @@ type place struct {
 	abap.Position
 }
 
-func (r *reading) usagesOf(ctx context.Context, p place) (usages adt.Usages, err error) {
-	if p.Line == 0 {
-		usages, err = r.sap.Usages(ctx, p.Object)
-	} else {
-		usages, err = r.sap.UsagesAt(ctx, p.Part, p.Line, p.Column)
-	}
-	if err != nil {
-		return usages, r.sap.ExplainUnsupported(err, "the where-used list")
-	}
-	return usages, nil
+func (r *reading) usagesOf(ctx context.Context, p place) (adt.Usages, error) {
+	return r.usages.get(p, func() (usages adt.Usages, err error) {
+		if p.Line == 0 {
+			usages, err = r.sap.Usages(ctx, p.Object)
+		} else {
+			usages, err = r.sap.UsagesAt(ctx, p.Part, p.Line, p.Column)
+		}
+		if err != nil {
+			return usages, r.sap.ExplainUnsupported(err, "the where-used list")
+		}
+		return usages, nil
+	})
 }
 
 func (r *reading) callers(ctx context.Context, n Node) links {
@@ -42,82 +44,93 @@ func (r *reading) callers(ctx context.Context, n Node) links {
 		}
 		return r.withEntries(ctx, found)
 	}
-	places, placesErr := r.placesOf(ctx, n.Unit)
-	lists, listErr := parallel.Collect(places, func(p place) ([]adt.Usage, error) {
-		usages, err := r.usagesOf(ctx, p)
-		return usages.Direct, err
-	})
-	nodes, err := r.usersIn(ctx, slices.Concat(lists...), n.Unit)
-	return r.withEntries(ctx, links{nodes: nodes, gap: cmp.Or(placesErr, listErr, err)})
+	s := &spellings{names: []string{n.qualifiedName()}}
+	gap := r.addPlaces(ctx, s, n.Unit)
+	var usages []adt.Usage
+	for asked := 0; asked < len(s.places); { // a list can name further aliases
+		lists, err := parallel.Collect(s.places[asked:], func(p place) ([]adt.Usage, error) {
+			usages, err := r.usagesOf(ctx, p)
+			return usages.Direct, err
+		})
+		asked, usages = len(s.places), append(usages, slices.Concat(lists...)...)
+		gap = cmp.Or(gap, err, r.addListedAliases(ctx, s, usages))
+	}
+	nodes, err := r.usersIn(ctx, usages, n.Unit, s)
+	return r.withEntries(ctx, links{nodes: nodes, gap: cmp.Or(gap, err)})
 }
 
-// placesOf lists the names by which code can reach a unit.
-func (r *reading) placesOf(ctx context.Context, u Unit) ([]place, error) {
+// addPlaces adds the names by which code can reach a unit, as far as its own declarations tell.
+func (r *reading) addPlaces(ctx context.Context, s *spellings, u Unit) error {
 	switch {
 	case u.Name == "", u.Name == "CLASS_CONSTRUCTOR" && u.Class == u.Object.Name: // which any use of the class runs
-		return []place{{Part: u.Part}}, nil
+		s.addPlace(place{Part: u.Part})
+		return nil
 	case u.Kind == "":
 		src, at, err := r.finder.Locate(ctx, find.Symbol{Ref: object.RefTo(u.Object), Include: u.Include, Name: u.Name}, object.Active)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			s.addPlace(place{src.Part, at})
 		}
-		return []place{{src.Part, at}}, nil
+		return err
 	}
 	t, err := r.text(ctx, u.Part)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var places []place
 	if body, found := t.body(u); found {
-		places = append(places, place{u.Part, t.heads[body.FromLine]})
+		s.addPlace(place{u.Part, t.heads[body.FromLine]})
 	} else if own := t.classes[u.Class]; own != nil && own.methods[u.Name].at.Line > 0 {
-		places = append(places, place{u.Part, own.methods[u.Name].at})
-	} else {
-		return nil, errors.New("the active source does not have it")
+		s.addPlace(place{u.Part, own.methods[u.Name].at})
+	} else if own == nil || own.aliases[u.Name].target == "" {
+		return errors.New("the active source does not have it")
 	}
 	if u.Kind == abap.Form {
-		return places, nil
+		return nil
 	}
-	inherited, err := r.declarationsAbove(ctx, u)
-	return append(places, inherited...), err
+	return r.addDeclarationsAbove(ctx, s, u)
 }
 
 // deepestLineage ends a chain of superclasses that a faulty source makes circular.
 const deepestLineage = 30
 
-// declarationsAbove finds a method in its interface and in the superclasses whose method it redefines.
-// A call of any of these can arrive at it.
-func (r *reading) declarationsAbove(ctx context.Context, u Unit) (places []place, err error) {
+// addDeclarationsAbove finds a method in its interface and in the superclasses whose method it redefines,
+// and the aliases that they have for it. A call of any of these can arrive at it.
+func (r *reading) addDeclarationsAbove(ctx context.Context, s *spellings, u Unit) error {
 	c, err := r.class(ctx, u.Part, u.Class, object.Class)
-	name := u.Name
+	name, lineage := u.qualifiedName(), []*class{c}
 	if c != nil {
-		name = cmp.Or(c.aliases[name], name)
+		name = c.meant(name)
 	}
 	redefines := c != nil && c.methods[u.Name].redefines
-	for i := 0; redefines && i < deepestLineage; i++ {
+	for redefines && len(lineage) <= deepestLineage {
 		if c, err = r.class(ctx, c.part, c.superclass, object.Class); c == nil {
 			break
 		}
-		name = cmp.Or(c.aliases[name], name)
+		name, lineage = c.meant(name), append(lineage, c)
 		if declared, has := c.methods[name]; has {
-			places, redefines = append(places, place{c.part, declared.at}), declared.redefines
+			s.addPlace(place{c.part, declared.at})
+			redefines = declared.redefines
 		}
 	}
-	owner, method, ofInterface := strings.Cut(name, "~")
-	if err != nil || !ofInterface {
-		return places, err
+	if err != nil || !strings.Contains(name, "~") {
+		return err
 	}
-	if c, err = r.class(ctx, u.Part, owner, object.Interface); c != nil && c.methods[method].at.Line > 0 {
-		places = append(places, place{c.part, c.methods[method].at})
+	name, owner, err := r.unaliased(ctx, u.Part, name)
+	if owner != nil && owner.methods[lastName(name)].at.Line > 0 {
+		s.addPlace(place{owner.part, owner.methods[lastName(name)].at})
 	}
-	return places, err
+	s.names = append(s.names, name)
+	seen := map[*class]bool{}
+	for _, c := range slices.Backward(lineage) {
+		err = cmp.Or(err, r.addDeclaredAliases(ctx, s, c, seen))
+	}
+	return err
 }
 
 func lastName(method string) string { return method[strings.LastIndex(method, "~")+1:] }
 
 // usersIn turns the rows of where-used lists into units. A row that names a method needs no lines,
 // unless that may be another implementation of the target.
-func (r *reading) usersIn(ctx context.Context, usages []adt.Usage, target Unit) (nodes []Node, err error) {
+func (r *reading) usersIn(ctx context.Context, usages []adt.Usage, target Unit, s *spellings) (nodes []Node, err error) {
 	var unclear []adt.Usage
 	for _, usage := range usages {
 		at := usage.Location
@@ -126,7 +139,7 @@ func (r *reading) usersIn(ctx context.Context, usages []adt.Usage, target Unit) 
 			err = errors.New("SAP lists a user without its name")
 		case !at.Type.IsABAP() || at.Type == object.FunctionModule:
 			nodes = append(nodes, Node{Unit: whole(at.Object), final: !at.Type.HasSource()})
-		case at.Method != "" && at.Include == object.Main && lastName(at.Method) != lastName(target.Name):
+		case at.Method != "" && at.Include == object.Main && !s.mayName(at.Method):
 			nodes = append(nodes, Node{Unit: Unit{Part: at.Part, Kind: abap.Method, Class: at.Name, Name: at.Method}, Test: usage.InTest})
 		case !slices.Contains(unclear, usage):
 			unclear = append(unclear, usage)

@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,15 +74,28 @@ func (r *reading) includesOf(ctx context.Context, u Unit) ([]string, error) {
 // methodInclude writes the method's number in base 36: the tenth is in CM00A.
 func (r *reading) methodInclude(ctx context.Context, u Unit) ([]string, error) {
 	rows, err := r.rows(ctx, "SELECT methodname, methodindx FROM tmdir WHERE classname = %s", u.Class)
-	for _, row := range rows {
-		if number, err := strconv.ParseInt(row[1], 10, 32); err == nil && row[0] == u.Name {
-			return []string{fmt.Sprintf("%sCM%03s", poolName(u.Class), strings.ToUpper(strconv.FormatInt(number, 36)))}, nil
-		}
+	at := slices.IndexFunc(rows, func(row []string) bool { return row[0] == u.Name })
+	if at < 0 && err == nil {
+		at, err = r.rowByAlias(ctx, u, rows)
 	}
-	if err == nil {
-		err = errors.New("its class does not implement it: it is abstract or inherited")
+	if at < 0 {
+		return nil, cmp.Or(err, errors.New("its class does not implement it: it is abstract or inherited"))
 	}
-	return nil, err
+	number, err := strconv.ParseInt(rows[at][1], 10, 32)
+	if err != nil {
+		return nil, fmt.Errorf("table TMDIR: %w", err)
+	}
+	return []string{fmt.Sprintf("%sCM%03s", poolName(u.Class), strings.ToUpper(strconv.FormatInt(number, 36)))}, nil
+}
+
+// rowByAlias finds a method that is called or implemented under an alias, or returns -1.
+func (r *reading) rowByAlias(ctx context.Context, u Unit, rows [][]string) (int, error) {
+	c, err := r.class(ctx, u.Part, u.Class, object.Class)
+	if c == nil {
+		return -1, err
+	}
+	name, _, err := r.unaliased(ctx, u.Part, c.meant(u.Name))
+	return slices.IndexFunc(rows, func(row []string) bool { return c.meant(row[0]) == name }), err
 }
 
 // partOf finds the source that shows an include.

@@ -80,6 +80,14 @@ func (a *Analyzer) recall(q Question) Tree {
 	return Tree{}
 }
 
+// withAlternative says what is left without the tables. Only callees fail for want of them.
+func withAlternative(err error) error {
+	if _, ofTable := errors.AsType[*tableError](err); ofTable {
+		return fmt.Errorf("%w\nCallers and hierarchy work without tables, and GetContext shows what an object uses", err)
+	}
+	return err
+}
+
 // Tree answers a question, as far as the bound allows. With a cursor it asks SAP only if it lacks the wanted
 // number of further nodes, and reports whether it did. The time limit can leave the tree short of the cursor.
 func (a *Analyzer) Tree(ctx context.Context, q Question, at Cursor, wanted int, bound Bound) (t Tree, grew bool, err error) {
@@ -107,7 +115,7 @@ func (a *Analyzer) Tree(ctx context.Context, q Question, at Cursor, wanted int, 
 		return t, false, err
 	}
 	if len(t.Nodes) == 1 && len(t.Gaps) > 0 { // "none" would be a wrong answer
-		return t, false, t.Gaps[0].Cause
+		return t, false, withAlternative(t.Gaps[0].Cause)
 	}
 	a.keep(q, t)
 	if len(t.Nodes) < at.Shown && t.Open() > 0 {

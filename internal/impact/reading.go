@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"sap-mcp/internal/abapsql"
+	"sap-mcp/internal/adt"
 	"sap-mcp/internal/object"
 	"sap-mcp/internal/source"
 )
@@ -19,6 +20,7 @@ type reading struct {
 	texts   once[object.Part, *text]
 	queries once[string, [][]string]
 	objects once[object.Object, object.Object]
+	usages  once[place, adt.Usages]
 	remote  once[object.Object, bool]
 
 	skipEntries bool // nobody asks how code is started
@@ -76,6 +78,15 @@ func (r *reading) locate(ctx context.Context, guess object.Object) (object.Objec
 	})
 }
 
+// tableError is a query that was refused or failed.
+type tableError struct {
+	table string
+	cause error
+}
+
+func (e *tableError) Error() string { return fmt.Sprintf("table %s: %s", e.table, e.cause) }
+func (e *tableError) Unwrap() error { return e.cause }
+
 // mostRows bounds the reply to one query.
 const mostRows = 5000
 
@@ -96,7 +107,7 @@ func (r *reading) rows(ctx context.Context, format string, values ...string) ([]
 		table, _, _ := strings.Cut(strings.ToUpper(rest), " ")
 		switch {
 		case err != nil:
-			return nil, fmt.Errorf("table %s: %w", table, err)
+			return nil, &tableError{table, err}
 		case len(found.Columns) != strings.Count(selected, ",")+1:
 			return nil, fmt.Errorf("table %s: SAP sent the columns %s", table, found.Columns)
 		case found.More:

@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ type class struct {
 	name, superclass     string
 	interfaces           []string
 	methods              map[string]declaration
-	aliases              map[string]string
+	aliases              map[string]alias
 	forTesting, hasTests bool
 }
 
@@ -32,6 +33,14 @@ type declaration struct {
 	at        abap.Position
 	redefines bool
 }
+
+type alias struct {
+	at     abap.Position
+	target string // such as ZIF_A~RUN
+}
+
+// meant is what a name stands for if it is an alias, and else the name.
+func (c *class) meant(name string) string { return cmp.Or(c.aliases[name].target, name) }
 
 func newText(src adt.Source) *text {
 	t := &text{Source: src, lines: abap.Lines(src.Text), classes: map[string]*class{}, heads: map[int]abap.Position{}}
@@ -63,7 +72,7 @@ func (t *text) define(s abap.Statement) *class {
 	}
 	words := s.Words()
 	c := &class{part: t.Part, name: words[1], superclass: wordAfter(words, "FROM"), forTesting: wordAfter(words, "FOR") == "TESTING",
-		methods: map[string]declaration{}, aliases: map[string]string{}}
+		methods: map[string]declaration{}, aliases: map[string]alias{}}
 	t.classes[c.name] = c
 	return c
 }
@@ -80,7 +89,7 @@ func (c *class) declare(s abap.Statement) {
 	case "INTERFACES":
 		c.interfaces = append(c.interfaces, name)
 	case "ALIASES":
-		c.aliases[name] = wordAfter(words, "FOR")
+		c.aliases[name] = alias{namePosition(s, 1), wordAfter(words, "FOR")}
 	}
 }
 

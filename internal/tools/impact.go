@@ -46,7 +46,7 @@ func getImpact(ctx context.Context, c *call, in getImpactArgs) (string, error) {
 	if len(tree.Nodes) < at.Shown {
 		return fmt.Sprintf("The time ran out before anything new was found. Go on with cursor=%s", at), nil
 	}
-	page := impactPage{Question: q, Tree: &tree, from: max(at.Shown, 1), summed: grew}
+	page := impactPage{Question: q, Tree: &tree, from: max(at.Shown, 1), summed: grew, testsNamed: max(15, room/100)}
 	return largestPage(min(limit, len(tree.Nodes)-page.from), room, page.text), nil
 }
 
@@ -84,6 +84,8 @@ type impactPage struct {
 	*impact.Tree
 	from   int
 	summed bool // it ends with what holds for the whole tree
+	// testsNamed is how many objects with tests the summary names. They may take about a third of the page.
+	testsNamed int
 }
 
 func (p impactPage) text(nodes int) string {
@@ -184,7 +186,8 @@ func (p impactPage) addSummary(r *report) {
 			tested = append(tested, n.Object.String())
 		}
 	}
-	r.add("Tests in: %s", cmp.Or(some(tested, ", ", 15), "none reached"))
+	soFar := when(p.Open() > 0, " so far")
+	r.add("Tests in: %s%s", cmp.Or(some(tested, ", ", p.testsNamed), "none reached"), soFar)
 	entries := each(p.entries(), func(n impact.Node) string { return fmt.Sprintf("%s (%s)", n.Object, n.Entry) })
-	r.add("Entry points: %s", cmp.Or(some(entries, ", ", 10), "none reached"))
+	r.add("Entry points: %s%s", cmp.Or(some(entries, ", ", 10), "none reached"), soFar)
 }

@@ -79,7 +79,8 @@ func TestImpactSaysWhatItCouldNotRead(t *testing.T) {
 	t.Parallel()
 	h := withCallers(start(t, noData))
 	h.call("GetImpact", leafImpact).wantText("8 callers", "PROG ZJOB | program", "transactions may be missing", "allow_data")
-	h.call("GetImpact", about("CLAS ZCL_JOB", args{"direction": "callees"})).wantError("allow_data")
+	h.call("GetImpact", about("CLAS ZCL_JOB", args{"direction": "callees"})).
+		wantError("allow_data", "Callers and hierarchy work", "GetContext")
 	h.dev.Inject(sim.Fault{Match: sim.On("POST", "/usageSnippets"), Status: http.StatusForbidden})
 	h.call("GetImpact", leafImpact).wantText(" gaps", "Gap at CLAS ZCL_SUB STEP: ")
 	h.dev.Inject(sim.Fault{Match: sim.On("POST", "/usageReferences"), Status: http.StatusForbidden})
@@ -106,6 +107,75 @@ FUNC Z_START
 	h.call("GetImpact", about("CLAS ZCL_LONG", args{"direction": "callees", "symbol": "last"})).wantText("1 callee\nCLAS ZCL_LEAF WORK\n")
 	h.draftBy("", "CLAS ZCL_SUB", h.stored("CLAS ZCL_SUB", "active")+"\n")
 	h.call("GetImpact", about("CLAS ZCL_SUB", args{"direction": "callees"})).wantText("CLAS ZCL_LEAF WORK | called by a draft")
+}
+
+// withAliases adds a method that is reached through two including interfaces, and under four aliases.
+func withAliases(h *harness) *harness {
+	caller := func(name, typ, method string) sim.Object {
+		return object("PROG", name, fmt.Sprintf("REPORT %s.\nDATA o TYPE REF TO %s.\no->%s( ).\n", name, typ, method))
+	}
+	h.add(
+		callingClass("zcl_leaf", "", "CLASS-METHODS work.", "work", "RETURN."),
+		object("INTF", "ZIF_A", "INTERFACE zif_a PUBLIC.\nMETHODS run.\nENDINTERFACE.\n"),
+		object("INTF", "ZIF_B", "INTERFACE zif_b PUBLIC.\nINTERFACES zif_a.\nALIASES go FOR zif_a~run.\nENDINTERFACE.\n"),
+		object("INTF", "ZIF_C", "INTERFACE zif_c PUBLIC.\nINTERFACES zif_b.\nALIASES move FOR zif_b~go.\nENDINTERFACE.\n"),
+		callingClass("zcl_impl", "", "INTERFACES zif_c.\nALIASES start FOR zif_a~run.", "zif_a~run", "zcl_leaf=>work( )."),
+		callingClass("zcl_heir", "INHERITING FROM zcl_impl", "ALIASES begin FOR zif_a~run."),
+		caller("ZA", "zif_a", "run"), caller("ZB", "zif_b", "go"), caller("ZC", "zif_c", "move"),
+		caller("ZD", "zcl_impl", "start"), caller("ZE", "zcl_heir", "begin"),
+	)
+	return h
+}
+
+func TestCallersComeThroughAliases(t *testing.T) {
+	t.Parallel()
+	h := withAliases(start(t, noData))
+	for name, symbol := range map[string]string{"CLAS ZCL_IMPL": "zif_a~run", "INTF ZIF_A": "run", "INTF ZIF_B": "go"} {
+		h.call("GetImpact", about(name, args{"symbol": symbol})).
+			wantText(": 5 callers,", "PROG ZA |", "PROG ZB |", "PROG ZC |", "PROG ZD |", "PROG ZE |").without("gap")
+	}
+	h.call("FindReferences", about("INTF ZIF_B", args{"symbol": "go"})).wantText("PROG ZB", "o->go( )")
+}
+
+func TestCalleesGoThroughIncludedInterfacesAndAliases(t *testing.T) {
+	t.Parallel()
+	h := withAliases(start(t, setup{Empty: true}))
+	callees := func(name string) result { return h.call("GetImpact", about(name, args{"direction": "callees"})) }
+	for _, name := range []string{"PROG ZA", "PROG ZB", "PROG ZC"} {
+		callees(name).wantText("3 callees", "\n CLAS ZCL_IMPL ZIF_A~RUN | implementer\n  CLAS ZCL_LEAF WORK\n").without("gap")
+	}
+	callees("PROG ZD").wantText("CLAS ZCL_IMPL START\n CLAS ZCL_LEAF WORK\n").without("gap")
+	callees("PROG ZE").wantText("Gap at CLAS ZCL_HEIR BEGIN", "inherited")
+}
+
+func TestCalleesOfAClassAskOnlyForItsIncludes(t *testing.T) {
+	t.Parallel()
+	h := withAliases(start(t, setup{Empty: true}))
+	h.add(callingClass("zclximpl", "", "METHODS other.", "other", "SUBMIT za."))
+	h.call("GetImpact", about("CLAS ZCL_IMPL", args{"direction": "callees", "depth": 1})).wantText("1 callee\nCLAS ZCL_LEAF WORK\n")
+	const bound = "BETWEEN 'ZCL_IMPL======================A' AND 'ZCL_IMPL======================Z'"
+	bounded := 0
+	for _, request := range h.dev.Requests() {
+		if strings.Contains(strings.Join(strings.Fields(request.Body), " "), bound) {
+			bounded++
+		}
+	}
+	if bounded != 2 {
+		t.Errorf("%d queries have %s, want those of WBCROSSGT and CROSS", bounded, bound)
+	}
+}
+
+func TestTheSummaryNamesManyTestedObjects(t *testing.T) {
+	t.Parallel()
+	h := start(t, setup{Empty: true})
+	h.add(callingClass("zcl_leaf", "", "CLASS-METHODS work.", "work", "RETURN."))
+	for i := range 20 {
+		tested := callingClass(fmt.Sprintf("zcl_t%02d", i), "", "")
+		tested.Sources["testclasses"] = "CLASS ltc DEFINITION FOR TESTING.\nPRIVATE SECTION.\nMETHODS a FOR TESTING.\nENDCLASS.\n" +
+			"CLASS ltc IMPLEMENTATION.\nMETHOD a.\nzcl_leaf=>work( ).\nENDMETHOD.\nENDCLASS.\n"
+		h.add(tested)
+	}
+	h.call("GetImpact", leafImpact).wantText("CLAS ZCL_T18, CLAS ZCL_T19\nEntry points: none reached").without("so far")
 }
 
 func TestHierarchyIsTheSameWithAndWithoutTables(t *testing.T) {

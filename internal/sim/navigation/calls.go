@@ -23,8 +23,11 @@ func MethodCalls(r *repo.Store, source repo.UnitSource) (calls []Call) {
 			continue
 		}
 		add := func(found *symbol) {
-			if found.isMethod() && strings.HasPrefix(found.fullName, `\TY:`) {
-				calls = append(calls, Call{strings.TrimPrefix(found.fullName, `\TY:`), st.Line})
+			if !found.isMethod() {
+				return
+			}
+			if name, ofGlobal := strings.CutPrefix(found.indexName(), `\TY:`); ofGlobal {
+				calls = append(calls, Call{strings.Replace(name, `\AL:`, `\ME:`, 1), st.Line})
 			}
 		}
 		named := st.StartsWith("CALL", "METHOD") || st.StartsWith("SET", "HANDLER")

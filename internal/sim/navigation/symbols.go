@@ -34,6 +34,15 @@ type symbol struct {
 	alias    string                   // the full name of the alias by which it was reached
 }
 
+// indexName is the name under which where-used lists and table WBCROSSGT alike have a use. No recording shows how SAP books
+// an alias, so a client meets both ways: one that renames has its own entry, and any other counts for its target.
+func (y *symbol) indexName() string {
+	if y.alias != "" && lastName(y.alias) != y.name {
+		return y.alias
+	}
+	return y.fullName
+}
+
 var memberTags = map[string]string{syntax.MethodMember: `\ME:`, syntax.AttributeMember: `\DA:`,
 	syntax.TypeMember: `\TY:`, syntax.EventMember: `\EV:`}
 

@@ -60,7 +60,7 @@ func uses(r *repo.Store, source repo.UnitSource, fullName string) []abap.Positio
 	}
 	var positions []abap.Position
 	for _, m := range mentions(r, source, fullName) {
-		if !defines(source, m.symbol, m.Position) {
+		if !defines(source, m.symbol, m.Position) && !declaresAlias(source, m) {
 			positions = append(positions, m.Position)
 		}
 	}
@@ -87,7 +87,7 @@ func mentions(r *repo.Store, source repo.UnitSource, fullName string) (found []m
 			case name == "CONSTRUCTOR" && creates(st.Tokens, i):
 				y = in().at(source.Revision, t.Line).constructorAt(st.Tokens, i)
 			}
-			if y != nil && y.fullName == fullName {
+			if y != nil && y.indexName() == fullName {
 				found = append(found, mention{abap.Position{Line: t.Line, Column: t.Column}, y, st.Keyword()})
 			}
 		}
@@ -114,6 +114,14 @@ func defines(source repo.UnitSource, y *symbol, at abap.Position) bool {
 		return true
 	}
 	return y.declared != nil && y.declared.Identifier.From == at && y.scope.object == source.Object
+}
+
+func declaresAlias(source repo.UnitSource, m mention) bool {
+	if m.keyword != "ALIASES" {
+		return false
+	}
+	_, i := tokenAt(source.Revision, m.Position)
+	return i == 1
 }
 
 func (u *usage) identifier(fullName string) string {

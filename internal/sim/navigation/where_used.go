@@ -71,13 +71,14 @@ func (s *navigator) usageReferences(c *web.Call) (web.Reply, error) {
 		}
 	}
 
+	fullName := subject.indexName()
 	tree := usageTree{system: s, rows: s.usageTag("referencedObjects"), listed: map[string]bool{}}
 	users := map[*repo.Object]bool{}
-	for _, u := range usages(s.Objects, subject.fullName, func(*repo.Object) bool { return true }) {
+	for _, u := range usages(s.Objects, fullName, func(*repo.Object) bool { return true }) {
 		users[u.Object] = true
-		tree.add(u, subject.fullName)
+		tree.add(u, fullName)
 	}
-	if subject.fullName == globalName(t.Object) {
+	if fullName == globalName(t.Object) {
 		for _, document := range s.Objects.Where(func(o *repo.Object) bool { return o.RefersTo(t.Object) }) {
 			users[document] = true
 			tree.addDocument(document)

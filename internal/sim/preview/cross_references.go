@@ -44,13 +44,14 @@ var alternatives = regexp.MustCompile(`(?i)\b(OR|NOT|JOIN|UNION)\b`)
 
 // mayMatch stands in for an index: where a query binds the column to a name, only that object's rows are made.
 func mayMatch(query, column string) func(*repo.Object) bool {
-	match := regexp.MustCompile(`(?i)\b(?:WHERE|AND) ` + column + ` (?:= '([^']+)'|LIKE '([^'%]{30})%')`).FindStringSubmatch(query)
-	unbound := match == nil || alternatives.MatchString(query)
+	const bounds = `(?:= '([^']+)'|LIKE '([^'%]{30})%'|BETWEEN '([^']{30})[^']*' AND '([^']{30})[^']*')`
+	match := regexp.MustCompile(`(?i)\b(?:WHERE|AND) ` + column + ` ` + bounds).FindStringSubmatch(query)
+	unbound := match == nil || match[3] != match[4] || alternatives.MatchString(query)
 	return func(o *repo.Object) bool {
 		if unbound || o.Kind == repo.ModuleKind || o.Kind == repo.GroupKind {
 			return true
 		}
-		name := match[1] + match[2]
+		name := match[1] + match[2] + match[3]
 		return o.Name == name || startsLike(repo.PoolName(o, ""), name[:min(30, len(name))])
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"sap-mcp/internal/bom"
 )
@@ -19,7 +20,9 @@ const (
 	fileShape   = `{"systems": {"DEV": {"url": "https://host:44300", ...}}}`
 )
 
-var systemName = regexp.MustCompile(`^[\pL\pN]([\pL\pN_. -]{0,62}[\pL\pN])?$`)
+var systemName = regexp.MustCompile(`^[\pL\pN]([\pL\pN_. -]*[\pL\pN])?$`)
+
+const maxSystemName = 64
 
 // Load reads a systems file and returns its systems sorted by name. The error
 // for a missing file wraps fs.ErrNotExist. No error repeats a password.
@@ -86,7 +89,7 @@ func parse(text []byte, dir string) ([]System, error) {
 }
 
 func checkName(name string) (string, error) {
-	if !systemName.MatchString(name) {
+	if !systemName.MatchString(name) || utf8.RuneCountInString(name) > maxSystemName {
 		return "", errors.New("a name is 1 to 64 letters and digits, with _ . - or spaces between them")
 	}
 	return name, nil

@@ -44,6 +44,9 @@ var (
 
 // withoutHidden drops each sentence that names a hidden tool. It is for texts that are wholly our own.
 func (h *host) withoutHidden(text string) string {
+	if !slices.ContainsFunc(h.hidden, func(t Tool) bool { return strings.Contains(text, t.Name) }) {
+		return text
+	}
 	var lines []string
 	for line := range strings.SplitSeq(text, "\n") {
 		kept := slices.DeleteFunc(sentence.FindAllString(line, -1), func(s string) bool {

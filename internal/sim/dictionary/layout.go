@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/beevik/etree"
 
@@ -42,8 +43,8 @@ type Format struct {
 func unchanged(value string) string { return value }
 
 func matching(pattern string, normal func(string) string) Format {
-	valid := regexp.MustCompile(`^(` + pattern + `)$`)
-	return Format{unchanged, func(sent string) (string, bool) { return normal(sent), valid.MatchString(normal(sent)) }}
+	valid := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(` + pattern + `)$`) }) // not at every start
+	return Format{unchanged, func(sent string) (string, bool) { return normal(sent), valid().MatchString(normal(sent)) }}
 }
 
 // textOf drops trailing blanks, as a field of SAP does.

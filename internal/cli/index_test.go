@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -29,7 +30,8 @@ func TestIndexSparesTheFirstSearchItsReading(t *testing.T) {
 	system.ResetStats()
 	wantText(t, output(t, "call", "GrepPackages", "system=DEV", "packages=ZSALES", "pattern=check_authority"), "LZSALES_APIF01")
 	for _, request := range system.Requests() {
-		if strings.Contains(request.Path, "/oo/interfaces/") || strings.Contains(request.Path, "/functions/") {
+		byETag := request.Status == http.StatusNotModified // as function groups are confirmed
+		if strings.Contains(request.Path, "/oo/interfaces/") || strings.Contains(request.Path, "/functions/") && !byETag {
 			t.Errorf("the search read %s", request.Path)
 		}
 	}

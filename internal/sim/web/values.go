@@ -9,7 +9,11 @@ import (
 )
 
 // NewGUID returns 32 hexadecimal digits.
-func NewGUID() string { return fmt.Sprintf("%X", rand.Text()[:16]) }
+func NewGUID() string {
+	random := make([]byte, 16)
+	_, _ = rand.Read(random) // it never fails
+	return fmt.Sprintf("%X", random)
+}
 
 // Segment spells a name as ADT does in a path.
 func Segment(name string) string { return strings.ToLower(Escape(name)) }

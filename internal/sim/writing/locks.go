@@ -136,7 +136,8 @@ func (s *Writer) lock(c *web.Call, o *repo.Object) (web.Reply, error) {
 // newHandle is hexadecimal, or on the older release base64. That one always
 // has the three characters that a query must escape.
 func (s *Writer) newHandle() string {
-	random := []byte(rand.Text()[:20])
+	random := make([]byte, 20)
+	_, _ = rand.Read(random) // it never fails
 	if s.Is750() {
 		return "+/" + base64.StdEncoding.EncodeToString(random)[2:]
 	}

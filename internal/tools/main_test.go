@@ -8,9 +8,12 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	// Many tests wait for a timeout, so more of them than there are cores can run at once. A flag on the command line still wins.
-	if err := flag.Set("test.parallel", "12"); err != nil {
-		panic(err)
+	// Many tests wait for a timeout, so more of them than there are cores can run at once.
+	// Not so with -short: under the race detector they would starve each other into those timeouts.
+	flag.Parse()
+	if !testing.Short() {
+		_ = flag.Set("test.parallel", "6") // package testing defines it
+		flag.Parse()                       // the command line still wins
 	}
 	debug.SetGCPercent(300)
 	os.Exit(m.Run())
